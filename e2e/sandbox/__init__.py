@@ -1,0 +1,23 @@
+"""A Kubernetes control plane and an emulated AWS on loopback, for the demo and the tests."""
+
+from sandbox.account import Account
+from sandbox.cluster import Cluster
+from sandbox.gateway import Gateway
+from sandbox.kube import ApiError
+from sandbox.minio import Minio
+from sandbox.operator import Operator
+from sandbox.records import Call, Json, Routing
+from sandbox.wait import eventually
+
+__all__ = [
+    "Account",
+    "ApiError",
+    "Call",
+    "Cluster",
+    "Gateway",
+    "Json",
+    "Minio",
+    "Operator",
+    "Routing",
+    "eventually",
+]

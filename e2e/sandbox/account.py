@@ -1,0 +1,58 @@
+"""An AWS account of the gateway's. One for each test keeps tests apart."""
+
+from typing import Any, Unpack
+
+from sandbox.clients import Key, aws_client
+from sandbox.control import Control
+from sandbox.observer import Observer
+from sandbox.records import Routing, Settings
+
+DEFAULT_REGION = "ap-northeast-2"
+
+
+class Account(Observer):
+    def __init__(self, control: Control):
+        self.id: str = control("new_account")
+        super().__init__(control, {"account": self.id})
+        self.endpoint = control.url
+        self.key = self.new_key()
+        self.credentials_file = self.key.credentials_file
+        # The test's own clients use another key, so they go on working when `key` is revoked.
+        self._own_key = self.new_key()
+        self._clients: dict[tuple[str, str, Key], Any] = {}
+
+    def client(self, service: str, region: str = DEFAULT_REGION, key: Key | None = None) -> Any:
+        """A boto3 client."""
+        identity = (service, region, key or self._own_key)
+        if identity not in self._clients:
+            self._clients[identity] = aws_client(service, region, self.endpoint, identity[2])
+        return self._clients[identity]
+
+    def new_key(self) -> Key:
+        return Key(**self._control("new_key", account=self.id))
+
+    def revoke(self, key: Key) -> None:
+        self._control("revoke_key", key=key.id)
+
+    def role(
+        self, name: str, *, external_id: str | None = None, session_seconds: float | None = None
+    ) -> str:
+        """Sets the terms on which a role is assumed, and returns its ARN."""
+        arn = f"arn:aws:iam::{self.id}:role/{name}"
+        self._control("set_role", arn=arn, external_id=external_id, session_seconds=session_seconds)
+        return arn
+
+    def configure(self, **settings: Unpack[Settings]) -> None:
+        self._control("configure", account=self.id, settings=settings)
+
+    def plant_tags(self, resource: str, tags: dict[str, str]) -> None:
+        """Adds tags as AWS itself can, `aws:` ones too, to a bucket name or an ELBv2 ARN."""
+        self._control("plant_tags", resource=resource, tags=tags)
+
+    def set_balancer_state(self, arn: str, state: str | None, reason: str | None = None) -> None:
+        """Pins a load balancer's state. None lets it run its course again."""
+        self._control("set_balancer_state", arn=arn, state=state, reason=reason)
+
+    def routing(self, since: int = 0) -> list[Routing]:
+        """Every state the operator left a listener in. Needs `configure(record_routing=True)`."""
+        return [Routing(**each) for each in self._control("routing", account=self.id, since=since)]

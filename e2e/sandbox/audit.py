@@ -1,0 +1,59 @@
+"""What the operator asked of Kubernetes, read from the API server's audit log."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+OPERATOR_USER = "windlass"
+POLICY = {
+    "apiVersion": "audit.k8s.io/v1",
+    "kind": "Policy",
+    "omitStages": ["RequestReceived"],
+    "rules": [{"level": "Metadata", "users": [OPERATOR_USER]}, {"level": "None"}],
+}
+
+
+@dataclass(frozen=True)
+class ApiRequest:
+    """One request. A part that it does not have is the empty string."""
+
+    verb: str
+    resource: str
+    subresource: str
+    namespace: str
+    name: str
+    uri: str
+    status: int
+
+
+class AuditLog:
+    def __init__(self, path: Path):
+        self.path = path
+        self._offset = 0
+        # By id, because a watch is logged twice: when it starts and when it ends.
+        self._requests: dict[str, ApiRequest] = {}
+
+    def requests(self) -> list[ApiRequest]:
+        """Every request so far, oldest first."""
+        if self.path.exists():
+            with self.path.open("rb") as log:
+                log.seek(self._offset)
+                for line in log:
+                    if line.endswith(b"\n"):
+                        self._offset += len(line)
+                        self._add(line)
+        return list(self._requests.values())
+
+    def _add(self, line: bytes) -> None:
+        event = json.loads(line)
+        target = event.get("objectRef", {})
+        request = ApiRequest(
+            verb=event["verb"],
+            resource=target.get("resource", ""),
+            subresource=target.get("subresource", ""),
+            namespace=target.get("namespace", ""),
+            name=target.get("name", ""),
+            uri=event["requestURI"],
+            status=event.get("responseStatus", {}).get("code", 0),
+        )
+        self._requests.setdefault(event["auditID"], request)

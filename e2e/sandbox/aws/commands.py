@@ -1,0 +1,70 @@
+"""The server side of the control API. Each public method but `run` is one command."""
+
+import json
+from dataclasses import asdict
+from typing import Any
+
+from sandbox.aws.identity import Role
+from sandbox.aws.interference import Rule
+from sandbox.aws.pipeline import Pipeline
+from sandbox.records import Json, Match, Settings, matches
+
+
+class Commands:
+    def __init__(self, pipeline: Pipeline):
+        self._pipeline = pipeline
+        self._world = pipeline.world
+        self._identities = pipeline.world.identities
+
+    def run(self, name: str, arguments: Json) -> bytes:
+        with self._pipeline.lock:
+            return json.dumps(getattr(self, name)(**arguments), default=str).encode()
+
+    def new_account(self) -> str:
+        return self._identities.new_account()
+
+    def new_key(self, account: str) -> Json:
+        return asdict(self._identities.issue(account, f"arn:aws:iam::{account}:user/sandbox").key)
+
+    def revoke_key(self, key: str) -> None:
+        self._identities.principals[key].revoked = True
+
+    def set_role(self, arn: str, external_id: str | None, session_seconds: float | None) -> None:
+        self._identities.roles[arn] = Role(external_id, session_seconds)
+
+    def configure(self, account: str, settings: Settings) -> None:
+        self._world.settings[account].update(settings)
+
+    def plant_tags(self, resource: str, tags: dict[str, str]) -> None:
+        self._resource(resource).tags.update(tags)
+
+    def set_balancer_state(self, arn: str, state: str | None, reason: str | None) -> None:
+        self._resource(arn).pinned_state = {"Code": state, "Reason": reason} if state else None
+
+    def mark(self) -> int:
+        return len(self._pipeline.calls)
+
+    def calls(self, since: int, source: str | None, match: Match) -> list[Json]:
+        recent = self._pipeline.calls[since:]
+        return [
+            vars(call) for call in recent if source in (None, call.source) and matches(match, call)
+        ]
+
+    def routing(self, account: str, since: int) -> list[Json]:
+        return [vars(each) for each in self._pipeline.routing[account] if each.sequence > since]
+
+    def add_rule(self, **definition: Any) -> int:
+        self._pipeline.rules.append(Rule(**definition))
+        return len(self._pipeline.rules) - 1
+
+    def caught_calls(self, rule: int) -> list[Json]:
+        return [vars(call) for call in self._pipeline.rules[rule].caught]
+
+    def remove_rule(self, rule: int) -> None:
+        self._pipeline.rules[rule].removed.set()
+
+    def _resource(self, name: str) -> Any:
+        if not name.startswith("arn:"):
+            return self._world.buckets[name]
+        region, account = name.split(":")[3:5]
+        return self._world.elb(account, region).tagged(name)

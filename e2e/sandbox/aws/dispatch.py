@@ -1,0 +1,49 @@
+"""Chooses who answers: the stand-in function that is named after the operation, or else moto."""
+
+from copy import deepcopy
+from dataclasses import replace
+from types import ModuleType
+
+from botocore import xform_name
+
+from sandbox.aws import encode, moto_bridge, sts, waf
+from sandbox.aws.decode import check_constraints
+from sandbox.aws.elbv2 import balancers, listeners, rules, target_groups, targets
+from sandbox.aws.elbv2 import tagging as elb_tagging
+from sandbox.aws.messages import Reply, not_emulated
+from sandbox.aws.s3 import buckets, documents, lifecycle, objects, policy, protection, tagging
+from sandbox.aws.world import Invocation
+
+_STAND_INS: dict[str, list[ModuleType]] = {
+    "s3": [buckets, documents, lifecycle, objects, policy, protection, tagging],
+    "s3control": [tagging],
+    "elbv2": [balancers, listeners, rules, elb_tagging, target_groups, targets],
+    "sts": [sts],
+    "wafv2": [waf],
+}
+
+
+def perform(call: Invocation) -> Reply:
+    operation = call.operation
+    if operation.service == "s3":
+        buckets.admit(call)
+    function = xform_name(operation.name)
+    for module in _STAND_INS.get(operation.service, []):
+        if handler := getattr(module, function, None):
+            check_constraints(operation, call.params)
+            # A copy, so that what a handler stores and edits never shows in the record of the call.
+            result = handler(replace(call, params=deepcopy(call.params)))
+            return result if isinstance(result, Reply) else encode.success(operation, result or {})
+    # moto's ELBv2 knows nothing of the stand-in's resources, so its answers would mislead.
+    if operation.service == "elbv2" and operation.name != "DescribeSSLPolicies":
+        raise not_emulated(f"elbv2 {operation.name}")
+    return moto_bridge.forward(call)
+
+
+def pretend(call: Invocation) -> Reply:
+    """Answers a write without any lasting effect."""
+    if call.operation.service != "elbv2":
+        return encode.success(call.operation, {})
+    # ELBv2 replies describe the result, so the write is carried out on a throw-away copy.
+    scratch = {(call.account, call.region): deepcopy(call.elb)}
+    return perform(replace(call, world=replace(call.world, elb_regions=scratch)))

@@ -1,0 +1,159 @@
+"""Listeners and their certificates."""
+
+from copy import deepcopy
+
+from moto.acm.models import acm_backends
+from moto.elbv2.ssl_policies import SSL_POLICIES
+
+from sandbox.aws.elbv2.actions import normalised_actions
+from sandbox.aws.elbv2.common import paged, picked, selector
+from sandbox.aws.elbv2.state import Balancer, Listener, child_arn
+from sandbox.aws.elbv2.tagging import requested_tags
+from sandbox.aws.messages import require
+from sandbox.aws.world import Invocation
+from sandbox.records import Json
+
+_SECURE = ("HTTPS", "TLS")
+_SECURE_ONLY = ("Certificates", "SslPolicy", "AlpnPolicy", "MutualAuthentication")
+_MOST_LISTENERS = 50
+_MOST_EXTRA_CERTIFICATES = 25
+
+
+def create_listener(call: Invocation) -> Json:
+    region = call.elb
+    balancer = region.balancer(call.params["LoadBalancerArn"])
+    fields, tags = _changed_fields(call, balancer, {}), requested_tags(call)
+    siblings = region.listeners_of(balancer)
+    for existing in siblings:
+        if existing.fields == fields:
+            return {"Listeners": [existing.describe()]}
+    _check_port_is_free(siblings, fields)
+    require(len(siblings) < _MOST_LISTENERS, "The quota has been reached", "TooManyListeners")
+    arn = child_arn(balancer.arn, "listener")
+    listener = region.listeners[arn] = Listener(
+        arn=arn,
+        fields=fields,
+        tags=tags,
+        balancer=balancer,
+        default_rule_arn=child_arn(arn, "listener-rule"),
+    )
+    return {"Listeners": [listener.describe()]}
+
+
+def modify_listener(call: Invocation) -> Json:
+    listener = _listener(call)
+    fields = _changed_fields(call, listener.balancer, listener.fields)
+    siblings = [each for each in call.elb.listeners_of(listener.balancer) if each is not listener]
+    _check_port_is_free(siblings, fields)
+    if fields["Protocol"] not in _SECURE:
+        # Only a secure listener's rules can have a step before the last, which authenticates.
+        plain = all(len(rule.fields["Actions"]) == 1 for rule in call.elb.rules_of(listener))
+        require(
+            plain, "Rules that authenticate need an HTTPS listener", "InvalidLoadBalancerAction"
+        )
+        listener.extra_certificates = []
+    listener.fields = fields
+    return {"Listeners": [listener.describe()]}
+
+
+def delete_listener(call: Invocation) -> None:
+    call.elb.remove_listener(_listener(call))
+
+
+def describe_listeners(call: Invocation) -> Json:
+    region, chosen = call.elb, selector(call, "LoadBalancerArn", "ListenerArns")
+    require(chosen, "You must specify either listener ARNs or a load balancer ARN")
+    if chosen == "ListenerArns":
+        found = [region.listener(arn) for arn in call.params["ListenerArns"]]
+    else:
+        found = region.listeners_of(region.balancer(call.params["LoadBalancerArn"]))
+    return paged(call, "Listeners", [listener.describe() for listener in found])
+
+
+def add_listener_certificates(call: Invocation) -> Json:
+    listener, added = _listener(call), _certificate_arns(call)
+    require(
+        listener.fields["Protocol"] in _SECURE, "Only HTTPS and TLS listeners take certificates"
+    )
+    _check_certificates_exist(call, added)
+    extras = list(dict.fromkeys(listener.extra_certificates + added))
+    require(len(extras) <= _MOST_EXTRA_CERTIFICATES, "Too many certificates", "TooManyCertificates")
+    listener.extra_certificates = extras
+    return {"Certificates": [{"CertificateArn": arn, "IsDefault": False} for arn in added]}
+
+
+def remove_listener_certificates(call: Invocation) -> None:
+    listener, removed = _listener(call), _certificate_arns(call)
+    for default in listener.fields.get("Certificates", []):
+        arn = default["CertificateArn"]
+        allowed = arn not in removed or arn in listener.extra_certificates
+        require(allowed, "The default certificate cannot be removed", "OperationNotPermitted")
+    listener.extra_certificates = [arn for arn in listener.extra_certificates if arn not in removed]
+
+
+def describe_listener_certificates(call: Invocation) -> Json:
+    """The default certificate is listed twice if it was also added to the list."""
+    listener = _listener(call)
+    found = [each | {"IsDefault": True} for each in listener.fields.get("Certificates", [])]
+    found += [{"CertificateArn": arn, "IsDefault": False} for arn in listener.extra_certificates]
+    return paged(call, "Certificates", found)
+
+
+def _listener(call: Invocation) -> Listener:
+    return call.elb.listener(call.params["ListenerArn"])
+
+
+def _check_port_is_free(siblings: list[Listener], fields: Json) -> None:
+    free = all(sibling.fields["Port"] != fields["Port"] for sibling in siblings)
+    require(free, "A listener already exists on this port", "DuplicateListener")
+
+
+def _changed_fields(call: Invocation, balancer: Balancer, current: Json) -> Json:
+    params = call.params
+    fields = current | picked(params, "Port", "Protocol", *_SECURE_ONLY)
+    require("Port" in fields and "Protocol" in fields, "A port and a protocol must be specified")
+    protocol = fields["Protocol"]
+    allowed = ("HTTP", "HTTPS") if balancer.is_application else ("TCP", "TLS", "UDP", "TCP_UDP")
+    require(protocol in allowed, f"Listener protocol '{protocol}' must be one of {allowed}")
+    if protocol in _SECURE:
+        fields = _secured(call, fields)
+    else:
+        for name in _SECURE_ONLY:
+            require(not params.get(name), f"{name} cannot be specified for {protocol} listeners")
+            fields.pop(name, None)
+    previous, actions = current.get("DefaultActions", []), params.get("DefaultActions")
+    if actions is None and protocol != current["Protocol"] and protocol != "HTTPS":
+        # The actions that stay must suit the new protocol.
+        actions = deepcopy(previous)
+    if actions is not None:
+        fields["DefaultActions"] = normalised_actions(call.elb, balancer, fields, actions, previous)
+    return fields
+
+
+def _secured(call: Invocation, fields: Json) -> Json:
+    protocol, certificates = fields["Protocol"], fields.get("Certificates", [])
+    require(certificates, f"A certificate must be specified for {protocol} listeners")
+    require(len(certificates) == 1, "A listener has one default certificate", "TooManyCertificates")
+    _check_certificates_exist(call, _certificate_arns(call))
+    require(
+        protocol == "TLS" or not fields.get("AlpnPolicy"), "Only TLS listeners take an ALPN policy"
+    )
+    defaults: Json = {"SslPolicy": "ELBSecurityPolicy-2016-08"}
+    if protocol == "HTTPS":
+        defaults["MutualAuthentication"] = {"Mode": "off"}
+    fields = defaults | fields
+    policy = fields["SslPolicy"]
+    require(policy in SSL_POLICIES, f"SSL policy '{policy}' not found", "SSLPolicyNotFound")
+    return fields
+
+
+def _certificate_arns(call: Invocation) -> list[str]:
+    certificates = call.params.get("Certificates", [])
+    require(not any("IsDefault" in each for each in certificates), "IsDefault cannot be specified")
+    return [each.get("CertificateArn", "") for each in certificates]
+
+
+def _check_certificates_exist(call: Invocation, arns: list[str]) -> None:
+    known = acm_backends[call.account][call.region]._certificates
+    for arn in arns:
+        require(arn in known, f"Certificate '{arn}' not found", "CertificateNotFound")

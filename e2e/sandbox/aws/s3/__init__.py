@@ -1,0 +1,1 @@
+"""S3: buckets and their settings are kept here, and object data in moto."""

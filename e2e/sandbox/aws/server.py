@@ -1,0 +1,70 @@
+"""The sockets. Faults below HTTP, such as a reset or a lost reply, belong in `Handler._send`."""
+
+import json
+import traceback
+from contextlib import suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+from werkzeug.datastructures import Headers
+from werkzeug.serving import DechunkedInput
+
+from sandbox.aws.commands import Commands
+from sandbox.aws.messages import Reply, Request
+from sandbox.aws.pipeline import Pipeline
+from sandbox.control import CONTROL_PATH
+
+
+class Server(ThreadingHTTPServer):
+    request_queue_size = 512
+
+    def __init__(self, port: int):
+        self.pipeline = Pipeline()
+        self.commands = Commands(self.pipeline)
+        super().__init__(("127.0.0.1", port), Handler)
+
+
+class Handler(BaseHTTPRequestHandler):
+    server: Server
+    protocol_version = "HTTP/1.1"  # Brings keep-alive and `Expect: 100-continue`.
+    disable_nagle_algorithm = True
+
+    def _serve(self) -> None:
+        request = Request(self.command, self.path, Headers(self.headers.items()), self._read_body())
+        if request.path.startswith(CONTROL_PATH):
+            self._send(self._control(request))
+        else:
+            self._send(self.server.pipeline.answer(request))
+
+    do_GET = do_HEAD = do_PUT = do_POST = do_DELETE = _serve  # noqa: N815
+
+    def _read_body(self) -> bytes:
+        if self.headers.get("Transfer-Encoding") == "chunked":
+            return DechunkedInput(self.rfile).readall()  # type: ignore[arg-type]
+        return self.rfile.read(int(self.headers.get("Content-Length", 0)))
+
+    def _control(self, request: Request) -> Reply:
+        name = request.path.removeprefix(CONTROL_PATH)
+        try:
+            return Reply(200, self.server.commands.run(name, json.loads(request.body)))
+        except Exception:
+            return Reply(400, traceback.format_exc().encode())
+
+    def _send(self, reply: Reply) -> None:
+        headers = {name.lower(): value for name, value in reply.headers.items()}
+        is_head = self.command == "HEAD"
+        if not is_head or "content-length" not in headers:
+            headers["content-length"] = "0" if is_head else str(len(reply.body))
+        self.send_response(reply.status)
+        for name, value in headers.items():
+            self.send_header(name, value)
+        self.end_headers()
+        if not is_head:
+            self.wfile.write(reply.body)
+
+    def handle(self) -> None:
+        # Tests kill the operator in the middle of calls.
+        with suppress(ConnectionError):
+            super().handle()
+
+    def log_request(self, code: int | str = "-", size: int | str = "-") -> None:
+        """Calls are recorded elsewhere, which leaves the log to the gateway's own failures."""

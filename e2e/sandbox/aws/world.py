@@ -1,0 +1,65 @@
+"""Everything that the stand-ins remember, and the view of it that one call gets."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from sandbox.aws.decode import Operation
+from sandbox.aws.elbv2.state import Region
+from sandbox.aws.identity import Identities, Principal
+from sandbox.aws.messages import Request, require
+from sandbox.aws.s3.state import Bucket
+from sandbox.records import Json, Settings
+
+T = TypeVar("T")
+
+_DEFAULTS = Settings(provisioning_seconds=0.5, draining_seconds=0.5, record_routing=False)
+
+
+@dataclass
+class World:
+    identities: Identities = field(default_factory=Identities)
+    buckets: dict[str, Bucket] = field(default_factory=dict)
+    elb_regions: dict[tuple[str, str], Region] = field(default_factory=dict)
+    settings: dict[str, Settings] = field(default_factory=lambda: defaultdict(_DEFAULTS.copy))
+
+    def elb(self, account: str, region: str) -> Region:
+        return self.elb_regions.setdefault((account, region), Region(account, region))
+
+
+@dataclass
+class Invocation:
+    world: World
+    request: Request
+    operation: Operation
+    caller: Principal
+    region: str
+    params: Json
+
+    @property
+    def account(self) -> str:
+        return self.caller.account
+
+    @property
+    def settings(self) -> Settings:
+        return self.world.settings[self.account]
+
+    @property
+    def elb(self) -> Region:
+        return self.world.elb(self.account, self.region)
+
+    @property
+    def bucket(self) -> Bucket:
+        return self.world.buckets[self.params["Bucket"]]
+
+    def page_size(self, asked: int) -> int:
+        """AWS may always send a shorter page than was asked for."""
+        return min(asked, self.settings.get("page_size", asked))
+
+    def page(self, items: Sequence[T], token: str | None, size: int) -> tuple[list[T], str | None]:
+        """One page, and the token of the next if there is one."""
+        require(token is None or token.isdigit(), "The paging token is not valid")
+        start = int(token or 0)
+        end = start + self.page_size(size)
+        return list(items[start:end]), str(end) if end < len(items) else None

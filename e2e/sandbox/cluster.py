@@ -1,0 +1,171 @@
+"""A real Kubernetes control plane with no nodes."""
+
+import json
+import secrets
+import shutil
+import subprocess
+from functools import partial
+from pathlib import Path
+
+import trustme
+import yaml
+
+from sandbox import audit
+from sandbox.audit import ApiRequest
+from sandbox.kube import KubeApi
+from sandbox.paths import REPOSITORY, program
+from sandbox.process import ProcessError, Service, clean_environment, loopback_session
+from sandbox.wait import eventually
+
+_USERS = ("admin", "controllers", audit.OPERATOR_USER)
+_WRITES = {"create", "update", "patch", "delete", "deletecollection"}
+
+
+class Cluster(Service):
+    """etcd, kube-apiserver, and the controllers that collect garbage and empty namespaces."""
+
+    def __init__(self, directory: Path):
+        super().__init__(directory)
+        self._port = self._reserve_port()
+        self._etcd_url = f"http://127.0.0.1:{self._reserve_port()}"
+        self._tokens = {user: secrets.token_hex() for user in _USERS}
+        self._audit = audit.AuditLog(self.directory / "audit.jsonl")
+        self.url = f"https://127.0.0.1:{self._port}"
+        self.kubeconfig = self._kubeconfig_of("admin")
+        self.operator_kubeconfig = self._kubeconfig_of(audit.OPERATOR_USER)
+        self.kubectl_cache = self.directory / "kubectl-cache"
+        self.api = KubeApi(self.url, self._tokens["admin"], self.directory / "ca.pem")
+
+    def kubectl(
+        self, *arguments: str, input: str = "", check: bool = True
+    ) -> subprocess.CompletedProcess[str]:
+        """Runs kubectl as the admin. Relative paths start at the repository's root."""
+        settings = {"KUBECONFIG": str(self.kubeconfig), "KUBECACHEDIR": str(self.kubectl_cache)}
+        result = subprocess.run(
+            [program("kubectl"), *arguments],
+            input=input,
+            cwd=REPOSITORY,
+            env=clean_environment(self.directory) | settings,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        if check and result.returncode != 0:
+            raise ProcessError(f"kubectl {' '.join(arguments)} failed: {result.stderr.strip()}")
+        return result
+
+    def install_crds(self, manifests: str) -> None:
+        """Applies CRDs given as YAML, and returns when they can be used."""
+        crds = [self.api.apply(crd) for crd in yaml.safe_load_all(manifests) if crd]
+        for crd in crds:
+            # Discovery lists a kind only once its CRD is Established.
+            kind = f"{crd['spec']['names']['kind']}.{crd['spec']['group']}"
+            eventually(partial(self.api.serves, kind), what=f"{kind} to be established")
+        shutil.rmtree(self.kubectl_cache, ignore_errors=True)
+        # Left alone, the garbage collector would take up to 30 s to notice the new kinds.
+        self._processes["kube-controller-manager"].kill()
+        self._start_controllers()
+
+    def mark(self) -> int:
+        """The present moment, for use as `since`."""
+        return len(self._audit.requests())
+
+    def operator_writes(self, since: int = 0) -> list[ApiRequest]:
+        """The operator's attempts to create, update, patch or delete, refused ones included."""
+        return [each for each in self._audit.requests()[since:] if each.verb in _WRITES]
+
+    def operator_watches(self, since: int = 0) -> list[ApiRequest]:
+        """The operator's list and watch requests."""
+        return [each for each in self._audit.requests()[since:] if each.verb in ("list", "watch")]
+
+    def stop_api_server(self) -> None:
+        self._processes.pop("kube-apiserver").kill()
+
+    def start_api_server(self) -> None:
+        command = [
+            str(program("kube-apiserver")),
+            f"--etcd-servers={self._etcd_url}",
+            "--bind-address=127.0.0.1",
+            f"--secure-port={self._port}",
+            "--advertise-address=127.0.0.1",
+            "--endpoint-reconciler-type=none",
+            "--service-cluster-ip-range=10.0.0.0/16",
+            "--tls-cert-file=server.pem",
+            "--tls-private-key-file=server.key",
+            "--token-auth-file=tokens.csv",
+            "--authorization-mode=RBAC",
+            f"--service-account-issuer={self.url}",
+            "--service-account-key-file=server.key",
+            "--service-account-signing-key-file=server.key",
+            "--audit-policy-file=audit-policy.json",
+            f"--audit-log-path={self._audit.path}",
+            "--audit-log-maxsize=100000",  # Megabytes: a rotation would lose the reader's place.
+        ]
+        self._launch("kube-apiserver", command).wait_until(
+            lambda: self.api.is_ready() and self.api.find("Namespace", "default")
+        )
+
+    def restart_api_server(self) -> None:
+        """Breaks every watch. The address and the stored objects stay."""
+        self.stop_api_server()
+        self.start_api_server()
+
+    def _start(self) -> None:
+        self._write_credentials()
+        (self.directory / "audit-policy.json").write_text(json.dumps(audit.POLICY))
+        self._start_etcd()
+        self.start_api_server()
+        self._start_controllers()
+
+    def _start_etcd(self) -> None:
+        peer_url = f"http://127.0.0.1:{self._reserve_port()}"
+        # etcd sets aside over 100 MB, which would pile up in kept test folders.
+        self._cleanup.callback(shutil.rmtree, self.directory / "etcd", ignore_errors=True)
+        command = [
+            str(program("etcd")),
+            "--data-dir=etcd",
+            f"--listen-client-urls={self._etcd_url}",
+            f"--advertise-client-urls={self._etcd_url}",
+            f"--listen-peer-urls={peer_url}",
+            f"--initial-advertise-peer-urls={peer_url}",
+            f"--initial-cluster=default={peer_url}",
+            "--unsafe-no-fsync",
+        ]
+        self._launch("etcd", command).wait_until(
+            lambda: loopback_session().get(f"{self._etcd_url}/health", timeout=5).ok
+        )
+
+    def _start_controllers(self) -> None:
+        command = [
+            str(program("kube-controller-manager")),
+            f"--kubeconfig={self._kubeconfig_of('controllers')}",
+            "--controllers=garbage-collector-controller,namespace-controller",
+            "--leader-elect=false",
+            "--secure-port=0",
+            "--kube-api-qps=200",
+            "--kube-api-burst=400",
+        ]
+        self._launch("kube-controller-manager", command)
+
+    def _kubeconfig_of(self, user: str) -> Path:
+        return self.directory / f"{user}.kubeconfig"
+
+    def _write_credentials(self) -> None:
+        authority = trustme.CA()
+        authority.cert_pem.write_to_path(self.directory / "ca.pem")
+        server = authority.issue_cert("127.0.0.1")
+        server.cert_chain_pems[0].write_to_path(self.directory / "server.pem")
+        server.private_key_pem.write_to_path(self.directory / "server.key")
+        rows = (f"{token},{user},{user},system:masters\n" for user, token in self._tokens.items())
+        (self.directory / "tokens.csv").write_text("".join(rows))
+        cluster = {"server": self.url, "certificate-authority": str(self.directory / "ca.pem")}
+        for user, token in self._tokens.items():
+            kubeconfig = {
+                "apiVersion": "v1",
+                "kind": "Config",
+                "clusters": [{"name": "sandbox", "cluster": cluster}],
+                "users": [{"name": user, "user": {"token": token}}],
+                "contexts": [{"name": "sandbox", "context": {"cluster": "sandbox", "user": user}}],
+                "current-context": "sandbox",
+            }
+            self._kubeconfig_of(user).write_text(yaml.safe_dump(kubeconfig))

@@ -1,0 +1,55 @@
+"""The client side of the gateway's control API, and handles on the rules added through it."""
+
+from typing import Any, Self
+
+from sandbox.process import loopback_session
+from sandbox.records import Call
+from sandbox.wait import eventually
+
+CONTROL_PATH = "/_control/"  # No bucket's name starts with an underscore.
+
+
+class ControlError(Exception):
+    """The gateway could not do what a test asked."""
+
+
+class Control:
+    def __init__(self, url: str):
+        self.url = url
+        self._session = loopback_session()
+
+    def __call__(self, command: str, /, **arguments: object) -> Any:
+        reply = self._session.post(self.url + CONTROL_PATH + command, json=arguments, timeout=60)
+        if not reply.ok:
+            raise ControlError(f"{command}: {reply.text}")
+        return reply.json()
+
+
+class Rule:
+    """In force from its creation until `remove`, or the end of a `with` block."""
+
+    def __init__(self, control: Control, **definition: object):
+        self._control = control
+        self._id = control("add_rule", **definition)
+
+    def calls(self) -> list[Call]:
+        """The calls that the rule has caught."""
+        return [Call(**call) for call in self._control("caught_calls", rule=self._id)]
+
+    def wait(self, count: int = 1, timeout: float = 30) -> Call:
+        """Waits until the rule has caught `count` calls, and returns the last of them."""
+        what = f"a rule to catch {count} call(s)"
+        caught = eventually(self.calls, lambda got: len(got) >= count, timeout=timeout, what=what)
+        return caught[count - 1]
+
+    def remove(self) -> None:
+        """Ends the rule, and lets go of the calls that it holds."""
+        self._control("remove_rule", rule=self._id)
+
+    release = remove
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.remove()

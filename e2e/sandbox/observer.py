@@ -1,0 +1,69 @@
+"""Watching and disturbing AWS calls, for the whole gateway or for one account."""
+
+from typing import Literal, Unpack
+
+from sandbox.control import Control, Rule
+from sandbox.records import Call, Match
+
+
+class Observer:
+    """Rules touch only the operator's calls. Of several that would answer, the oldest does."""
+
+    def __init__(self, control: Control, scope: Match):
+        self._control = control
+        self._scope = scope
+
+    def mark(self) -> int:
+        """The present moment, for use as `since`."""
+        return int(self._control("mark"))
+
+    def calls(
+        self,
+        since: int = 0,
+        *,
+        source: Literal["operator", "test"] | None = "operator",
+        **match: Unpack[Match],
+    ) -> list[Call]:
+        """Calls in order of arrival: the operator's, unless `source` says otherwise."""
+        found = self._control("calls", since=since, source=source, match=self._scope | match)
+        return [Call(**call) for call in found]
+
+    def writes(self, since: int = 0, **match: Unpack[Match]) -> list[Call]:
+        """The operator's attempts to change something, refused ones included."""
+        match["write"] = True
+        return self.calls(since, **match)
+
+    def deny(self, *, times: int | None = None, **match: Unpack[Match]) -> Rule:
+        """Answers as the service does when IAM forbids the call."""
+        return self._add("deny", times, match)
+
+    def fail(
+        self,
+        code: str,
+        status: int = 400,
+        message: str = "Injected failure.",
+        *,
+        times: int | None = None,
+        **match: Unpack[Match],
+    ) -> Rule:
+        """Answers with an error, without acting."""
+        error = {"code": code, "status": status, "message": message}
+        return self._add("fail", times, match, error=error)
+
+    def ignore(self, *, times: int | None = None, **match: Unpack[Match]) -> Rule:
+        """Answers success to a write, without acting."""
+        match["write"] = True
+        return self._add("ignore", times, match)
+
+    def hold(
+        self,
+        when: Literal["before", "after"] = "before",
+        *,
+        times: int | None = 1,
+        **match: Unpack[Match],
+    ) -> Rule:
+        """Blocks a call, before or after it acts, until the rule is released."""
+        return self._add(f"hold-{when}", times, match)
+
+    def _add(self, effect: str, times: int | None, match: Match, **more: object) -> Rule:
+        return Rule(self._control, effect=effect, times=times, match=self._scope | match, **more)

@@ -1,0 +1,94 @@
+"""The windlass binary, run against the sandbox and nothing else."""
+
+import subprocess
+from collections.abc import Mapping
+from pathlib import Path
+
+from sandbox.cluster import Cluster
+from sandbox.gateway import Gateway
+from sandbox.paths import windlass_binary
+from sandbox.process import Process, ProcessError, Service, clean_environment
+
+Overrides = Mapping[str, str | None]
+
+
+class Operator(Service):
+    """Nothing runs until `start`. In `env`, None removes a variable that would be set."""
+
+    def __init__(self, directory: Path, cluster: Cluster, gateway: Gateway):
+        super().__init__(directory)
+        self.log_path = self.directory / "windlass.log"
+        self._cluster = cluster
+        self._defaults = {
+            "KUBECONFIG": str(cluster.operator_kubeconfig),
+            "AWS_ENDPOINT_URL": gateway.url,
+            "AWS_EC2_METADATA_DISABLED": "true",
+            "NO_COLOR": "1",
+        }
+        self._arguments: tuple[str, ...] = ()
+        self._overrides: Overrides | None = None
+
+    @property
+    def running(self) -> bool:
+        return "windlass" in self._processes and self._process.exit_status is None
+
+    @property
+    def pid(self) -> int:
+        return self._process.pid
+
+    def start(self, *arguments: str, env: Overrides | None = None) -> None:
+        """Starts `windlass ARGUMENTS` in the background."""
+        if self.running:
+            raise ProcessError("the operator is already running")
+        self._arguments, self._overrides = arguments, env
+        self._launch("windlass", [windlass_binary(), *arguments], self._environment(env))
+
+    def stop(self) -> int:
+        """Sends SIGTERM and returns the exit status, which is -9 if it had to be killed."""
+        return self._process.stop()
+
+    def kill(self) -> None:
+        self._process.kill()
+
+    def restart(self) -> None:
+        """Stops the operator if it is running, and starts it as it was last started."""
+        self.stop()
+        self.start(*self._arguments, env=self._overrides)
+
+    def log(self) -> str:
+        """Everything printed so far, across restarts."""
+        return self.log_path.read_text(errors="replace")
+
+    def run(
+        self, *arguments: str, env: Overrides | None = None, check: bool = True
+    ) -> subprocess.CompletedProcess[str]:
+        """Runs a windlass command that ends by itself."""
+        try:
+            result = subprocess.run(
+                [windlass_binary(), *arguments],
+                cwd=self.directory,
+                env=clean_environment(self.directory) | self._environment(env),
+                capture_output=True,
+                text=True,
+                timeout=60,
+                check=False,
+            )
+        except OSError as error:
+            raise ProcessError(f"cannot run {windlass_binary()}: {error.strerror}") from error
+        if check and result.returncode != 0:
+            raise ProcessError(f"windlass {' '.join(arguments)} failed: {result.stderr.strip()}")
+        return result
+
+    def install_crds(self) -> None:
+        self._cluster.install_crds(self.run("crds").stdout)
+
+    def _start(self) -> None:
+        self.log_path.touch()
+
+    @property
+    def _process(self) -> Process:
+        return self._processes["windlass"]
+
+    def _environment(self, overrides: Overrides | None) -> dict[str, str]:
+        merged = {**self._defaults, **(overrides or {})}
+        return {name: value for name, value in merged.items() if value is not None}

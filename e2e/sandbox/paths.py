@@ -1,0 +1,19 @@
+"""Where the repository, the tools and the built operator are."""
+
+import os
+from pathlib import Path
+
+E2E = Path(__file__).resolve().parent.parent
+REPOSITORY = E2E.parent
+
+
+def program(name: str) -> Path:
+    """A program that ./dev installed."""
+    tools = Path(os.environ.get("WINDLASS_TOOLS") or REPOSITORY / ".tools")
+    return tools / "programs/bin" / name
+
+
+def windlass_binary() -> Path:
+    if chosen := os.environ.get("WINDLASS_BIN"):
+        return Path(chosen).resolve()
+    return REPOSITORY / (os.environ.get("CARGO_TARGET_DIR") or "target") / "debug/windlass"

@@ -1,0 +1,69 @@
+"""What the gateway's process and its clients tell each other."""
+
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from typing import Any, Literal, TypedDict
+
+Json = dict[str, Any]
+
+
+@dataclass
+class Call:
+    """One request to AWS. `status` is None until it has been answered."""
+
+    sequence: int
+    account: str
+    access_key: str
+    region: str
+    service: str
+    operation: str
+    write: bool
+    params: Json
+    resource: str
+    source: Literal["operator", "test"]
+    status: int | None = None
+    error: str | None = None
+
+
+@dataclass(frozen=True)
+class Routing:
+    """A listener just after the call `sequence` changed it. `rules` are in priority order."""
+
+    sequence: int
+    operation: str
+    listener_arn: str
+    port: int
+    rules: list[Json]
+    default_actions: list[Json]
+
+
+class Match(TypedDict, total=False):
+    """Selects calls. Text is matched as a glob; `resource` also by a name inside an ARN."""
+
+    account: str
+    region: str
+    service: str
+    operation: str
+    resource: str
+    write: bool
+
+
+class Settings(TypedDict, total=False):
+    """How AWS behaves towards one account."""
+
+    provisioning_seconds: float
+    draining_seconds: float
+    page_size: int
+    record_routing: bool
+
+
+def matches(match: Match, call: Call) -> bool:
+    for name, wanted in match.items():
+        actual = getattr(call, name)
+        if isinstance(wanted, str):
+            candidates = [actual, *actual.split("/")[1:]] if name == "resource" else [actual]
+            if not any(fnmatchcase(candidate, wanted) for candidate in candidates):
+                return False
+        elif actual != wanted:
+            return False
+    return True

@@ -1,0 +1,42 @@
+"""Waiting on conditions."""
+
+import time
+from collections.abc import Callable
+from pprint import pformat
+from typing import TypeVar
+
+T = TypeVar("T")
+
+_UNSET = object()
+_LONGEST_PAUSE = 0.25
+
+
+def eventually(
+    probe: Callable[[], T],
+    until: Callable[[T], object] = bool,
+    *,
+    equals: object = _UNSET,
+    timeout: float = 30,
+    what: str = "a condition",
+    ignoring: type[Exception] | tuple[type[Exception], ...] = (),
+) -> T:
+    """Calls `probe` until its value satisfies `until` (or is `equals`), and returns that value.
+
+    An exception named in `ignoring` means "not yet". On time-out the error shows the last value.
+    """
+    __tracebackhide__ = True
+    deadline = time.monotonic() + timeout
+    pause = 0.02
+    while True:
+        last: object
+        try:
+            last = value = probe()
+            if until(value) if equals is _UNSET else value == equals:
+                return value
+        except ignoring as error:
+            last = error
+        if time.monotonic() >= deadline:
+            wanted = "" if equals is _UNSET else f"\nwanted: {pformat(equals)}"
+            raise TimeoutError(f"waited {timeout:g} s for {what}{wanted}\nlast: {pformat(last)}")
+        time.sleep(pause)
+        pause = min(pause * 1.5, _LONGEST_PAUSE)
