@@ -1,0 +1,42 @@
+"""Usage: ./dev COMMAND
+
+demo         run the operator in a sandbox, with the examples applied
+test         run the linters and every test
+lint         run the linters
+e2e [ARGS]   build, then run pytest in e2e/ with ARGS; WINDLASS_BIN skips the build
+"""
+
+import signal
+import sys
+
+from sandbox.process import ProcessError
+from tasks import checks
+from tasks.demo import demo
+
+
+def main(arguments: list[str]) -> None:
+    match arguments:
+        case ["demo"]:
+            demo()
+        case ["test"]:
+            checks.test()
+        case ["lint"]:
+            checks.lint()
+        case ["e2e", *pytest_arguments]:
+            checks.e2e(pytest_arguments)
+        case ["help" | "-h" | "--help"]:
+            print(__doc__)
+        case _:
+            sys.exit(__doc__)
+
+
+if __name__ == "__main__":
+    # Every way of being told to stop unwinds the stack, which ends the child processes.
+    for stop_signal in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(stop_signal, signal.default_int_handler)
+    try:
+        main(sys.argv[1:])
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except (ProcessError, TimeoutError) as error:
+        sys.exit(f"./dev: {error}")

@@ -1,0 +1,155 @@
+"""The quick start: the operator at work in a sandbox that stays up until it is interrupted."""
+
+import fcntl
+import shlex
+import shutil
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import yaml
+
+from sandbox import Account, Cluster, Gateway, Json, Operator, eventually
+from sandbox.paths import REPOSITORY, program
+from tasks.checks import build
+
+STATE = REPOSITORY / ".sandbox"
+BUCKET = "team-assets"
+
+
+def demo() -> None:
+    with ExitStack() as stack:
+        stack.enter_context(_claim_state_folder())
+        build()
+        _announce("Starting etcd, the Kubernetes API server and the AWS emulator")
+        gateway = stack.enter_context(Gateway(STATE / "gateway"))
+        cluster = stack.enter_context(Cluster(STATE / "cluster"))
+        account = gateway.new_account()
+
+        _announce("Installing the CRDs and starting the operator")
+        operator = stack.enter_context(Operator(STATE / "operator", cluster, gateway))
+        operator.install_crds()
+        cluster.api.create_namespace("windlass-system")
+        cluster.api.put_secret("windlass-system", "aws-secret", creds=account.credentials_file)
+        operator.start("run", "--poll", "5s")
+
+        _apply_examples(cluster, operator)
+        region = cluster.api.get("Bucket", BUCKET)["spec"]["forProvider"]["region"]
+        _show_repair(cluster, account, region)
+        _explain(_write_environment(cluster, account, region), operator)
+        while True:
+            for part in (gateway, cluster, operator):
+                part.check_running()
+            time.sleep(1)
+
+
+@contextmanager
+def _claim_state_folder() -> Iterator[None]:
+    STATE.mkdir(exist_ok=True)
+    with (STATE / "lock").open("w") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            sys.exit("A demo is already running from this clone. Stop it first.")
+        for part in ("gateway", "cluster", "operator"):
+            shutil.rmtree(STATE / part, ignore_errors=True)
+        yield
+
+
+def _apply_examples(cluster: Cluster, operator: Operator) -> None:
+    _announce("Applying the examples")
+    _show_kubectl(cluster, "apply", "-f", "examples/")
+
+    def unready() -> Json:
+        operator.check_running()
+        conditions = {
+            f"{item['kind']}/{item['metadata']['name']}": item.get("status", {}).get(
+                "conditions", []
+            )
+            for item in yaml.safe_load(cluster.kubectl("get", "managed", "-oyaml").stdout)["items"]
+        }
+        return {
+            name: found
+            for name, found in conditions.items()
+            if not {"Ready", "Synced"} <= {c["type"] for c in found if c["status"] == "True"}
+        }
+
+    eventually(unready, equals={}, timeout=120, what="every example to be Ready")
+    _show_kubectl(cluster, "get", "managed")
+
+
+def _show_repair(cluster: Cluster, account: Account, region: str) -> None:
+    s3 = account.client("s3", region)
+
+    def tags() -> dict[str, str]:
+        return {tag["Key"]: tag["Value"] for tag in s3.get_bucket_tagging(Bucket=BUCKET)["TagSet"]}
+
+    _announce(f"Replacing the tags of the bucket {BUCKET} behind the operator's back")
+    declared = tags()
+    s3.put_bucket_tagging(
+        Bucket=BUCKET, Tagging={"TagSet": [{"Key": "edited", "Value": "by-hand"}]}
+    )
+    print(f"before: {declared}\nafter:  {tags()}")
+
+    _announce("Waiting for the repair")
+    eventually(tags, equals=declared, what="the tags to come back")
+    repair = eventually(
+        lambda: cluster.api.get("Bucket", BUCKET)["status"].get("lastRepair"),
+        what="status.lastRepair",
+    )
+    print(f"now:    {tags()}\n\n{yaml.safe_dump({'status': {'lastRepair': repair}})}", end="")
+    field = repair["changes"][0]["field"]
+    eventually(
+        lambda: [event.get("message", "") for event in cluster.api.events("Bucket", BUCKET)],
+        until=lambda messages: any(field in message for message in messages),
+        what="the event that reports the repair",
+    )
+    _show_kubectl(cluster, "events", "--for", f"bucket/{BUCKET}")
+
+
+def _write_environment(cluster: Cluster, account: Account, region: str) -> Path:
+    credentials, config = STATE / "aws-credentials", STATE / "aws-config"
+    credentials.write_text(account.credentials_file)
+    config.write_text("[default]\ns3 =\n  addressing_style = path\n")
+    variables = {
+        "KUBECONFIG": cluster.kubeconfig,
+        "KUBECACHEDIR": cluster.kubectl_cache,
+        "AWS_SHARED_CREDENTIALS_FILE": credentials,
+        "AWS_CONFIG_FILE": config,
+        "AWS_ENDPOINT_URL": account.endpoint,
+        "AWS_REGION": region,
+        "AWS_DEFAULT_REGION": region,
+    }
+    lines = [
+        "unset AWS_PROFILE AWS_DEFAULT_PROFILE AWS_ACCESS_KEY_ID AWS_SECRET_ACCESS_KEY",
+        "unset AWS_SESSION_TOKEN AWS_ROLE_ARN AWS_WEB_IDENTITY_TOKEN_FILE",
+        *(f"export {name}={shlex.quote(str(value))}" for name, value in variables.items()),
+        f'export PATH="$PATH":{shlex.quote(str(program("kubectl").parent))}',
+    ]
+    path = STATE / "env"
+    path.write_text("\n".join(lines) + "\n")
+    return path
+
+
+def _explain(environment: Path, operator: Operator) -> None:
+    _announce("The sandbox is up. In another terminal:")
+    print(
+        f"  source {shlex.quote(str(environment))}\n"
+        "  kubectl get managed\n"
+        f"  aws s3api get-bucket-tagging --bucket {BUCKET}\n"
+        "  aws elbv2 describe-load-balancers\n\n"
+        f"The operator's log is {operator.log_path}\n"
+        "Ctrl-C stops everything.",
+        flush=True,
+    )
+
+
+def _show_kubectl(cluster: Cluster, *arguments: str) -> None:
+    print(f"\n$ kubectl {shlex.join(arguments)}")
+    print(cluster.kubectl(*arguments).stdout, end="", flush=True)
+
+
+def _announce(step: str) -> None:
+    print(f"\n==> {step}", flush=True)
