@@ -1,0 +1,233 @@
+//! A load balancer's listeners, with their rules and actions.
+
+use std::collections::BTreeMap;
+
+use super::ARN;
+use super::load_balancer::{NAME, PROTOCOLS};
+use crate::envelope::SecretKeyRef;
+use crate::schema::{exactly_one_of, matching, rules, text};
+
+const HTTPS_URL: &str = r"^https://[^\s]+$";
+
+objects!(
+    #[schemars(extend("x-kubernetes-validations" = rules(&[
+        ("(self.protocol in ['HTTPS', 'TLS']) == has(self.certificateArns)", "certificateArns is required for HTTPS and TLS, and allowed for no other protocol"),
+        ("self.protocol in ['HTTPS', 'TLS'] || !has(self.sslPolicy)", "sslPolicy needs protocol HTTPS or TLS"),
+        (
+            "self.protocol in ['HTTP', 'HTTPS'] || (has(self.defaultAction.forward) && !has(self.rules))",
+            "a network listener takes no rules, and its defaultAction must be forward",
+        ),
+        (
+            "self.protocol == 'HTTPS' || (!has(self.defaultAuthenticate) && (!has(self.rules) || self.rules.all(r, !has(r.authenticate))))",
+            "authenticate needs protocol HTTPS",
+        ),
+    ])))]
+    pub struct Listener {
+        /// The port that clients connect to.
+        #[schemars(range(min = 1, max = 65535))]
+        pub port: i32,
+        /// The protocol that clients use.
+        #[schemars(extend("enum" = PROTOCOLS))]
+        pub protocol: String,
+        /// Every certificate. The first is the default; the others are picked by SNI.
+        #[schemars(length(min = 1, max = 101), extend("items" = matching(2048, ARN)))]
+        pub certificate_arns: Option<Vec<String>>,
+        /// The TLS security policy. Default: ELBSecurityPolicy-2016-08.
+        #[schemars(length(min = 1, max = 256))]
+        pub ssl_policy: Option<String>,
+        /// What happens to a request that matches no rule.
+        pub default_action: Action,
+        /// Signs the user in before defaultAction.
+        pub default_authenticate: Option<Authenticate>,
+        /// Every rule; [] means none. The first match wins, and Windlass assigns the priorities.
+        #[schemars(length(max = 500))]
+        pub rules: Option<Vec<Rule>>,
+    }
+
+    pub struct Rule {
+        /// The requests that the rule takes: those that meet every field, by any one of its values.
+        #[serde(rename = "match")]
+        pub match_: Match,
+        /// Signs the user in before the action.
+        pub authenticate: Option<Authenticate>,
+        /// What happens to those requests.
+        pub action: Action,
+    }
+
+    #[schemars(extend("minProperties" = 1, "x-kubernetes-validations" = rules(&[(
+        "(has(self.hosts) ? size(self.hosts) : 0) + (has(self.paths) ? size(self.paths) : 0) + (has(self.methods) ? size(self.methods) : 0) \
+         + (has(self.queries) ? size(self.queries) : 0) + (has(self.sourceIps) ? size(self.sourceIps) : 0) + (has(self.headers) ? size(self.headers) : 0) <= 5",
+        "AWS allows five match values in a rule; split it into two rules",
+    )])))]
+    pub struct Match {
+        /// Host names, with * and ? as wildcards.
+        #[schemars(length(min = 1, max = 5), extend("items" = matching(128, r"^[-A-Za-z0-9.*?_]+$")))]
+        pub hosts: Option<Vec<String>>,
+        /// Paths, with * and ? as wildcards.
+        #[schemars(length(min = 1, max = 5), extend("items" = matching(128, r#"^[-A-Za-z0-9_.$/~"'@:+&*?]+$"#)))]
+        pub paths: Option<Vec<String>>,
+        /// HTTP methods, in capitals.
+        #[schemars(length(min = 1, max = 5), extend("items" = matching(40, r"^[-A-Z_]+$")))]
+        pub methods: Option<Vec<String>>,
+        /// Headers, all of which must match.
+        #[schemars(length(min = 1, max = 5))]
+        pub headers: Option<Vec<HeaderMatch>>,
+        /// Query parameters, any of which may match.
+        #[schemars(length(min = 1, max = 5))]
+        pub queries: Option<Vec<QueryMatch>>,
+        /// Client addresses, as CIDR blocks.
+        #[schemars(length(min = 1, max = 5), extend("items" = text(64)))]
+        pub source_ips: Option<Vec<String>>,
+    }
+
+    #[derive(Eq, PartialOrd, Ord)]
+    pub struct HeaderMatch {
+        /// The header's name.
+        #[schemars(length(min = 1, max = 40))]
+        pub name: String,
+        /// Its values, with * and ? as wildcards.
+        #[schemars(length(min = 1, max = 5), extend("items" = text(128)))]
+        pub values: Vec<String>,
+    }
+
+    #[derive(Eq, PartialOrd, Ord)]
+    pub struct QueryMatch {
+        /// The parameter's name. Default: any.
+        #[schemars(length(min = 1, max = 128))]
+        pub key: Option<String>,
+        /// Its value, with * and ? as wildcards.
+        #[schemars(length(min = 1, max = 128))]
+        pub value: String,
+    }
+
+    #[schemars(extend("x-kubernetes-validations" = exactly_one_of(&["forward", "redirect", "fixedResponse"])))]
+    pub struct Action {
+        /// Sends the request to target groups.
+        pub forward: Option<Forward>,
+        /// Answers with a redirect.
+        pub redirect: Option<Redirect>,
+        /// Answers with a fixed body.
+        pub fixed_response: Option<FixedResponse>,
+    }
+
+    pub struct Forward {
+        /// The groups that share the traffic.
+        #[schemars(length(min = 1, max = 5))]
+        pub target_groups: Vec<WeightedGroup>,
+        /// Keeps a client on one group for this long. Default: not at all.
+        #[schemars(range(min = 1, max = 604800))]
+        pub stickiness_seconds: Option<i32>,
+    }
+
+    #[derive(Eq, PartialOrd, Ord)]
+    pub struct WeightedGroup {
+        /// The name of one of this object's targetGroups.
+        #[schemars(length(max = 63), pattern(NAME))]
+        pub name: String,
+        /// The group's share, against the others' weights. Default: 1.
+        #[schemars(range(min = 0, max = 999))]
+        pub weight: Option<i32>,
+    }
+
+    #[schemars(extend("x-kubernetes-validations" = rules(&[(
+        "has(self.protocol) || has(self.host) || has(self.port) || has(self.path)",
+        "a redirect must change protocol, host, port or path, or it would loop",
+    )])))]
+    pub struct Redirect {
+        /// Default: the request's own.
+        #[schemars(extend("enum" = ["HTTP", "HTTPS"]))]
+        pub protocol: Option<String>,
+        /// May hold #{host}. Default: the request's own.
+        #[schemars(length(min = 1, max = 128))]
+        pub host: Option<String>,
+        /// Default: the request's own.
+        #[schemars(range(min = 1, max = 65535))]
+        pub port: Option<i32>,
+        /// May hold #{host}, #{path} and #{port}. Default: the request's own.
+        #[schemars(length(max = 128), pattern("^/"))]
+        pub path: Option<String>,
+        /// The query, without its question mark. Default: the request's own.
+        #[schemars(length(max = 128))]
+        pub query: Option<String>,
+        /// 301 is permanent, 302 temporary.
+        #[schemars(extend("enum" = [301, 302]))]
+        pub status_code: i32,
+    }
+
+    #[schemars(extend("x-kubernetes-validations" = rules(&[
+        ("self.statusCode < 300 || self.statusCode >= 400", "statusCode must be 2xx, 4xx or 5xx; use redirect for 3xx"),
+    ])))]
+    pub struct FixedResponse {
+        /// A 2xx, 4xx or 5xx status.
+        #[schemars(range(min = 200, max = 599))]
+        pub status_code: i32,
+        /// Default: text/plain.
+        #[schemars(extend("enum" = ["text/plain", "text/css", "text/html", "application/javascript", "application/json"]))]
+        pub content_type: Option<String>,
+        /// The body.
+        #[schemars(length(max = 1024))]
+        pub body: Option<String>,
+    }
+
+    #[schemars(extend("x-kubernetes-validations" = exactly_one_of(&["oidc", "cognito"])))]
+    pub struct Authenticate {
+        /// Signs in with an OpenID Connect provider.
+        pub oidc: Option<Oidc>,
+        /// Signs in with a Cognito user pool.
+        pub cognito: Option<Cognito>,
+    }
+
+    pub struct Oidc {
+        /// The provider's issuer URL.
+        #[schemars(length(max = 2048), pattern(HTTPS_URL))]
+        pub issuer: String,
+        /// The provider's authorization URL.
+        #[schemars(length(max = 2048), pattern(HTTPS_URL))]
+        pub authorization_endpoint: String,
+        /// The provider's token URL.
+        #[schemars(length(max = 2048), pattern(HTTPS_URL))]
+        pub token_endpoint: String,
+        /// The provider's user info URL.
+        #[schemars(length(max = 2048), pattern(HTTPS_URL))]
+        pub user_info_endpoint: String,
+        /// The OAuth client id.
+        #[schemars(length(min = 1, max = 2048))]
+        pub client_id: String,
+        /// The Secret key that holds the OAuth client secret. A new value is sent to AWS when it changes.
+        pub client_secret_ref: SecretKeyRef,
+        #[serde(flatten)]
+        pub session: SignInSession,
+    }
+
+    pub struct Cognito {
+        /// The user pool's ARN.
+        #[schemars(length(max = 2048), pattern(ARN))]
+        pub user_pool_arn: String,
+        /// The pool's client id.
+        #[schemars(length(min = 1, max = 256))]
+        pub user_pool_client_id: String,
+        /// The pool's domain prefix or host name.
+        #[schemars(length(min = 1, max = 256))]
+        pub user_pool_domain: String,
+        #[serde(flatten)]
+        pub session: SignInSession,
+    }
+
+    pub struct SignInSession {
+        /// The scopes to ask for, separated by spaces. Default: openid.
+        #[schemars(length(min = 1, max = 2048))]
+        pub scope: Option<String>,
+        /// Default: AWSELBAuthSessionCookie.
+        #[schemars(length(min = 1, max = 256))]
+        pub session_cookie_name: Option<String>,
+        /// The session's length in seconds. Default: 604800.
+        #[schemars(range(min = 1, max = 604800))]
+        pub session_timeout: Option<i64>,
+        /// What happens to a user who is not signed in. Default: authenticate.
+        #[schemars(extend("enum" = ["authenticate", "allow", "deny"]))]
+        pub on_unauthenticated_request: Option<String>,
+        /// More query parameters for the authorization request.
+        #[schemars(extend("maxProperties" = 10, "additionalProperties" = text(2048)))]
+        pub authentication_request_extra_params: Option<BTreeMap<String, String>>,
+    }
+);

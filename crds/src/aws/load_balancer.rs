@@ -1,0 +1,267 @@
+//! An application or network load balancer with its target groups.
+
+use std::collections::BTreeMap;
+
+use kube::CustomResource;
+
+use super::listener::Listener;
+use super::{REGION, Tags, tag_rules};
+use crate::IntOrString;
+use crate::envelope::{Envelope, NameRef};
+use crate::manifest::Managed;
+use crate::schema::{exactly_one_of, fixed, matching, rules, text};
+use crate::status::ManagedStatus;
+
+pub type LoadBalancerStatus = ManagedStatus<LoadBalancerFacts>;
+pub type Attributes = BTreeMap<String, String>;
+
+impl Managed for LoadBalancer {
+    type Parameters = LoadBalancerParameters;
+    type AtProvider = LoadBalancerFacts;
+    const WIDE_COLUMNS: &'static [(&'static str, &'static str)] = &[
+        ("Region", ".spec.forProvider.region"),
+        ("Type", ".spec.forProvider.type"),
+        ("DNS-Name", ".status.atProvider.dnsName"),
+    ];
+}
+
+pub(super) const NAME: &str = r"^[A-Za-z0-9]([-A-Za-z0-9]*[A-Za-z0-9])?$";
+pub(super) const PROTOCOLS: [&str; 6] = ["HTTP", "HTTPS", "TCP", "TLS", "UDP", "TCP_UDP"];
+const SUBNET_ID: &str = r"^subnet-[0-9a-z]+$";
+
+objects!(
+    /// The load balancer as it should be.
+    #[derive(CustomResource)]
+    #[kube(group = "elbv2.aws.windlass.dev", version = "v1beta1", kind = "LoadBalancer", namespaced, category = "aws")]
+    #[kube(
+        status = "LoadBalancerStatus",
+        doc = "An application or network load balancer, with its listeners, rules and target groups."
+    )]
+    pub struct LoadBalancerSpec {
+        #[serde(flatten)]
+        pub envelope: Envelope,
+        /// The load balancer's settings. One that is left out is neither read nor managed.
+        pub for_provider: LoadBalancerParameters,
+    }
+
+    #[schemars(extend("x-kubernetes-validations" = rules(&[
+        ("!has(self.subnetIds) || !has(self.subnetMappings)", "set either subnetIds or subnetMappings"),
+        (
+            "self.type != 'application' || ((!has(self.subnetIds) || size(self.subnetIds) >= 2) && (!has(self.subnetMappings) || size(self.subnetMappings) >= 2))",
+            "an application load balancer needs subnets in two zones: add one to subnetIds or subnetMappings",
+        ),
+        (
+            "!has(self.listeners) || self.listeners.all(l, (l.protocol in ['HTTP', 'HTTPS']) == (self.type == 'application'))",
+            "listeners: protocol must be HTTP or HTTPS for type application, and TCP, TLS, UDP or TCP_UDP for type network",
+        ),
+        (
+            "!has(self.targetGroups) || self.targetGroups.all(g, (g.protocol in ['HTTP', 'HTTPS']) == (self.type == 'application'))",
+            "targetGroups: protocol must be HTTP or HTTPS for type application, and TCP, TLS, UDP or TCP_UDP for type network",
+        ),
+        ("self.type == 'application' || !has(self.webAclArn)", "webAclArn needs type application"),
+    ])))]
+    pub struct LoadBalancerParameters {
+        /// The load balancer's region. It cannot be changed.
+        #[schemars(length(max = 32), pattern(REGION), extend("x-kubernetes-validations" = fixed("region")))]
+        pub region: String,
+        /// application routes HTTP; network routes TCP and UDP. It cannot be changed.
+        #[serde(default, rename = "type")]
+        #[schemars(extend("x-kubernetes-validations" = fixed("type")))]
+        pub type_: LoadBalancerType,
+        /// Whether it has public addresses. It cannot be changed.
+        #[serde(default)]
+        #[schemars(extend("x-kubernetes-validations" = fixed("scheme")))]
+        pub scheme: Scheme,
+        /// The VPC, or "default" for the region's default VPC. Unless subnets are listed, they are discovered in it once, by the tag kubernetes.io/role/elb or kubernetes.io/role/internal-elb.
+        #[schemars(length(max = 32), pattern(r"^(default|vpc-[0-9a-z]+)$"))]
+        pub vpc_id: Option<String>,
+        /// The subnets, one to a zone.
+        #[schemars(length(min = 1, max = 32), extend("items" = matching(32, SUBNET_ID)))]
+        pub subnet_ids: Option<Vec<String>>,
+        /// The subnets, one to a zone, with fixed addresses for a network load balancer.
+        #[schemars(length(min = 1, max = 32), extend("x-kubernetes-list-type" = "map", "x-kubernetes-list-map-keys" = ["subnetId"]))]
+        pub subnet_mappings: Option<Vec<SubnetMapping>>,
+        /// The security groups. With none, AWS gives an application load balancer the VPC's default group.
+        #[schemars(length(max = 16), extend("items" = matching(32, r"^sg-[0-9a-z]+$")))]
+        pub security_group_ids: Option<Vec<String>>,
+        /// The address families that clients may use. Default: ipv4.
+        #[schemars(extend("enum" = ["ipv4", "dualstack", "dualstack-without-public-ipv4"]))]
+        pub ip_address_type: Option<String>,
+        /// Writes access logs to S3.
+        pub access_logs: Option<AccessLogs>,
+        /// The ARN of the WAFv2 web ACL in front of it; "" means none.
+        #[schemars(length(max = 2048), pattern(r"^(arn:[^\s]+)?$"))]
+        pub web_acl_arn: Option<String>,
+        /// AWS's own attribute keys, each managed alone. Leaving deletion_protection.enabled out later does not lift it.
+        #[schemars(extend("maxProperties" = 100, "additionalProperties" = text(1024)))]
+        pub attributes: Option<Attributes>,
+        /// Tags for the load balancer and its target groups. Others are removed, apart from aws:* and the ProviderConfig's ignoreTags.
+        #[schemars(extend("maxProperties" = 50, "additionalProperties" = text(256), "x-kubernetes-validations" = tag_rules()))]
+        pub tags: Option<Tags>,
+        /// The target groups that listeners and rules forward to.
+        #[schemars(length(max = 100), extend("x-kubernetes-list-type" = "map", "x-kubernetes-list-map-keys" = ["name"]))]
+        pub target_groups: Option<Vec<TargetGroup>>,
+        /// Every listener; [] means none.
+        #[schemars(length(max = 100), extend("x-kubernetes-list-type" = "map", "x-kubernetes-list-map-keys" = ["port"]))]
+        pub listeners: Option<Vec<Listener>>,
+    }
+
+    pub struct SubnetMapping {
+        /// The subnet.
+        #[schemars(length(max = 32), pattern(SUBNET_ID))]
+        pub subnet_id: String,
+        /// The Elastic IP of an internet-facing network load balancer.
+        #[schemars(length(max = 32), pattern(r"^eipalloc-[0-9a-z]+$"))]
+        pub allocation_id: Option<String>,
+        /// The address of an internal network load balancer.
+        #[serde(rename = "privateIPv4Address")]
+        #[schemars(extend("format" = "ipv4"))]
+        pub private_ipv4_address: Option<String>,
+        /// The IPv6 address of a dual-stack network load balancer.
+        #[schemars(extend("format" = "ipv6"))]
+        pub ipv6_address: Option<String>,
+    }
+
+    #[schemars(extend("x-kubernetes-validations" = exactly_one_of(&["bucket", "bucketRef"])))]
+    pub struct AccessLogs {
+        /// The name of the bucket that receives the logs.
+        #[schemars(length(min = 3, max = 255))]
+        pub bucket: Option<String>,
+        /// The Bucket in this namespace that receives the logs.
+        pub bucket_ref: Option<NameRef>,
+        /// What the logs' keys start with.
+        #[schemars(length(max = 1024))]
+        pub prefix: Option<String>,
+    }
+
+    #[schemars(extend("x-kubernetes-validations" = rules(&[
+        ("!has(self.protocolVersion) || self.protocol in ['HTTP', 'HTTPS']", "protocolVersion needs protocol HTTP or HTTPS"),
+    ])))]
+    pub struct TargetGroup {
+        /// The name that this object's listeners and rules use. The name in AWS is derived from it.
+        #[schemars(length(max = 63), pattern(NAME))]
+        pub name: String,
+        /// The name in AWS, in place of the derived one. Give it to adopt an existing group.
+        #[schemars(length(max = 32), pattern(NAME))]
+        pub external_name: Option<String>,
+        /// The protocol towards the targets. An edit replaces the group.
+        #[schemars(extend("enum" = PROTOCOLS))]
+        pub protocol: String,
+        /// The targets' port, unless a target gives its own. An edit replaces the group.
+        #[schemars(range(min = 1, max = 65535))]
+        pub port: i32,
+        /// What a target's id is. Default: ip. An edit replaces the group.
+        #[schemars(extend("enum" = ["ip", "instance"]))]
+        pub target_type: Option<String>,
+        /// The HTTP version towards the targets. Default: HTTP1. An edit replaces the group.
+        #[schemars(extend("enum" = ["HTTP1", "HTTP2", "GRPC"]))]
+        pub protocol_version: Option<String>,
+        /// The targets' address family. Default: ipv4. An edit replaces the group.
+        #[schemars(extend("enum" = ["ipv4", "ipv6"]))]
+        pub ip_address_type: Option<String>,
+        /// How targets are checked. Each field is managed alone.
+        pub health_check: Option<HealthCheck>,
+        /// AWS's own attribute keys, each managed alone.
+        #[schemars(extend("maxProperties" = 100, "additionalProperties" = text(1024)))]
+        pub attributes: Option<Attributes>,
+        /// Every target; [] means none. Left out, someone else registers them.
+        #[schemars(length(max = 3000))]
+        pub targets: Option<Vec<Target>>,
+    }
+
+    #[schemars(extend("x-kubernetes-validations" = rules(&[
+        ("!has(self.timeoutSeconds) || !has(self.intervalSeconds) || self.timeoutSeconds <= self.intervalSeconds", "timeoutSeconds cannot exceed intervalSeconds"),
+    ])))]
+    pub struct HealthCheck {
+        /// Default: HTTP for an application load balancer, TCP for a network one.
+        #[schemars(extend("enum" = ["HTTP", "HTTPS", "TCP"]))]
+        pub protocol: Option<String>,
+        /// A port number, or traffic-port, the default.
+        pub port: Option<IntOrString>,
+        /// The path of an HTTP check.
+        #[schemars(length(max = 1024), pattern("^/"))]
+        pub path: Option<String>,
+        /// The time between checks.
+        #[schemars(range(min = 5, max = 300))]
+        pub interval_seconds: Option<i32>,
+        /// How long a check may take.
+        #[schemars(range(min = 2, max = 120))]
+        pub timeout_seconds: Option<i32>,
+        /// Good checks in a row that make a target healthy.
+        #[schemars(range(min = 2, max = 10))]
+        pub healthy_threshold_count: Option<i32>,
+        /// Failed checks in a row that make a target unhealthy.
+        #[schemars(range(min = 2, max = 10))]
+        pub unhealthy_threshold_count: Option<i32>,
+        /// The HTTP or gRPC codes of a good check, such as "200", "200,204" or "200-299".
+        #[schemars(length(max = 256), pattern(r"^[0-9]+([-,][0-9]+)*$"))]
+        pub success_codes: Option<String>,
+    }
+
+    pub struct Target {
+        /// An IP address in the VPC, or an instance id.
+        #[schemars(length(min = 1, max = 64))]
+        pub id: String,
+        /// Default: the group's port.
+        #[schemars(range(min = 1, max = 65535))]
+        pub port: Option<i32>,
+    }
+
+    pub struct LoadBalancerFacts {
+        /// The load balancer's ARN.
+        pub arn: Option<String>,
+        /// The host name that clients use.
+        pub dns_name: Option<String>,
+        /// The hosted zone for a Route 53 alias to it.
+        pub canonical_hosted_zone_id: Option<String>,
+        /// The VPC that it is in.
+        pub vpc_id: Option<String>,
+        /// provisioning, active, active_impaired or failed.
+        pub state: Option<String>,
+        /// The subnets that it is in.
+        pub subnet_ids: Option<Vec<String>>,
+        /// The declared target groups that exist.
+        pub target_groups: Option<Vec<TargetGroupFacts>>,
+    }
+
+    pub struct TargetGroupFacts {
+        /// The group's name in spec.
+        pub name: String,
+        /// The group's ARN.
+        pub arn: String,
+    }
+);
+
+choices!(
+    #[serde(rename_all = "kebab-case")]
+    pub enum LoadBalancerType {
+        #[default]
+        Application,
+        Network,
+    }
+
+    #[serde(rename_all = "kebab-case")]
+    pub enum Scheme {
+        #[default]
+        Internal,
+        InternetFacing,
+    }
+);
+
+impl LoadBalancerType {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Application => "application",
+            Self::Network => "network",
+        }
+    }
+}
+
+impl Scheme {
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Internal => "internal",
+            Self::InternetFacing => "internet-facing",
+        }
+    }
+}

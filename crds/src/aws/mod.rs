@@ -1,0 +1,27 @@
+//! The `aws.windlass.dev` groups.
+
+use std::collections::BTreeMap;
+
+use serde_json::Value;
+
+use crate::schema::rules;
+
+pub mod bucket;
+pub mod listener;
+pub mod load_balancer;
+pub mod provider_config;
+
+pub type Tags = BTreeMap<String, String>;
+
+const REGION: &str = r"^[a-z0-9]+(-[a-z0-9]+)*$";
+const ARN: &str = r"^arn:[^\s]+$";
+
+fn tag_rules() -> Value {
+    rules(&[
+        (
+            "self.all(key, !key.startsWith('windlass.dev/'))",
+            "tags that start with windlass.dev/ are set by Windlass alone",
+        ),
+        ("self.all(key, !key.startsWith('aws:'))", "tags that start with aws: are reserved by AWS"),
+    ])
+}

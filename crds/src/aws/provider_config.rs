@@ -1,0 +1,69 @@
+//! How Windlass reaches one AWS account, and what it may do there.
+
+use kube::CustomResource;
+
+use super::{ARN, Tags, tag_rules};
+use crate::config::{Allow, ConfigStatus, IgnoreTags, SecretRef};
+use crate::schema::{rules, text};
+
+objects!(
+    /// Credentials for one AWS account, and the limits on their use.
+    #[derive(CustomResource)]
+    #[kube(group = "aws.windlass.dev", version = "v1beta1", kind = "ProviderConfig", category = "aws")]
+    #[kube(status = "ConfigStatus", doc = "How Windlass reaches one AWS account, and what it may do there.")]
+    pub struct ProviderConfigSpec {
+        /// Where the first credentials come from.
+        pub credentials: Credentials,
+        /// Roles to assume in order, starting from those credentials.
+        #[schemars(length(max = 10))]
+        pub assume_role_chain: Option<Vec<AssumeRole>>,
+        /// Credentials for any other account are refused.
+        #[schemars(pattern(r"^[0-9]{12}$"))]
+        pub account_id: Option<String>,
+        /// Sends every call, STS included, somewhere other than AWS's public endpoints.
+        pub endpoint: Option<Endpoint>,
+        /// Tags for every resource. An object's own tags win.
+        #[schemars(extend("maxProperties" = 50, "additionalProperties" = text(256), "x-kubernetes-validations" = tag_rules()))]
+        pub default_tags: Option<Tags>,
+        /// Tags that other tools set. They are never removed or reported as drift.
+        pub ignore_tags: Option<IgnoreTags>,
+        /// Who may use this ProviderConfig, and for what.
+        pub allow: Option<Allow>,
+    }
+
+    #[schemars(extend("x-kubernetes-validations" = rules(&[
+        ("self.source != 'Secret' || has(self.secretRef)", "source Secret needs secretRef"),
+    ])))]
+    pub struct Credentials {
+        /// The kind of source.
+        pub source: CredentialSource,
+        /// The Secret key that holds an AWS credentials file.
+        pub secret_ref: Option<SecretRef>,
+    }
+
+    pub struct AssumeRole {
+        /// The role to assume.
+        #[serde(rename = "roleARN")]
+        #[schemars(length(max = 2048), pattern(ARN))]
+        pub role_arn: String,
+        /// The external id that the role's trust policy asks for.
+        #[serde(rename = "externalID")]
+        #[schemars(length(min = 2, max = 1224))]
+        pub external_id: Option<String>,
+    }
+
+    pub struct Endpoint {
+        /// The base URL, such as https://minio.example.com:9000.
+        #[schemars(length(max = 2048), pattern(r"^https?://[^\s@?#]+$"))]
+        pub url: Option<String>,
+        /// Puts the bucket's name in the path instead of the host name, as most S3-compatible stores need. Default: true if the URL's host is an IP address or localhost.
+        pub s3_path_style: Option<bool>,
+    }
+);
+
+choices!(
+    pub enum CredentialSource {
+        #[default]
+        Secret,
+    }
+);

@@ -1,0 +1,60 @@
+//! The parts of a ProviderConfig that are the same for every cloud.
+
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
+
+use crate::envelope::OBJECT_NAME;
+use crate::schema::text;
+use crate::status::Condition;
+
+/// Holds a ProviderConfig while any managed resource uses it.
+pub const IN_USE_FINALIZER: &str = "windlass.dev/in-use";
+
+objects!(
+    pub struct SecretRef {
+        /// The Secret's namespace.
+        #[schemars(length(max = 63), pattern(OBJECT_NAME))]
+        pub namespace: String,
+        /// The Secret's name.
+        #[schemars(length(max = 253), pattern(OBJECT_NAME))]
+        pub name: String,
+        /// The key in that Secret.
+        #[schemars(length(min = 1, max = 253))]
+        pub key: String,
+    }
+
+    pub struct IgnoreTags {
+        /// Tag keys to leave alone.
+        #[schemars(length(max = 200), extend("items" = text(128)))]
+        pub keys: Option<Vec<String>>,
+        /// Leave alone every tag whose key starts with one of these.
+        #[schemars(length(max = 200), extend("items" = text(128)))]
+        pub key_prefixes: Option<Vec<String>>,
+    }
+
+    pub struct Allow {
+        /// The namespaces whose objects may use this ProviderConfig. Default: all.
+        pub namespaces: Option<LabelSelector>,
+        /// The kinds that may use this ProviderConfig. Default: all.
+        #[schemars(length(max = 200), extend("items" = text(63)))]
+        pub kinds: Option<Vec<String>>,
+        /// Whether objects may take over resources that they did not create. Default: false.
+        pub adoption: Option<bool>,
+        /// False makes every object behave as if its deletionPolicy were Orphan. Default: true.
+        pub deletion: Option<bool>,
+    }
+
+    /// Whether the credentials work, and who uses them.
+    pub struct ConfigStatus {
+        /// The generation of spec that this status describes; -1 until Windlass has seen the object.
+        pub observed_generation: Option<i64>,
+        /// Synced and Ready, then Reconciling or Stalled while one of them applies.
+        #[schemars(extend("x-kubernetes-list-type" = "map", "x-kubernetes-list-map-keys" = ["type"]))]
+        pub conditions: Option<Vec<Condition>>,
+        /// The most telling reason among the conditions.
+        pub reason: Option<String>,
+        /// The account that the credentials belong to.
+        pub account: Option<String>,
+        /// How many managed resources use this ProviderConfig, counting those being deleted.
+        pub users: Option<i64>,
+    }
+);

@@ -1,0 +1,107 @@
+//! The part of `spec` that every managed resource shares, and the names in its metadata.
+
+use crate::schema::rules;
+
+/// Holds a managed resource until the cloud has let go of it.
+pub const FINALIZER: &str = "windlass.dev/managed";
+
+/// The annotations that Windlass reads. It writes none.
+pub mod annotation {
+    pub const EXTERNAL_NAME: &str = "crossplane.io/external-name";
+    pub const PAUSED: &str = "crossplane.io/paused";
+    pub const POLL_INTERVAL: &str = "crossplane.io/poll-interval";
+    pub const RECONCILE_REQUESTED_AT: &str = "crossplane.io/reconcile-requested-at";
+    pub const ADOPT_FROM: &str = "windlass.dev/adopt-from";
+}
+
+objects!(
+    pub struct Envelope {
+        /// The ProviderConfig whose credentials and limits apply.
+        #[serde(default = "default_config")]
+        pub provider_config_ref: NameRef,
+        /// What happens to the cloud resource when this object is deleted. Orphan always keeps it.
+        #[serde(default)]
+        pub deletion_policy: DeletionPolicy,
+        /// IfUnowned takes over an existing resource that bears no owner's mark. The ProviderConfig must allow adoption.
+        #[serde(default)]
+        pub adoption_policy: AdoptionPolicy,
+        /// What Windlass may do in the cloud. [Observe] only watches and reports; an empty list pauses the object.
+        #[serde(default = "all_actions")]
+        #[schemars(length(max = 6), extend("x-kubernetes-validations" = rules(&[(
+            "size(self) == 0 || ('*' in self ? size(self) == 1 : 'Observe' in self)",
+            "give ['*'] alone, or a list that includes Observe",
+        )])))]
+        pub management_policies: Vec<ManagementAction>,
+        /// A Secret in this namespace that receives the connection details. It is deleted with this object.
+        pub write_connection_secret_to_ref: Option<NameRef>,
+        /// Objects in this namespace that must be Ready before this one is created, and that are deleted after it.
+        #[schemars(length(max = 64))]
+        pub depends_on: Option<Vec<KindRef>>,
+    }
+
+    pub struct NameRef {
+        /// The object's name.
+        #[schemars(length(max = 253), pattern(OBJECT_NAME))]
+        pub name: String,
+    }
+
+    pub struct KindRef {
+        /// The object's kind, such as Bucket.
+        #[schemars(length(min = 1, max = 63))]
+        pub kind: String,
+        /// The object's name.
+        #[schemars(length(max = 253), pattern(OBJECT_NAME))]
+        pub name: String,
+    }
+
+    pub struct SecretKeyRef {
+        /// The name of a Secret in this object's namespace.
+        #[schemars(length(max = 253), pattern(OBJECT_NAME))]
+        pub name: String,
+        /// The key in that Secret.
+        #[schemars(length(min = 1, max = 253))]
+        pub key: String,
+    }
+);
+
+pub(crate) const OBJECT_NAME: &str = r"^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$";
+
+choices!(
+    pub enum DeletionPolicy {
+        #[default]
+        Delete,
+        Orphan,
+    }
+
+    pub enum AdoptionPolicy {
+        #[default]
+        Never,
+        IfUnowned,
+    }
+
+    pub enum ManagementAction {
+        #[default]
+        #[serde(rename = "*")]
+        All,
+        Observe,
+        Create,
+        Update,
+        Delete,
+        // Accepted so that Crossplane's lists carry over. Windlass never writes `spec`.
+        LateInitialize,
+    }
+);
+
+impl Envelope {
+    pub fn permits(&self, action: ManagementAction) -> bool {
+        self.management_policies.iter().any(|listed| [action, ManagementAction::All].contains(listed))
+    }
+}
+
+fn default_config() -> NameRef {
+    NameRef { name: "default".into() }
+}
+
+fn all_actions() -> Vec<ManagementAction> {
+    vec![ManagementAction::All]
+}

@@ -1,0 +1,13 @@
+//! The Kubernetes API of Windlass: types, schemas and validation rules. This crate does no I/O.
+
+#[macro_use]
+mod schema;
+
+pub mod aws;
+pub mod config;
+pub mod envelope;
+pub mod manifest;
+pub mod status;
+
+pub use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
+pub use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;

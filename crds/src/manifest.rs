@@ -1,0 +1,69 @@
+//! Turns a derived CRD into the one that is installed, by adding what all kinds share.
+
+use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::{CustomResourceColumnDefinition, JSON};
+use kube::CustomResourceExt;
+use schemars::JsonSchema;
+use serde::{Serialize, de::DeserializeOwned};
+use serde_json::json;
+
+use crate::CustomResourceDefinition;
+
+/// A kind that stands for a resource in a cloud.
+pub trait Managed: CustomResourceExt {
+    /// `spec.forProvider`.
+    type Parameters: DeserializeOwned + Send + Sync + 'static;
+    /// `status.atProvider`.
+    type AtProvider: Serialize + JsonSchema;
+    /// The kind's own columns under `-o wide`: heading and JSON path.
+    const WIDE_COLUMNS: &'static [(&'static str, &'static str)];
+}
+
+const READY: (&str, &str) = ("Ready", ".status.conditions[?(@.type=='Ready')].status");
+const SYNCED: (&str, &str) = ("Synced", ".status.conditions[?(@.type=='Synced')].status");
+const REASON: (&str, &str) = ("Reason", ".status.reason");
+
+pub fn managed<K: Managed>() -> CustomResourceDefinition {
+    let columns = [READY, SYNCED, ("External-Name", ".status.externalName")];
+    complete(K::crd(), &["managed", "windlass"], &columns, K::WIDE_COLUMNS)
+}
+
+pub fn config<K: CustomResourceExt>() -> CustomResourceDefinition {
+    complete(K::crd(), &["windlass"], &[READY, ("Account", ".status.account"), ("Users", ".status.users")], &[])
+}
+
+fn complete(
+    mut crd: CustomResourceDefinition,
+    categories: &[&str],
+    columns: &[(&str, &str)],
+    wide_columns: &[(&str, &str)],
+) -> CustomResourceDefinition {
+    let own_categories = crd.spec.names.categories.take().unwrap_or_default();
+    crd.spec.names.categories = Some(categories.iter().map(|name| name.to_string()).chain(own_categories).collect());
+    crd.spec.names.short_names.take_if(|names| names.is_empty());
+    crd.metadata.labels.get_or_insert_default().insert("app.kubernetes.io/part-of".into(), "windlass".into());
+
+    for version in &mut crd.spec.versions {
+        let mut all: Vec<_> = columns.iter().map(|heading| column(heading, "string", None)).collect();
+        all.push(column(&("Age", ".metadata.creationTimestamp"), "date", None));
+        all.extend(wide_columns.iter().chain([&REASON]).map(|heading| column(heading, "string", Some(1))));
+        version.additional_printer_columns = Some(all);
+
+        let root = version.schema.as_mut().and_then(|schema| schema.open_api_v3_schema.as_mut());
+        if let Some(status) = root.and_then(|root| root.properties.as_mut()?.get_mut("status")) {
+            // Without this, Argo CD and Flux call an object healthy before it has been looked at.
+            status.default = Some(JSON(json!({"observedGeneration": -1})));
+            status.nullable = None;
+        }
+    }
+    crd
+}
+
+fn column(&(name, path): &(&str, &str), type_: &str, priority: Option<i32>) -> CustomResourceColumnDefinition {
+    CustomResourceColumnDefinition {
+        name: name.into(),
+        json_path: path.into(),
+        type_: type_.into(),
+        priority,
+        ..Default::default()
+    }
+}

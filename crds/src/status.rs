@@ -1,0 +1,93 @@
+//! The `status` of a managed resource. Releases must keep reading every form stored here.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+pub use k8s_openapi::apimachinery::pkg::apis::meta::v1::{Condition, Time};
+
+objects!(
+    /// What Windlass last saw and did.
+    pub struct ManagedStatus<AtProvider> {
+        /// The generation of spec that this status describes; -1 until Windlass has seen the object.
+        pub observed_generation: Option<i64>,
+        /// Synced and Ready, then Reconciling or Stalled while one of them applies.
+        #[schemars(extend("x-kubernetes-list-type" = "map", "x-kubernetes-list-map-keys" = ["type"]))]
+        pub conditions: Option<Vec<Condition>>,
+        /// The most telling reason among the conditions.
+        pub reason: Option<String>,
+        /// The resource's name in the cloud.
+        pub external_name: Option<String>,
+        /// Facts that the cloud reports about the resource.
+        pub at_provider: Option<AtProvider>,
+        /// Where the cloud differs from spec and has not been put right.
+        pub drift: Option<Vec<Difference>>,
+        /// The most recent repair of drift.
+        pub last_repair: Option<Repair>,
+        /// Set for good once the resource has vanished from the cloud, because its data does not come back.
+        pub last_loss: Option<Loss>,
+        /// The value of crossplane.io/reconcile-requested-at that was last acted on.
+        pub last_handled_reconcile_at: Option<String>,
+        /// The connection Secret last written.
+        pub connection_secret: Option<String>,
+        /// What Windlass remembers about the resource that this object owns. Do not edit it.
+        pub record: Option<Record>,
+    }
+
+    #[derive(Eq, Hash)]
+    pub struct Difference {
+        /// The field's path under spec.forProvider. List items go by their name, id or port.
+        pub field: String,
+        /// The value in the cloud; left out if there is none.
+        pub actual: Option<String>,
+        /// The declared value; left out if there should be none.
+        pub desired: Option<String>,
+    }
+
+    pub struct Repair {
+        /// When the repair was confirmed.
+        pub time: Option<Time>,
+        /// Each field that was put right.
+        pub changes: Vec<Difference>,
+    }
+
+    pub struct Loss {
+        /// When the resource was found to be gone.
+        pub time: Option<Time>,
+        /// What was lost.
+        pub message: String,
+    }
+
+    pub struct Record {
+        /// The ProviderConfig that last reached the resource.
+        pub provider_config: String,
+        /// The account that holds the resource.
+        pub account: String,
+        /// The region that holds the resource.
+        pub region: String,
+        /// The resource's name in the cloud.
+        pub name: String,
+        /// Tells this very resource from a later one of the same name.
+        pub id: Option<String>,
+        /// Requested: a create may have reached the cloud. Configuring: it exists, and its first settings are being applied. Established. Vanished.
+        pub stage: Stage,
+        /// When the last create was sent. It is written before the call.
+        pub create_requested_at: Option<Time>,
+        /// The fields under management, so that one removed from spec can go back to its default.
+        pub managed: Option<BTreeSet<String>>,
+        /// Choices and facts that the kind keeps between reads, such as discovered subnets.
+        pub notes: Option<BTreeMap<String, String>>,
+        /// A hash of the desired state last worked through. While it holds, a difference is drift rather than an edit.
+        pub digest: Option<String>,
+        /// Fields of that desired state that have never been applied.
+        pub unapplied: Option<BTreeSet<String>>,
+    }
+);
+
+choices!(
+    pub enum Stage {
+        Requested,
+        Configuring,
+        #[default]
+        Established,
+        Vanished,
+    }
+);

@@ -1,0 +1,40 @@
+//! The command line.
+
+mod crds;
+mod logging;
+mod run;
+
+use std::sync::Arc;
+
+use clap::{Parser, Subcommand};
+use windlass_contract::Cloud;
+
+/// Keeps cloud resources as Kubernetes objects declare them.
+#[derive(Parser)]
+#[command(version)]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the controllers for whichever Windlass CRDs are installed
+    #[command(after_help = "Follows KUBECONFIG or the in-cluster identity, RUST_LOG, and AWS_ENDPOINT_URL.")]
+    Run(run::Arguments),
+    /// Print the CRDs
+    #[command(after_help = "Example:\n  windlass crds | kubectl apply --server-side -f -")]
+    Crds,
+}
+
+/// Printed as one line.
+pub type Failure = Box<dyn std::error::Error>;
+
+impl Cli {
+    pub fn execute(self, clouds: &[Arc<dyn Cloud>]) -> Result<(), Failure> {
+        match self.command {
+            Command::Run(arguments) => run::run(arguments, clouds),
+            Command::Crds => crds::print(clouds),
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! `windlass run`.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::signal::unix::{SignalKind, signal};
+use tokio_util::sync::CancellationToken;
+use windlass_contract::Cloud;
+
+use super::{Failure, logging};
+use crate::engine::{self, Engine, Options};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// How often to read each resource for drift, such as 30s or 10m
+    #[arg(long, default_value = "1m", value_name = "DURATION", value_parser = engine::parse_interval)]
+    poll: Duration,
+    /// Report drift, and never write to the cloud
+    #[arg(long)]
+    observe_only: bool,
+    /// Take over what the same objects owned in another installation; may be repeated
+    ///
+    /// An installation's id is the UID of its cluster's kube-system namespace, and the first part
+    /// of every windlass.dev/owner tag that it has written.
+    #[arg(long, value_name = "ID")]
+    take_over_from: Vec<String>,
+}
+
+#[tokio::main]
+pub async fn run(arguments: Arguments, clouds: &[Arc<dyn Cloud>]) -> Result<(), Failure> {
+    let Arguments { poll, observe_only, take_over_from } = arguments;
+    let engine = Engine::connect(clouds, Options { poll, observe_only, take_over_from }).await?;
+    logging::start();
+
+    let stop = CancellationToken::new();
+    for kind in [SignalKind::interrupt(), SignalKind::terminate()] {
+        let (mut signals, stop) = (signal(kind)?, stop.clone());
+        tokio::spawn(async move {
+            signals.recv().await;
+            stop.cancel();
+        });
+    }
+    Ok(engine.run(stop).await?)
+}

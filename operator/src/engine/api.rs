@@ -1,0 +1,158 @@
+//! The engine's requests to Kubernetes, each with a deadline.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use k8s_openapi::api::core::v1::Namespace;
+use kube::api::{DynamicObject, ObjectMeta, Patch, PatchParams};
+use serde_json::{Value, json};
+use windlass_contract::Error;
+use windlass_crds::CustomResourceDefinition;
+
+use super::object::{Key, Object};
+use super::registry::{KindId, Registry};
+use super::store::Store;
+
+pub const FIELD_MANAGER: &str = "windlass";
+const DEADLINE: Duration = Duration::from_secs(15);
+const STATUS_ATTEMPTS: usize = 4;
+
+#[derive(Debug)]
+pub enum ApiError {
+    /// The object has changed or gone since it was read. A new pass follows from the watch.
+    Superseded,
+    Failed {
+        status: Option<u16>,
+        cause: String,
+    },
+}
+
+impl ApiError {
+    pub fn cause(&self) -> String {
+        match self {
+            Self::Superseded => "the object has changed".into(),
+            Self::Failed { cause, .. } => cause.clone(),
+        }
+    }
+}
+
+impl From<ApiError> for Error {
+    fn from(error: ApiError) -> Self {
+        match error {
+            ApiError::Failed { status: Some(403), cause } => Self::terminal(
+                "Forbidden",
+                format!("Kubernetes refused a request ({cause}). Give Windlass that permission"),
+            ),
+            other => Self::retryable("KubernetesError", format!("a request to Kubernetes failed ({})", other.cause())),
+        }
+    }
+}
+
+pub async fn send<T>(request: impl Future<Output = kube::Result<T>>) -> Result<T, ApiError> {
+    match tokio::time::timeout(DEADLINE, request).await {
+        Ok(Ok(answer)) => Ok(answer),
+        Ok(Err(kube::Error::Api(status))) if [404, 409].contains(&status.code) => Err(ApiError::Superseded),
+        Ok(Err(kube::Error::Api(status))) => Err(ApiError::Failed { status: Some(status.code), cause: status.message }),
+        Ok(Err(error)) => Err(ApiError::Failed { status: None, cause: root_cause(&error) }),
+        Err(_) => Err(ApiError::Failed { status: None, cause: "no answer in time".into() }),
+    }
+}
+
+pub fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
+    let root = std::iter::successors(Some(error), |&error| error.source()).last().unwrap_or(error);
+    root.to_string().lines().next().unwrap_or_default().to_owned()
+}
+
+pub struct Api {
+    pub client: kube::Client,
+    registry: Arc<Registry>,
+    store: Arc<Store>,
+}
+
+impl Api {
+    pub fn new(client: kube::Client, registry: Arc<Registry>, store: Arc<Store>) -> Self {
+        Self { client, registry, store }
+    }
+
+    pub fn all(&self, kind: KindId) -> kube::Api<DynamicObject> {
+        kube::Api::all_with(self.client.clone(), &self.registry[kind].resource)
+    }
+
+    fn of(&self, key: &Key) -> kube::Api<DynamicObject> {
+        match key.namespace.as_str() {
+            "" => self.all(key.kind),
+            namespace => kube::Api::namespaced_with(self.client.clone(), namespace, &self.registry[key.kind].resource),
+        }
+    }
+
+    pub async fn installation(&self) -> Result<String, ApiError> {
+        let namespace = send(kube::Api::<Namespace>::all(self.client.clone()).get_metadata_opt("kube-system")).await?;
+        let missing = || ApiError::Failed { status: None, cause: "it has no kube-system namespace".into() };
+        namespace.and_then(|namespace| namespace.metadata.uid).ok_or_else(missing)
+    }
+
+    /// The metadata of a kind's CRD as it is now, if it is installed.
+    pub async fn crd(&self, kind: KindId) -> Result<Option<ObjectMeta>, ApiError> {
+        let name = self.registry[kind].crd_name.as_deref().unwrap_or_default();
+        let crd = send(kube::Api::<CustomResourceDefinition>::all(self.client.clone()).get_metadata_opt(name)).await?;
+        Ok(crd.map(|crd| crd.metadata))
+    }
+
+    /// Reads the object past the cache.
+    pub async fn read(&self, object: &Object) -> Result<Arc<Object>, ApiError> {
+        let live = self.store.answered(object.key.kind, send(self.of(&object.key).get(&object.key.name)).await?);
+        if live.uid() == object.uid() { Ok(live) } else { Err(ApiError::Superseded) }
+    }
+
+    /// Adds or removes a finalizer, if the object is unchanged.
+    pub async fn set_finalizer(
+        &self,
+        object: &Object,
+        finalizer: &str,
+        present: bool,
+    ) -> Result<Arc<Object>, ApiError> {
+        let others =
+            object.metadata.finalizers.iter().flatten().map(String::as_str).filter(|other| *other != finalizer);
+        let finalizers: Vec<_> = others.chain(present.then_some(finalizer)).collect();
+        let patch =
+            json!({"metadata": {"resourceVersion": object.metadata.resource_version, "finalizers": finalizers}});
+        let written = send(self.of(&object.key).patch(&object.key.name, &params(), &Patch::Merge(patch))).await?;
+        Ok(self.store.answered(object.key.kind, written))
+    }
+
+    /// Replaces the status, if the object is unchanged.
+    pub async fn write_status(&self, object: &Object, status: &Value) -> Result<Arc<Object>, ApiError> {
+        let operations = json!([
+            {"op": "replace", "path": "/metadata/resourceVersion", "value": object.metadata.resource_version},
+            {"op": "add", "path": "/status", "value": status},
+        ]);
+        let operations = serde_json::from_value(operations)
+            .map_err(|error| ApiError::Failed { status: None, cause: error.to_string() })?;
+        let patch = Patch::<()>::Json(operations);
+        let written = send(self.of(&object.key).patch_status(&object.key.name, &params(), &patch)).await?;
+        Ok(self.store.answered(object.key.kind, written))
+    }
+
+    /// Replaces the status unless it is the same. An edit made meanwhile does not stop that, so what
+    /// a pass has learnt is kept; a status written meanwhile does.
+    pub async fn report_status(&self, object: &Arc<Object>, status: &Value) -> Result<(), ApiError> {
+        let mut current = object.clone();
+        for _ in 0..STATUS_ATTEMPTS {
+            if current.status == *status {
+                return Ok(());
+            }
+            if current.status != object.status {
+                break;
+            }
+            match self.write_status(&current, status).await {
+                Err(ApiError::Superseded) => current = self.read(object).await?,
+                written => return written.map(drop),
+            }
+        }
+        Err(ApiError::Superseded)
+    }
+}
+
+fn params() -> PatchParams {
+    PatchParams { field_manager: Some(FIELD_MANAGER.into()), ..Default::default() }
+}

@@ -1,0 +1,292 @@
+//! From a pass's problems to its conditions, its event and the time of the next pass.
+
+use std::collections::HashMap;
+use std::time::{Duration, Instant};
+
+use itertools::Itertools;
+use windlass_contract::{Class, Error};
+use windlass_crds::status::{Condition, Time};
+
+use super::events::Event;
+
+/// How long a missing ProviderConfig, Secret or referenced object counts as still being applied.
+pub const ARRIVAL: Duration = Duration::from_secs(30);
+/// How long a retryable failure counts as a blip.
+const BLIP: Duration = Duration::from_secs(60);
+const FIRST_RETRY: Duration = Duration::from_millis(250);
+const SLOWEST_WAIT: Duration = Duration::from_secs(10);
+const SLOWEST_RETRY: Duration = Duration::from_secs(60);
+const LONGEST_MESSAGE: usize = 3000;
+
+/// What a pass was doing when it met a problem.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Phase {
+    Initialize,
+    Connect,
+    Resolve,
+    Observe,
+    Create,
+    Update,
+    Delete,
+    Publish,
+    /// The cloud holds what is declared, and the resource is not in service.
+    Await,
+}
+
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub phase: Phase,
+    pub error: Error,
+}
+
+impl Phase {
+    pub fn problem(self, error: impl Into<Error>) -> Problem {
+        Problem { phase: self, error: error.into() }
+    }
+
+    /// Crossplane's event reasons.
+    fn warning(self) -> &'static str {
+        match self {
+            Self::Initialize => "CannotInitializeManagedResource",
+            Self::Connect => "CannotConnectToProvider",
+            Self::Resolve => "CannotResolveResourceReferences",
+            Self::Observe | Self::Await => "CannotObserveExternalResource",
+            Self::Create => "CannotCreateExternalResource",
+            Self::Update => "CannotUpdateExternalResource",
+            Self::Delete => "CannotDeleteExternalResource",
+            Self::Publish => "CannotPublishConnectionDetails",
+        }
+    }
+}
+
+/// The Ready condition.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Readiness {
+    Available,
+    Creating,
+    Deleting,
+    Unavailable,
+}
+
+#[derive(Clone, Debug)]
+pub enum Health {
+    Well,
+    Paused,
+    /// On its way: nobody needs to act yet.
+    Progressing(Problem),
+    Stalled(Problem),
+}
+
+/// How long each current problem has lasted, and how many passes in a row have had one.
+#[derive(Default)]
+pub struct Patience {
+    since: HashMap<&'static str, Instant>,
+    troubled_passes: u32,
+    /// What the troubled passes were last about. A new problem is retried quickly again.
+    topic: &'static str,
+}
+
+impl Patience {
+    /// `before` holds the stored conditions, so that a restart does not make an overdue wait young.
+    pub fn judge(&mut self, problems: &[Problem], before: &[Condition], now: Instant) -> Health {
+        // Throttles, time-outs and server errors that take turns are one outage.
+        let topic = |error: &Error| if error.class == Class::Retryable { "" } else { error.reason };
+        let first_pass = self.troubled_passes == 0;
+        self.since.retain(|known, _| problems.iter().any(|problem| topic(&problem.error) == *known));
+        let stalled_on = find(before, "Stalled").map(|stalled| stalled.reason.as_str());
+
+        let mut lasting = |Problem { error, .. }: &&Problem| {
+            let patience = match error.class {
+                Class::Waiting { patience } => patience,
+                Class::Retryable => BLIP,
+                Class::Terminal => return true,
+            };
+            let overdue_before = now.checked_sub(patience).filter(|_| first_pass && stalled_on == Some(error.reason));
+            now - *self.since.entry(topic(error)).or_insert(overdue_before.unwrap_or(now)) >= patience
+        };
+        let (stalled, passing): (Vec<&Problem>, Vec<&Problem>) = problems.iter().partition(&mut lasting);
+        let Some(&worst) = stalled.first().or(passing.first()) else {
+            self.troubled_passes = 0;
+            return Health::Well;
+        };
+        self.troubled_passes =
+            if self.topic == topic(&worst.error) { self.troubled_passes.saturating_add(1) } else { 1 };
+        self.topic = topic(&worst.error);
+
+        let shown = if stalled.is_empty() { &passing } else { &stalled };
+        let message = shorten(&shown.iter().map(|problem| &problem.error.message).unique().join("; "), LONGEST_MESSAGE);
+        let problem = Problem { phase: worst.phase, error: Error { message, ..worst.error.clone() } };
+        if stalled.is_empty() { Health::Progressing(problem) } else { Health::Stalled(problem) }
+    }
+
+    /// When to look again: the soonest that any of the problems calls for.
+    pub fn next_pass(&self, problems: &[Problem], poll: Duration, now: Instant) -> Duration {
+        let backoff = FIRST_RETRY * 2u32.pow(self.troubled_passes.min(12));
+        let delays = problems.iter().map(|Problem { error, .. }| match error.class {
+            Class::Waiting { patience }
+                if self.since.get(error.reason).is_some_and(|since| now - *since >= patience) =>
+            {
+                poll
+            }
+            Class::Waiting { .. } => backoff.min(SLOWEST_WAIT).min(poll),
+            Class::Retryable => backoff.min(SLOWEST_RETRY).min(poll.max(SLOWEST_WAIT)),
+            Class::Terminal => poll,
+        });
+        delays.min().unwrap_or(poll).mul_f64(0.9 + fastrand::f64() / 5.0)
+    }
+}
+
+pub fn find<'a>(conditions: &'a [Condition], type_: &str) -> Option<&'a Condition> {
+    conditions.iter().find(|condition| condition.type_ == type_)
+}
+
+impl Health {
+    /// A blip in reading the cloud says nothing new about an object that has been reported on.
+    pub fn is_blip(&self) -> bool {
+        matches!(self, Self::Progressing(Problem { phase: Phase::Connect | Phase::Observe, error }) if error.class == Class::Retryable)
+    }
+
+    /// The conditions, in the order that Argo CD's and Flux's checks expect. `readiness` is `None`
+    /// if the pass learnt nothing about it.
+    pub fn conditions(
+        &self,
+        readiness: Option<Readiness>,
+        before: &[Condition],
+        generation: Option<i64>,
+    ) -> Vec<Condition> {
+        let condition = |type_: &str, status: &str, reason: &str, message: &str| {
+            let unchanged = find(before, type_).filter(|old| old.status == status);
+            Condition {
+                type_: type_.into(),
+                status: status.into(),
+                reason: reason.into(),
+                message: message.into(),
+                observed_generation: generation,
+                last_transition_time: unchanged.map_or_else(now, |old| old.last_transition_time.clone()),
+            }
+        };
+        let (synced, progress, message) = match self {
+            Self::Well => (("True", "ReconcileSuccess"), None, ""),
+            Self::Paused => (("False", "ReconcilePaused"), None, PAUSED),
+            Self::Progressing(Problem { phase, error }) => {
+                let synced =
+                    if *phase == Phase::Await { ("True", "ReconcileSuccess") } else { ("Unknown", "ReconcilePending") };
+                (synced, Some(("Reconciling", error.reason)), error.message.as_str())
+            }
+            Self::Stalled(Problem { error, .. }) => {
+                let reason = if ["NotOwned", "OwnedByAnother"].contains(&error.reason) {
+                    error.reason
+                } else {
+                    "ReconcileError"
+                };
+                (("False", reason), Some(("Stalled", error.reason)), error.message.as_str())
+            }
+        };
+        let ready = match (readiness, find(before, "Ready")) {
+            (Some(Readiness::Available), _) => condition("Ready", "True", "Available", ""),
+            (Some(other), _) => condition("Ready", "False", &format!("{other:?}"), message),
+            (None, Some(old)) if old.status == "True" => condition("Ready", "True", &old.reason, ""),
+            (None, old) => condition("Ready", "False", old.map_or("Unavailable", |old| &old.reason), message),
+        };
+        let synced = condition("Synced", synced.0, synced.1, if synced.0 == "True" { "" } else { message });
+        [synced, ready]
+            .into_iter()
+            .chain(progress.map(|(type_, reason)| condition(type_, "True", reason, message)))
+            .collect()
+    }
+
+    /// The most telling reason, for `kubectl get -o wide`.
+    pub fn reason(&self, conditions: &[Condition]) -> Option<String> {
+        let telling = if matches!(self, Self::Paused) { conditions.first() } else { conditions.last() };
+        telling.map(|condition| condition.reason.clone())
+    }
+
+    /// The event that announces this state, unless `before` already shows it.
+    pub fn event(&self, before: &[Condition]) -> Option<Event> {
+        let (type_, event) = match self {
+            Self::Well => return None,
+            Self::Paused => ("Synced", Event::normal("ReconciliationPaused", PAUSED)),
+            Self::Progressing(Problem { error, .. }) => {
+                ("Reconciling", Event::normal("PendingExternalResource", &error.message))
+            }
+            Self::Stalled(Problem { phase, error }) => ("Stalled", Event::warning(phase.warning(), &error.message)),
+        };
+        find(before, type_).is_none_or(|old| old.message != event.message).then_some(event)
+    }
+}
+
+const PAUSED: &str = "paused, deletion included. \
+    To resume, remove the annotation crossplane.io/paused or fill spec.managementPolicies";
+
+/// Kubernetes stores whole seconds.
+pub fn now() -> Time {
+    let now = jiff::Timestamp::now();
+    Time(jiff::Timestamp::from_second(now.as_second()).unwrap_or(now))
+}
+
+pub fn shorten(text: &str, longest: usize) -> String {
+    if text.len() <= longest { text.into() } else { format!("{}...", &text[..text.floor_char_boundary(longest - 3)]) }
+}
+
+/// Such as `a, b, c and 4 more`.
+pub fn some_of(names: impl IntoIterator<Item = String>) -> String {
+    const SHOWN: usize = 5;
+    let names = names.into_iter().collect_vec();
+    let more = if names.len() > SHOWN { format!(" and {} more", names.len() - SHOWN) } else { String::new() };
+    names.iter().take(SHOWN).join(", ") + &more
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const MINUTE: Duration = Duration::from_secs(60);
+
+    fn states(health: &Health) -> Vec<(String, String)> {
+        health.conditions(None, &[], Some(1)).into_iter().map(|condition| (condition.type_, condition.status)).collect()
+    }
+
+    fn waiting() -> [Problem; 1] {
+        [Phase::Resolve.problem(Error::waiting("Missing", MINUTE, "no such thing"))]
+    }
+
+    #[test]
+    fn a_wait_fails_only_once_it_is_overdue() {
+        let (mut patience, start) = (Patience::default(), Instant::now());
+        let shown = |health| states(&health).into_iter().map(|(type_, status)| format!("{type_}={status}")).join(" ");
+        assert_eq!(shown(patience.judge(&waiting(), &[], start)), "Synced=Unknown Ready=False Reconciling=True");
+        assert_eq!(shown(patience.judge(&waiting(), &[], start + MINUTE)), "Synced=False Ready=False Stalled=True");
+        assert_eq!(shown(patience.judge(&[], &[], start + MINUTE)), "Synced=True Ready=False");
+        assert!(matches!(patience.judge(&waiting(), &[], start + MINUTE * 2), Health::Progressing(_)));
+    }
+
+    #[test]
+    fn an_overdue_wait_stays_overdue_after_a_restart() {
+        let stored = Health::Stalled(waiting()[0].clone()).conditions(None, &[], Some(1));
+        let health = Patience::default().judge(&waiting(), &stored, Instant::now() + MINUTE);
+        assert_eq!(health.conditions(None, &stored, Some(1)), stored);
+        assert_eq!(health.event(&stored), None);
+    }
+
+    #[test]
+    fn failures_that_take_turns_are_one_outage() {
+        let (mut patience, start) = (Patience::default(), Instant::now());
+        let failure = |reason| [Phase::Observe.problem(Error::retryable(reason, "down"))];
+        assert!(patience.judge(&failure("Throttled"), &[], start).is_blip());
+        assert!(matches!(patience.judge(&failure("Unreachable"), &[], start + BLIP), Health::Stalled(_)));
+    }
+
+    #[test]
+    fn a_terminal_error_waits_for_the_poll_and_a_retryable_one_backs_off() {
+        let (mut patience, now, poll) = (Patience::default(), Instant::now(), MINUTE * 10);
+        let mut delay = |error: Error| {
+            let problems = [Phase::Update.problem(error)];
+            patience.judge(&problems, &[], now);
+            patience.next_pass(&problems, poll, now)
+        };
+        assert!(delay(Error::terminal("No", "no")) >= poll.mul_f64(0.9));
+        let retries: Vec<_> = (0..20).map(|_| delay(Error::retryable("Throttled", "busy"))).collect();
+        assert!(retries[0] < Duration::from_secs(1) && retries[0] < retries[1]);
+        assert!((SLOWEST_RETRY.mul_f64(0.9)..=SLOWEST_RETRY.mul_f64(1.1)).contains(&retries[19]));
+    }
+}

@@ -1,0 +1,161 @@
+//! Sends the changes of one plan. A change that fails or is held skips only those that need it.
+
+use std::collections::HashSet;
+use std::time::{Duration, Instant};
+
+use serde_json::json;
+use windlass_contract::{Effect, Error, Ids, Outcome};
+use windlass_crds::status::{Record, Stage};
+
+use super::ledger::Purpose;
+use super::observe::{Rights, View};
+use super::{Change, Link, Pass, Plan, Status, Stop, record};
+use crate::engine::health::{Phase, Problem, now};
+
+/// Work that the cloud reports as under way, such as emptying a huge bucket, may take this long.
+const UNDER_WAY: Duration = Duration::from_secs(24 * 3600);
+
+impl Rights {
+    pub(super) fn allow(self, effect: Effect) -> bool {
+        match self {
+            Self::Watch => false,
+            Self::Create => effect == Effect::Create,
+            Self::Claim => effect == Effect::Claim,
+            Self::Change => effect != Effect::Create,
+        }
+    }
+}
+
+impl Pass<'_> {
+    /// Says whether anything was written, in which case the cloud has to be read again.
+    pub(super) async fn apply(&mut self, link: &Link, View { plan, rights, .. }: &View) -> Result<bool, Stop> {
+        let refused = plan.refusals.iter().map(|refusal| &refusal.field);
+        let mut not_done: HashSet<&String> = link.unmet.iter().chain(refused).collect();
+        let (mut ids, mut checked, mut written) = (plan.ids.clone(), false, false);
+
+        for change in &plan.changes {
+            let ready = rights.allow(change.effect)
+                && !change.needs.iter().any(|need| not_done.contains(need))
+                && self.obstacle(change).is_none();
+            if ready && !checked {
+                self.checkpoint(link, plan, *rights).await?;
+                checked = true;
+            }
+            if ready && self.send(link, change, *rights, &mut ids).await {
+                written = true;
+                // Taking over a resource's children waits until a read shows that it is ours.
+                if *rights != Rights::Change {
+                    break;
+                }
+            } else if *rights == Rights::Claim && ready {
+                break;
+            } else {
+                not_done.insert(&change.key);
+            }
+            if self.engine.stop.is_cancelled() {
+                return Err(Stop::Superseded);
+            }
+        }
+        Ok(written)
+    }
+
+    /// Why this change, in itself, is not to be sent now.
+    pub(super) fn obstacle(&self, change: &Change) -> Option<Problem> {
+        let held = || Some(phase(change).problem(self.memory.ledger.hold(change, Instant::now())?));
+        self.failed.get(&change.key).cloned().or_else(held)
+    }
+
+    /// Before a round's first write: proves that the object is still as it was read, and stores
+    /// what a crash must not lose. For a create, that is the mark of intent.
+    async fn checkpoint(&mut self, link: &Link, plan: &Plan, rights: Rights) -> Result<(), Stop> {
+        if self.engine.stop.is_cancelled() {
+            return Err(Stop::Superseded);
+        }
+        let mut record = match rights {
+            Rights::Create => Some(Record {
+                stage: Stage::Requested,
+                create_requested_at: Some(now()),
+                digest: None,
+                ..self.record_or_new(link)
+            }),
+            _ => self.status.record.clone(),
+        };
+        if let Some(record) = record.as_mut().filter(|_| !self.object.is_terminating()) {
+            record::write_ahead(record, plan, &link.digest);
+        }
+
+        let status = Status { record, ..self.status.clone() };
+        if json!(status.record) == self.object.status["record"] {
+            let live = self.engine.api.read(&self.object).await?;
+            if live.metadata.resource_version != self.object.metadata.resource_version {
+                return Err(Stop::Superseded);
+            }
+        } else {
+            self.object = self.engine.api.write_status(&self.object, &json!(status)).await?;
+            self.engine.publish(&self.object, std::mem::take(&mut self.events)).await;
+        }
+        self.status = status;
+        Ok(())
+    }
+
+    async fn send(&mut self, link: &Link, change: &Change, rights: Rights, ids: &mut Ids) -> bool {
+        tracing::debug!(change = ?change.key, "applying");
+        let outcome = change.step.apply(link.session.as_ref(), &link.context, ids).await;
+        let unanswered = outcome.as_ref().is_err_and(|error| error.unanswered);
+        let done = matches!(outcome, Ok(Outcome::Done | Outcome::Made(_)));
+        match change.effect {
+            Effect::Create if unanswered => self.memory.ledger.unanswered_create = Some(Instant::now()),
+            Effect::Create if outcome.is_err() => self.forget_create(),
+            Effect::Create => {}
+            _ if done || unanswered => {
+                let purpose = self.purpose(link, change, rights);
+                self.memory.ledger.sent(change, purpose, done, Instant::now());
+            }
+            _ => {}
+        }
+
+        let error = match outcome {
+            Ok(Outcome::Pending(message)) => Error::waiting("InProgress", UNDER_WAY, message),
+            Err(error) => {
+                let error = Error { message: link.context.resolved.redact(&error.message), ..error };
+                match (change.effect, change.differences.as_slice()) {
+                    (Effect::Create | Effect::Delete, _) => error,
+                    (_, [only]) => error.about(&only.field),
+                    _ => error.about(change.key.split('/').next().unwrap_or_default()),
+                }
+            }
+            Ok(outcome) => {
+                if let Outcome::Made(id) = outcome {
+                    ids.insert(change.key.clone(), id);
+                }
+                if let Some(record) = self.status.record.as_mut().filter(|_| !change.notes.is_empty()) {
+                    record.notes.get_or_insert_default().extend(change.notes.clone());
+                }
+                return true;
+            }
+        };
+        self.failed.insert(change.key.clone(), phase(change).problem(error));
+        false
+    }
+
+    fn purpose(&self, link: &Link, change: &Change, rights: Rights) -> Purpose {
+        let is_drift = |record| {
+            change.differences.iter().any(|difference| record::is_drift(record, &difference.field, &link.digest))
+        };
+        match &self.status.record {
+            _ if rights == Rights::Claim => Purpose::Adoption,
+            _ if change.effect == Effect::Delete => Purpose::Lifecycle,
+            Some(record) if is_drift(record) => Purpose::Repair,
+            Some(record) if record.stage == Stage::Configuring => Purpose::Lifecycle,
+            _ => Purpose::Edit,
+        }
+    }
+}
+
+fn phase(change: &Change) -> Phase {
+    match change.effect {
+        Effect::Create => Phase::Create,
+        Effect::Claim | Effect::Update => Phase::Update,
+        Effect::Delete => Phase::Delete,
+    }
+}

@@ -1,0 +1,128 @@
+//! Finds the object's ProviderConfig, checks what it allows, and checks the recorded identity.
+
+use std::sync::Arc;
+
+use kube::core::{Selector, SelectorExt};
+use windlass_contract::{Claimant, ConfigFacts, Context, Error, Goal, Owner, Session};
+use windlass_crds::config::Allow;
+use windlass_crds::envelope::{AdoptionPolicy, ManagementAction, annotation};
+
+use super::{Link, Pass, Stop};
+use crate::engine::health::{ARRIVAL, Phase};
+use crate::engine::object::{Key, Object};
+use crate::engine::registry::{KindId, Role};
+
+impl Pass<'_> {
+    pub(super) async fn connect(&self, goal: Goal) -> Result<Link, Stop> {
+        self.connect_through(&self.envelope.provider_config_ref.name, goal).await
+    }
+
+    pub(super) async fn connect_through(&self, config_name: &str, goal: Goal) -> Result<Link, Stop> {
+        let declaration =
+            self.kind.parse(&self.object.spec["forProvider"]).map_err(|error| Phase::Initialize.problem(error))?;
+        let (config, facts) = self.config(config_name).map_err(|error| Phase::Connect.problem(error))?;
+        self.check_allowed(config_name, &facts.allow).map_err(|error| Phase::Connect.problem(error))?;
+        let session = self.engine.session(&config, &facts).await.ok_or(Stop::Superseded)?;
+        let session =
+            session.map_err(|error| Phase::Connect.problem(error.about(format!("ProviderConfig {config_name}"))))?;
+        self.check_identity(session.as_ref(), declaration.region(), goal)
+            .map_err(|error| Phase::Connect.problem(error))?;
+
+        let context = Context {
+            name: self.external_name().into(),
+            region: self.status.record.as_ref().map_or(declaration.region(), |record| &record.region).into(),
+            goal,
+            claimant: self.claimant(config_name, &facts.allow),
+            tag_policy: facts.tags,
+            ..Default::default()
+        };
+        Ok(Link {
+            declaration,
+            session,
+            config,
+            context,
+            digest: String::new(),
+            unmet: Default::default(),
+            held_back: false,
+        })
+    }
+
+    pub(super) fn config(&self, name: &str) -> Result<(Arc<Object>, ConfigFacts), Error> {
+        let registry = &self.engine.registry;
+        if let Role::Managed { config: kind, .. } = registry[self.object.key.kind].role
+            && let Role::Config(cloud) = &registry[kind].role
+            && let Some(config) = self.engine.store.get(&Key::new(kind, "", name))
+        {
+            let facts =
+                cloud.config_facts(&config.spec).map_err(|error| error.about(format!("ProviderConfig {name}")))?;
+            return Ok((config, facts));
+        }
+        let message =
+            format!("ProviderConfig {name} does not exist. Create it, or name another in spec.providerConfigRef");
+        Err(Error::waiting("ProviderConfigNotFound", ARRIVAL, message))
+    }
+
+    fn check_allowed(&self, config: &str, allow: &Allow) -> Result<(), Error> {
+        let Key { kind, namespace, .. } = &self.object.key;
+        let kind = &self.engine.registry[*kind].resource.kind;
+        let refuse = |what: String, remedy: &str| {
+            let message =
+                format!("ProviderConfig {config} does not allow {what}. {remedy}, or use another ProviderConfig");
+            Err(Error::terminal("NotAllowed", message))
+        };
+        if allow.kinds.as_ref().is_some_and(|kinds| !kinds.contains(kind)) {
+            return refuse(format!("the kind {kind}"), "Add it to spec.allow.kinds there");
+        }
+        let Some(selector) = allow.namespaces.clone() else { return Ok(()) };
+        let selector = Selector::try_from(selector).map_err(|error| {
+            Error::terminal(
+                "InvalidSpec",
+                format!("ProviderConfig {config}: spec.allow.namespaces: {error}. Correct it"),
+            )
+        })?;
+        let Some(known) = self.engine.store.get(&Key::new(KindId::NAMESPACE, "", namespace)) else {
+            return Err(Error::retryable("KubernetesError", format!("namespace {namespace} has not been read yet")));
+        };
+        match selector.matches(&known.metadata.labels.clone().unwrap_or_default()) {
+            true => Ok(()),
+            false => refuse(
+                format!("namespace {namespace}"),
+                &format!("Its spec.allow.namespaces needs the labels {selector}"),
+            ),
+        }
+    }
+
+    /// A deletion acts on the recorded name and region, whatever the object now says.
+    fn check_identity(&self, session: &dyn Session, region: &str, goal: Goal) -> Result<(), Error> {
+        let Some(record) = &self.status.record else { return Ok(()) };
+        let parts = [
+            ("account", &record.account, session.account(), "the credentials or spec.providerConfigRef"),
+            ("region", &record.region, region, "spec.forProvider.region"),
+            ("name", &record.name, self.object.external_name(), "the annotation crossplane.io/external-name"),
+        ];
+        let checked = &parts[..if goal == Goal::Gone { 1 } else { parts.len() }];
+        let Some((part, recorded, now, source)) = checked.iter().find(|(_, recorded, now, _)| recorded != now) else {
+            return Ok(());
+        };
+        let message = format!(
+            "{} has the {part} {recorded}, and this object now points at {now}. Restore {source}. \
+             For a second resource, declare a second object",
+            self.resource()
+        );
+        Err(Error::terminal("IdentityChanged", message))
+    }
+
+    fn claimant(&self, config_name: &str, allow: &Allow) -> Claimant {
+        let (Key { kind, namespace, name }, options) = (&self.object.key, &self.engine.options);
+        let writes = [ManagementAction::Create, ManagementAction::Update, ManagementAction::Delete];
+        Claimant {
+            owner: Owner::new(&self.engine.installation, &self.engine.registry[*kind].resource.kind, namespace, name),
+            observer: options.observe_only || !writes.into_iter().any(|action| self.envelope.permits(action)),
+            adopts_unowned: self.envelope.adoption_policy == AdoptionPolicy::IfUnowned,
+            adopts_from: self.object.annotation(annotation::ADOPT_FROM).map(|owner| owner.trim().into()),
+            takes_over_from: options.take_over_from.clone(),
+            config_name: config_name.into(),
+            config_allows_adoption: allow.adoption == Some(true),
+        }
+    }
+}

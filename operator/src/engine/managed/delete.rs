@@ -1,0 +1,153 @@
+//! What happens when a managed resource's object is deleted.
+
+use std::time::Duration;
+
+use windlass_contract::{Error, Goal, Presence};
+use windlass_crds::envelope::{AdoptionPolicy, DeletionPolicy, FINALIZER, ManagementAction, annotation};
+
+use super::observe::{Rights, View};
+use super::stance::Stance;
+use super::{Link, Pass, ROUNDS, Stop};
+use crate::engine::events::Event;
+use crate::engine::health::{Phase, Readiness, some_of};
+use crate::engine::object::{Object, Use};
+
+/// How long a deletion may wait for the object's users before that counts as a failure.
+const USERS_TO_GO: Duration = Duration::from_secs(3600);
+
+/// How an object parts with its resource.
+enum Parting {
+    Deleted,
+    Kept(String),
+    OwnsNothing,
+}
+
+impl Pass<'_> {
+    pub(super) async fn delete(&mut self) -> Result<(), Stop> {
+        self.readiness = Some(Readiness::Deleting);
+        let event = match self.part().await? {
+            Parting::Deleted => Some(Event::normal("DeletedExternalResource", format!("deleted {}", self.resource()))),
+            Parting::Kept(why) if self.status.record.is_some() => {
+                Some(Event::normal("OrphanedExternalResource", format!("kept {}, because {why}", self.resource())))
+            }
+            Parting::Kept(_) | Parting::OwnsNothing => None,
+        };
+        self.engine.api.set_finalizer(&self.object, FINALIZER, false).await?;
+        self.engine.publish(&self.object, event).await;
+        Err(Stop::Released)
+    }
+
+    async fn part(&mut self) -> Result<Parting, Stop> {
+        // Kubernetes deletes every object of a CRD that is removed, which nobody means for their data.
+        if self.engine.api.crd(self.object.key.kind).await?.is_none_or(|crd| crd.deletion_timestamp.is_some()) {
+            return Ok(Parting::Kept("its CRD is being removed".into()));
+        }
+        self.wait_for_users()?;
+        if let Some(why) = self.reason_to_keep() {
+            return Ok(Parting::Kept(why));
+        }
+        match self.destroy().await {
+            // With no record there was never a create, so broken credentials must not trap the object.
+            Err(Stop::Problem(problem)) if self.status.record.is_none() && problem.phase != Phase::Delete => {
+                Ok(Parting::OwnsNothing)
+            }
+            parting => parting,
+        }
+    }
+
+    fn wait_for_users(&self) -> Result<(), Stop> {
+        let (store, key) = (&self.engine.store, &self.object.key);
+        let mut users = store.users(&Use::Object(key.clone()));
+        // Objects that use each other, and are all being deleted, would wait for ever.
+        users.retain(|user| !(user.is_terminating() && store.path(key, &user.key).is_some()));
+        if users.is_empty() {
+            return Ok(());
+        }
+        let names = some_of(users.iter().map(|user| self.engine.registry.describe(&user.key)));
+        let message = format!("still in use by {names}. It goes once they are deleted or no longer refer to it");
+        Err(Phase::Delete.problem(Error::waiting("InUse", USERS_TO_GO, message)).into())
+    }
+
+    /// None of these needs credentials.
+    fn reason_to_keep(&self) -> Option<String> {
+        if self.envelope.deletion_policy == DeletionPolicy::Orphan {
+            return Some("spec.deletionPolicy is Orphan".into());
+        }
+        if !self.envelope.permits(ManagementAction::Delete) {
+            return Some("spec.managementPolicies does not include Delete".into());
+        }
+        let recorded = self.status.record.iter().map(|record| &record.provider_config);
+        let mut configs = [&self.envelope.provider_config_ref.name].into_iter().chain(recorded);
+        let forbids = |name: &&String| self.config(name).is_ok_and(|(_, facts)| facts.allow.deletion == Some(false));
+        configs.find(forbids).map(|name| format!("ProviderConfig {name} does not allow deletion"))
+    }
+
+    async fn destroy(&mut self) -> Result<Parting, Stop> {
+        if self.engine.options.observe_only {
+            let message = "Windlass runs with --observe-only, so it deletes nothing. \
+                Restart it without, or set spec.deletionPolicy: Orphan";
+            return Err(Phase::Connect.problem(Error::terminal("ObserveOnly", message)).into());
+        }
+        let mut link = self.connect_for_deletion().await?;
+        for round in 1..=ROUNDS {
+            let (sighting, stance) = self.look(&mut link).await?;
+            let found = if let Presence::Found(found) = sighting.presence { Some(found) } else { None };
+            match stance {
+                Stance::Unsettled => return Err(self.unsettled(Phase::Delete)),
+                Stance::Adoptable | Stance::Foreign(_) => return Ok(Parting::OwnsNothing),
+                Stance::Ours => self.record_found(&link, found.as_ref().and_then(|found| found.id.clone())),
+                Stance::Absent => {}
+            }
+            if let Some(heir) = self.heir(&link, found.as_ref().map(|found| found.mark.owner())) {
+                return Ok(Parting::Kept(format!("{heir} is adopting it")));
+            }
+            let plan = sighting.plan.map_err(|error| Phase::Delete.problem(error))?;
+            if plan.changes.is_empty() {
+                return Ok(if self.memory.ledger.deleted { Parting::Deleted } else { Parting::OwnsNothing });
+            }
+            // The cache may not yet show an `allow.deletion: false` that was applied just before the deletion.
+            if self.engine.api.read(&link.config).await?.spec != link.config.spec {
+                return Err(Stop::Superseded);
+            }
+            let view = View { found, plan, rights: Rights::Change };
+            if round == ROUNDS || !self.apply(&link, &view).await? {
+                self.collect_obstacles(&view);
+                break;
+            }
+        }
+        Err(self.problems.pop().map_or(Stop::Superseded, Stop::Problem))
+    }
+
+    /// If the object's ProviderConfig no longer leads to the resource, the recorded one may.
+    async fn connect_for_deletion(&self) -> Result<Link, Stop> {
+        match (self.connect(Goal::Gone).await, &self.status.record) {
+            (Err(Stop::Problem(_)), Some(record))
+                if record.provider_config != self.envelope.provider_config_ref.name =>
+            {
+                self.connect_through(&record.provider_config, Goal::Gone).await
+            }
+            (Ok(link), None) => {
+                // A name that was never valid must not be sent to the cloud, where it could mean something else.
+                link.declaration.validate(&link.context).map_err(|error| Phase::Initialize.problem(error))?;
+                Ok(link)
+            }
+            (linked, _) => linked,
+        }
+    }
+
+    /// A live object that is set to take the resource over. `mark` is `None` if the resource is absent.
+    fn heir(&self, link: &Link, mark: Option<Option<&str>>) -> Option<String> {
+        let ours = link.context.claimant.owner.mark();
+        let claims = |other: &Object| {
+            let adopts_unowned =
+                other.envelope().is_ok_and(|envelope| envelope.adoption_policy == AdoptionPolicy::IfUnowned);
+            let same_region =
+                self.kind.parse(&other.spec["forProvider"]).map_or(true, |spec| spec.region() == link.context.region);
+            let named_us = other.annotation(annotation::ADOPT_FROM).map(str::trim) == Some(&ours);
+            same_region && (named_us || (adopts_unowned && mark == Some(None)))
+        };
+        let namesakes = self.engine.store.users(&Use::ExternalName(self.object.key.kind, link.context.name.clone()));
+        let heir = namesakes.iter().find(|other| mark.is_some() && !other.is_terminating() && claims(other))?;
+        Some(self.engine.registry.describe(&heir.key))
+    }
+}

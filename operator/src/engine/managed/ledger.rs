@@ -1,0 +1,162 @@
+//! The writes that the cloud has accepted and no read has confirmed yet.
+//!
+//! This keeps a lagging read from causing a second write, and a write that never takes effect from
+//! being repeated for ever. It is also why a repair is announced only once it shows.
+
+use std::time::{Duration, Instant};
+
+use itertools::Itertools;
+use windlass_contract::{Change, Difference, Effect, Error};
+
+const INEFFECTIVE_AFTER: u32 = 3;
+/// How long the first write gets to show; each repeat gets that much more.
+const TIME_TO_SHOW: Duration = Duration::from_secs(3);
+const FIRST_BACK_OFF: Duration = Duration::from_secs(300);
+const REPEAT_DELETION: Duration = Duration::from_secs(15);
+const PATIENCE: Duration = Duration::from_secs(1200);
+
+#[derive(Default)]
+pub struct Ledger {
+    digest: String,
+    writes: Vec<Write>,
+    /// When a create last ended without an answer. Its settling time counts from then.
+    pub unanswered_create: Option<Instant>,
+    /// This object has begun to delete its resource, so "absent" is no surprise.
+    pub deleted: bool,
+}
+
+pub struct Write {
+    key: String,
+    pub differences: Vec<Difference>,
+    pub purpose: Purpose,
+    accepted: u32,
+    sent: Instant,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// Part of a creation or a deletion, which have events of their own.
+    Lifecycle,
+    Adoption,
+    Edit,
+    Repair,
+}
+
+impl Write {
+    fn is<Step>(&self, change: &Change<Step>) -> bool {
+        self.key == change.key && self.differences == change.differences
+    }
+}
+
+impl Ledger {
+    /// A new desired state starts with a clean slate.
+    pub fn working_towards(&mut self, digest: &str) {
+        if self.digest != digest {
+            self.digest = digest.into();
+            self.clear();
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.writes.clear();
+    }
+
+    /// Lets every write be tried again at once.
+    pub fn forgive(&mut self) {
+        self.writes.iter_mut().for_each(|write| write.accepted = 0);
+    }
+
+    /// `accepted` is false for a call that may or may not have taken effect.
+    pub fn sent<Step>(&mut self, change: &Change<Step>, purpose: Purpose, accepted: bool, now: Instant) {
+        self.deleted |= change.effect == Effect::Delete;
+        let earlier = self.writes.extract_if(.., |write| write.is(change)).next().map_or(0, |write| write.accepted);
+        let (key, differences) = (change.key.clone(), change.differences.clone());
+        self.writes.push(Write { key, differences, purpose, accepted: earlier + u32::from(accepted), sent: now });
+    }
+
+    /// Why a change must not be sent now, if it must not.
+    pub fn hold<Step>(&self, change: &Change<Step>, now: Instant) -> Option<Error> {
+        let write = self.writes.iter().find(|write| write.is(change) && write.accepted > 0)?;
+        let (elapsed, fields) =
+            (now - write.sent, change.differences.iter().map(|difference| &difference.field).join(", "));
+        let waiting = |what| {
+            Error::waiting("WaitingForCloud", PATIENCE, format!("waiting for the cloud to show the {what} {fields}"))
+        };
+        if change.effect == Effect::Delete {
+            return (elapsed < REPEAT_DELETION).then(|| waiting("deletion of"));
+        }
+        if write.accepted <= INEFFECTIVE_AFTER && elapsed < TIME_TO_SHOW * write.accepted {
+            return Some(waiting("change to"));
+        }
+        let back_off = FIRST_BACK_OFF * 2u32.pow(write.accepted.checked_sub(INEFFECTIVE_AFTER)?.min(6));
+        let message = format!(
+            "the cloud has accepted repeated writes to {fields} and still shows another value, \
+             so Windlass has slowed down. \
+             Declare the value as status.drift shows it, or stop whatever changes it back"
+        );
+        (elapsed < back_off).then(|| Error::terminal("IneffectiveWrite", message))
+    }
+
+    /// Takes out the writes that a fresh plan no longer calls for, with the differences that they cured.
+    pub fn confirmed<Step>(&mut self, plan: &windlass_contract::Plan<Step>) -> Vec<Write> {
+        let unknown = |write: &Write| plan.refusals.iter().any(|refusal| write.key.starts_with(&refusal.field));
+        let done =
+            self.writes.extract_if(.., |write| !unknown(write) && !plan.changes.iter().any(|change| write.is(change)));
+        let remains = |cured: &Difference| {
+            let mut remaining = plan.changes.iter().flat_map(|change| &change.differences);
+            remaining.any(|other| other.field == cured.field && other.desired == cured.desired)
+        };
+        let cured = |mut write: Write| {
+            write.differences.retain(|difference| !remains(difference));
+            write
+        };
+        done.map(cured).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use windlass_contract::{Plan, diff};
+
+    use super::*;
+
+    fn plan(actual: &str) -> Plan<()> {
+        let mut plan = Plan::default();
+        plan.update("tags", diff::between("tags.team", actual, "web"), ());
+        plan
+    }
+
+    #[test]
+    fn a_write_that_never_shows_is_sent_three_times_and_then_reported() {
+        let (mut ledger, plan, start) = (Ledger::default(), plan("ops"), Instant::now());
+        let mut sent = 0;
+        for now in (0..300).map(|second| start + Duration::from_secs(second)) {
+            assert!(ledger.confirmed(&plan).is_empty());
+            if ledger.hold(&plan.changes[0], now).is_none() {
+                ledger.sent(&plan.changes[0], Purpose::Repair, true, now);
+                sent += 1;
+            }
+        }
+        let error = ledger.hold(&plan.changes[0], start + Duration::from_secs(300)).unwrap();
+        assert_eq!((sent, error.reason), (3, "IneffectiveWrite"));
+        assert!(error.message.contains("tags.team"));
+        assert_eq!(ledger.hold(&plan.changes[0], start + Duration::from_secs(400)), None);
+    }
+
+    #[test]
+    fn drift_that_returns_after_a_good_repair_is_repaired_every_time() {
+        let (mut ledger, drifted, now) = (Ledger::default(), plan("ops"), Instant::now());
+        for _ in 0..10 {
+            assert_eq!(ledger.hold(&drifted.changes[0], now), None);
+            ledger.sent(&drifted.changes[0], Purpose::Repair, true, now);
+            assert_eq!(ledger.confirmed(&plan("web"))[0].differences, drifted.changes[0].differences);
+        }
+    }
+
+    #[test]
+    fn a_write_that_leaves_another_wrong_value_has_cured_nothing() {
+        let mut ledger = Ledger::default();
+        ledger.sent(&plan("ops").changes[0], Purpose::Repair, true, Instant::now());
+        assert_eq!(ledger.confirmed(&plan("WEB"))[0].differences, []);
+    }
+}

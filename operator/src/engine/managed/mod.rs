@@ -1,0 +1,175 @@
+//! One pass over a managed resource: resolve, observe, plan, apply, report.
+
+mod apply;
+mod connect;
+mod connection_secret;
+mod delete;
+mod ledger;
+mod observe;
+mod record;
+mod report;
+mod resolve;
+mod stance;
+
+use std::collections::{BTreeSet, HashMap};
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Deserialize;
+use serde_json::Value;
+use windlass_contract::{AnyKind, AnyStep, Context, Declaration, Difference, Error, Goal, Session};
+use windlass_crds::envelope::{Envelope, FINALIZER, annotation};
+use windlass_crds::status::ManagedStatus;
+
+use super::api::ApiError;
+use super::events::Event;
+use super::health::{Phase, Problem, Readiness};
+use super::object::Object;
+use super::{Engine, Recollection};
+pub use ledger::Ledger;
+
+/// A plan can bring further changes to light, so a pass looks again after writing, this many times at most.
+const ROUNDS: usize = 6;
+
+type Status = ManagedStatus<Value>;
+type Plan = windlass_contract::Plan<Box<dyn AnyStep>>;
+type Change = windlass_contract::Change<Box<dyn AnyStep>>;
+
+struct Pass<'a> {
+    engine: &'a Engine,
+    kind: &'a dyn AnyKind,
+    /// The object as last read or written by this pass.
+    object: Arc<Object>,
+    envelope: Envelope,
+    memory: &'a mut Recollection,
+    /// The status to be written.
+    status: Status,
+    /// Held back until the status that they belong to is stored.
+    events: Vec<Event>,
+    problems: Vec<Problem>,
+    /// The changes that failed in this pass, by key. They are not tried again in it.
+    failed: HashMap<String, Problem>,
+    repaired: Vec<Difference>,
+    readiness: Option<Readiness>,
+}
+
+/// What a pass needs to reach its resource.
+struct Link {
+    declaration: Box<dyn Declaration>,
+    session: Arc<dyn Session>,
+    config: Arc<Object>,
+    context: Context,
+    /// A hash of the desired state.
+    digest: String,
+    /// The references and Secrets that are not there yet, as changes name them.
+    unmet: BTreeSet<String>,
+    /// Something that the resource must not be created without is not there yet.
+    held_back: bool,
+}
+
+/// Why a pass ended early.
+enum Stop {
+    Problem(Problem),
+    Paused,
+    /// What the pass has read is out of date, and another pass follows.
+    Superseded,
+    /// The object is no longer ours to hold or report on.
+    Released,
+}
+
+pub async fn reconcile(
+    engine: &Engine,
+    kind: &dyn AnyKind,
+    object: Arc<Object>,
+    memory: &mut Recollection,
+) -> Option<Duration> {
+    // Going on without the record could forget a resource, and reporting would overwrite it.
+    let status = match Option::<Status>::deserialize(&object.status) {
+        Ok(status) => status.unwrap_or_default(),
+        Err(error) => {
+            let message = format!("status cannot be read ({error}). Run the release of Windlass that wrote it");
+            engine.publish(&object, [Event::warning("CannotInitializeManagedResource", message)]).await;
+            return None;
+        }
+    };
+    let (envelope, events, problems, failed, repaired) = Default::default();
+    let mut pass =
+        Pass { engine, kind, object, envelope, memory, status, events, problems, failed, repaired, readiness: None };
+    let ending = pass.run().await;
+    pass.report(ending).await
+}
+
+impl Pass<'_> {
+    async fn run(&mut self) -> Result<(), Stop> {
+        self.admit().await?;
+        if self.object.is_terminating() {
+            return self.delete().await;
+        }
+        let mut link = self.connect(Goal::Exist).await?;
+        self.resolve(&mut link).await;
+        link.declaration.validate(&link.context).map_err(|error| Phase::Initialize.problem(error))?;
+
+        for round in 1..=ROUNDS {
+            let view = self.observe(&mut link).await?;
+            if round == ROUNDS || !self.apply(&link, &view).await? {
+                self.conclude(&link, &view);
+                return self.publish_connection(&view).await;
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads the envelope, holds the object with the finalizer, and honours a pause.
+    async fn admit(&mut self) -> Result<(), Stop> {
+        let held = self.object.has_finalizer(FINALIZER);
+        if self.object.is_terminating() && !held {
+            return Err(Stop::Released);
+        }
+        self.envelope = self.object.envelope().map_err(|error| {
+            let message =
+                format!("spec cannot be read ({error}). Correct it, and check that the CRDs match this release");
+            Phase::Initialize.problem(Error::terminal("InvalidSpec", message))
+        })?;
+        let paused =
+            self.object.annotation(annotation::PAUSED) == Some("true") || self.envelope.management_policies.is_empty();
+        // An object that has been paused all its life owns nothing, and may go when it is deleted.
+        if !held && (!paused || self.status.record.is_some()) {
+            self.object = self.engine.api.set_finalizer(&self.object, FINALIZER, true).await?;
+        }
+        if paused {
+            return Err(Stop::Paused);
+        }
+
+        let request = self.object.annotation(annotation::RECONCILE_REQUESTED_AT);
+        if let Some(token) = request.filter(|_| request != self.status.last_handled_reconcile_at.as_deref()) {
+            self.events.push(Event::normal("ReconcileRequestHandled", format!("handled the request {token}")));
+            self.status.last_handled_reconcile_at = Some(token.into());
+            self.memory.ledger.forgive();
+        }
+        Ok(())
+    }
+
+    /// Such as `Bucket site.example.com`.
+    fn resource(&self) -> String {
+        format!("{} {}", self.engine.registry[self.object.key.kind].resource.kind, self.external_name())
+    }
+
+    fn external_name(&self) -> &str {
+        self.status.record.as_ref().map_or(self.object.external_name(), |record| &record.name)
+    }
+}
+
+impl From<Problem> for Stop {
+    fn from(problem: Problem) -> Self {
+        Self::Problem(problem)
+    }
+}
+
+impl From<ApiError> for Stop {
+    fn from(error: ApiError) -> Self {
+        match error {
+            ApiError::Superseded => Self::Superseded,
+            failed => Self::Problem(Phase::Initialize.problem(failed)),
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Looks at the cloud, and brings the record up to date with what it shows.
+
+use std::time::Duration;
+
+use serde_json::Value;
+use windlass_contract::{Error, Found, Presence, Sighting};
+use windlass_crds::envelope::ManagementAction;
+use windlass_crds::status::Stage;
+
+use super::stance::{Evidence, Stance, stance};
+use super::{Link, Pass, Plan, Stop};
+use crate::engine::health::{Phase, Readiness};
+
+/// What one look at the cloud showed, and what may be done about it.
+pub struct View {
+    pub found: Option<Found<Value>>,
+    pub plan: Plan,
+    pub rights: Rights,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Rights {
+    /// Differences are reported and left.
+    Watch,
+    /// Only the create may be sent: what it returns has yet to be checked.
+    Create,
+    /// Only the owner tag may be written.
+    Claim,
+    Change,
+}
+
+impl Pass<'_> {
+    pub(super) async fn observe(&mut self, link: &mut Link) -> Result<View, Stop> {
+        let (Sighting { presence, plan }, stance) = self.look(link).await?;
+        let found = if let Presence::Found(found) = presence { Some(found) } else { None };
+        let rights = match link.context.claimant.observer && found.is_some() {
+            true => Ok(Rights::Watch),
+            false => self.rights(link, stance, found.as_ref()),
+        };
+        // Facts about a resource that is not this object's must not reach what refers to the object.
+        let shown = found.as_ref().filter(|_| matches!(rights, Ok(Rights::Watch | Rights::Change)));
+        self.status.at_provider = shown.map(|found| found.at_provider.clone());
+        self.status.drift.take_if(|_| shown.is_none());
+        self.readiness = match (&rights, self.stage()) {
+            (Ok(Rights::Create), _) | (_, Some(Stage::Requested | Stage::Configuring)) => Some(Readiness::Creating),
+            _ if shown.is_none() => Some(Readiness::Unavailable),
+            _ => None,
+        };
+
+        let rights = rights?;
+        let plan =
+            plan.map_err(|error| if rights == Rights::Create { Phase::Create } else { Phase::Update }.problem(error))?;
+        self.announce_confirmed(&plan);
+        Ok(View { found, plan, rights })
+    }
+
+    pub(super) async fn look(&mut self, link: &mut Link) -> Result<(Sighting, Stance), Stop> {
+        link.context.memory = self.memory_for(link);
+        let ledger = &self.memory.ledger;
+        // Taken before the read: an answer is only as fresh as its question.
+        let since_request = self.since_create_request().map(|elapsed| elapsed.saturating_sub(Duration::from_secs(1)));
+        let since_unanswered = ledger.unanswered_create.map(|at| at.elapsed());
+        let since_create = since_request.map(|elapsed| since_unanswered.map_or(elapsed, |other| other.min(elapsed)));
+
+        let sighting = link
+            .declaration
+            .look(link.session.as_ref(), &link.context)
+            .await
+            .map_err(|error| Phase::Observe.problem(error))?;
+        let stance = stance(&Evidence {
+            resource: &self.resource(),
+            presence: &sighting.presence,
+            claimant: &link.context.claimant,
+            record: self.status.record.as_ref(),
+            since_create: since_create.filter(|_| !ledger.deleted),
+            settling: self.kind.settling(),
+        });
+        Ok((sighting, stance))
+    }
+
+    pub(super) fn unsettled(&self, phase: Phase) -> Stop {
+        let message = format!("waiting to see whether the create of {} took effect", self.resource());
+        phase.problem(Error::waiting("Settling", self.kind.settling().unseen * 4, message)).into()
+    }
+
+    fn rights(&mut self, link: &Link, stance: Stance, found: Option<&Found<Value>>) -> Result<Rights, Stop> {
+        let may_update = self.envelope.permits(ManagementAction::Update);
+        match stance {
+            Stance::Unsettled => Err(self.unsettled(Phase::Create)),
+            Stance::Absent => self.right_to_create(link),
+            Stance::Ours => {
+                self.record_found(link, found.and_then(|found| found.id.clone()));
+                // A resource's first settings are part of its creation.
+                Ok(if may_update || self.stage() == Some(Stage::Configuring) { Rights::Change } else { Rights::Watch })
+            }
+            Stance::Adoptable if may_update => {
+                // Whatever is recorded was about another resource, or from before another owner had this one.
+                self.status.record = None;
+                Ok(Rights::Claim)
+            }
+            Stance::Adoptable => {
+                let message =
+                    format!("adopting {} writes its owner tag. Add Update to spec.managementPolicies", self.resource());
+                Err(Phase::Observe.problem(Error::terminal("NotOwned", message)).into())
+            }
+            Stance::Foreign(error) => {
+                match error.reason {
+                    _ if link.context.claimant.observer => {}
+                    "OwnedByAnother" => self.status.record = None,
+                    "NameTaken" => self.record_absent(),
+                    _ if self.stage() == Some(Stage::Requested) => self.forget_create(),
+                    _ => {}
+                }
+                Err(Phase::Observe.problem(error).into())
+            }
+        }
+    }
+
+    fn right_to_create(&mut self, link: &Link) -> Result<Rights, Stop> {
+        if !link.context.claimant.observer {
+            self.record_absent();
+        }
+        if link.context.claimant.observer || !self.envelope.permits(ManagementAction::Create) {
+            let remedy = match self.engine.options.observe_only {
+                true => "Windlass runs with --observe-only, so it creates nothing",
+                false => "Correct the name and region, or add Create to spec.managementPolicies",
+            };
+            let message = format!("{} does not exist. {remedy}", self.resource());
+            return Err(Phase::Observe.problem(Error::terminal("NotFound", message)).into());
+        }
+        let unready = self.unready_dependencies();
+        let held_back = link.held_back || !unready.is_empty();
+        self.problems.extend(unready.into_iter().map(|error| Phase::Resolve.problem(error)));
+        match self.problems.pop_if(|_| held_back) {
+            Some(problem) => Err(problem.into()),
+            None => Ok(Rights::Create),
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! Keeps the record in status: what the object owns, and what it has managed.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use windlass_contract::Memory;
+use windlass_crds::status::{Loss, Record, Stage};
+
+use super::{Link, Pass, Plan};
+use crate::engine::events::Event;
+use crate::engine::health::now;
+
+impl Pass<'_> {
+    pub(super) fn stage(&self) -> Option<Stage> {
+        self.status.record.as_ref().map(|record| record.stage)
+    }
+
+    /// The record's part in what a kind is told.
+    pub(super) fn memory_for(&self, link: &Link) -> Memory {
+        let Some(record) = self.status.record.clone() else { return Memory::default() };
+        Memory {
+            create_sent: self.since_create_request().filter(|_| record.stage == Stage::Requested),
+            settled: record.digest.as_ref() == Some(&link.digest) && record.unapplied.is_none(),
+            id: record.id,
+            // An observer puts nothing back to its default, so it does not report that as drift.
+            managed: record.managed.filter(|_| !link.context.claimant.observer).unwrap_or_default(),
+            notes: record.notes.unwrap_or_default(),
+        }
+    }
+
+    pub(super) fn since_create_request(&self) -> Option<Duration> {
+        let requested = self.status.record.as_ref()?.create_requested_at.as_ref()?;
+        Some(jiff::Timestamp::now().duration_since(requested.0).try_into().unwrap_or_default())
+    }
+
+    /// The record, or a new one for the resource that the link leads to.
+    pub(super) fn record_or_new(&self, link: &Link) -> Record {
+        let record = self.status.record.clone().unwrap_or_else(|| Record {
+            account: link.session.account().into(),
+            region: link.context.region.clone(),
+            name: link.context.name.clone(),
+            ..Default::default()
+        });
+        Record { provider_config: link.config.key.name.clone(), ..record }
+    }
+
+    /// The resource is there and ours.
+    pub(super) fn record_found(&mut self, link: &Link, id: Option<String>) {
+        let mut record = self.record_or_new(link);
+        match self.stage() {
+            Some(Stage::Requested) => {
+                record.stage = Stage::Configuring;
+                self.events.push(Event::normal("CreatedExternalResource", format!("created {}", self.resource())));
+            }
+            Some(Stage::Vanished) => record.stage = Stage::Established,
+            _ => {}
+        }
+        record.id = id.or(record.id);
+        self.status.record = Some(record);
+    }
+
+    /// The resource is not there, or no longer this object's name to have.
+    pub(super) fn record_absent(&mut self) {
+        if matches!(self.stage(), Some(Stage::Configuring | Stage::Established)) {
+            let message = format!(
+                "{} was deleted outside Windlass. Making it again does not bring back what it held",
+                self.resource()
+            );
+            self.events.push(Event::warning("VanishedExternalResource", &message));
+            self.status.last_loss = Some(Loss { time: Some(now()), message });
+            self.memory.ledger.clear();
+        }
+        self.forget_create();
+    }
+
+    /// No create is outstanding. An object that has never had a resource is free to change its name again.
+    pub(super) fn forget_create(&mut self) {
+        let record = self.status.record.take().filter(|_| self.status.last_loss.is_some());
+        self.status.record =
+            record.map(|record| Record { stage: Stage::Vanished, id: None, create_requested_at: None, ..record });
+    }
+}
+
+/// Adds what must be stored before a plan's first write, so that a crash forgets nothing.
+pub fn write_ahead(record: &mut Record, plan: &Plan, digest: &str) {
+    record.managed = some(record.managed.take().into_iter().flatten().chain(plan.managed.clone()).collect());
+    record.notes = some(plan.notes.clone());
+    record.digest.take_if(|recorded| recorded != digest);
+}
+
+/// Takes note of a plan that has been worked through as far as it goes.
+pub fn settle(record: &mut Record, plan: &Plan, digest: &str) {
+    let differences = plan
+        .changes
+        .iter()
+        .map(|change| &change.differences)
+        .chain(plan.refusals.iter().map(|refusal| &refusal.differences));
+    let outstanding: BTreeSet<_> = differences.flatten().map(|difference| difference.field.clone()).collect();
+
+    // A field that has left spec is remembered until it is back at its default, and no longer.
+    let awaits_default = |field: &String| {
+        outstanding.iter().any(|other| other.contains(field))
+            || plan.refusals.iter().any(|refusal| field.starts_with(&refusal.field))
+    };
+    record.managed =
+        some(record.managed.take().into_iter().flatten().filter(awaits_default).chain(plan.managed.clone()).collect());
+    record.notes = some(plan.notes.clone());
+    record.unapplied = some(outstanding.iter().filter(|field| !is_drift(record, field, digest)).cloned().collect());
+    record.digest = Some(digest.into());
+}
+
+/// Whether a difference came about in the cloud, rather than by an edit.
+pub fn is_drift(record: &Record, field: &str, digest: &str) -> bool {
+    record.digest.as_deref() == Some(digest) && !record.unapplied.iter().flatten().any(|unapplied| unapplied == field)
+}
+
+fn some<T: Default + PartialEq>(collection: T) -> Option<T> {
+    Some(collection).filter(|collection| *collection != T::default())
+}

@@ -1,0 +1,156 @@
+//! Ends a pass: what was repaired, what still differs, and the one write of status.
+
+use std::time::{Duration, Instant};
+
+use itertools::Itertools;
+use serde_json::json;
+use windlass_contract::{Availability, Difference, Error};
+use windlass_crds::status::{Repair, Stage};
+
+use super::ledger::Purpose;
+use super::observe::{Rights, View};
+use super::{Link, Pass, Plan, Stop, record};
+use crate::engine::api::ApiError;
+use crate::engine::events::Event;
+use crate::engine::health::{Health, Phase, Readiness, now, shorten};
+
+/// With these limits a status stays small, whatever a resource holds.
+const MOST_DIFFERENCES: usize = 50;
+const LONGEST_VALUE: usize = 1024;
+const LONGEST_VALUE_IN_EVENT: usize = 300;
+/// The watch normally wakes the object sooner.
+const AFTER_SUPERSEDED: Duration = Duration::from_millis(500);
+const AFTER_API_FAILURE: Duration = Duration::from_secs(2);
+
+impl Pass<'_> {
+    /// Announces the writes that a fresh plan shows to have taken effect.
+    pub(super) fn announce_confirmed(&mut self, plan: &Plan) {
+        let writes = self.memory.ledger.confirmed(plan);
+        let cured = |purpose| {
+            shown(writes.iter().filter(|write| write.purpose == purpose).flat_map(|write| &write.differences))
+        };
+        let [adopted, edited, repaired] = [Purpose::Adoption, Purpose::Edit, Purpose::Repair].map(cured);
+        if !adopted.is_empty() {
+            self.events.push(Event::normal("AdoptedExternalResource", format!("adopted {}", self.resource())));
+        }
+        if !edited.is_empty() {
+            self.events.push(Event::normal("UpdatedExternalResource", format!("updated {}", in_words(&edited))));
+        }
+        if !repaired.is_empty() {
+            self.events
+                .push(Event::normal("UpdatedExternalResource", format!("repaired drift: {}", in_words(&repaired))));
+            self.repaired.extend(repaired);
+            self.status.last_repair = Some(Repair { time: Some(now()), changes: shown(&self.repaired) });
+        }
+    }
+
+    /// Takes stock once a plan has been worked through as far as it goes.
+    pub(super) fn conclude(&mut self, link: &Link, view: &View) {
+        let View { found, plan, rights } = view;
+        self.collect_obstacles(view);
+        let Some(found) = found.as_ref().filter(|_| *rights != Rights::Claim) else { return };
+
+        let refused = plan.refusals.iter().flat_map(|refusal| &refusal.differences);
+        let drift = shown(plan.changes.iter().flat_map(|change| &change.differences).chain(refused));
+        self.status.drift = Some(drift).filter(|drift| !drift.is_empty());
+
+        let complete = plan.changes.is_empty() && plan.refusals.is_empty() && link.unmet.is_empty();
+        if let Some(record) = self.status.record.as_mut().filter(|_| !link.context.claimant.observer) {
+            record::settle(record, plan, &link.digest);
+            if complete {
+                record.stage = Stage::Established;
+            }
+        }
+        let configuring = self.stage() == Some(Stage::Configuring) && !link.context.claimant.observer;
+        let (readiness, awaited) = match &found.availability {
+            Availability::Available if configuring => (Readiness::Creating, None),
+            Availability::Available => (Readiness::Available, None),
+            Availability::Starting(error) => (Readiness::Creating, Some(error)),
+            Availability::Unavailable(error) => (Readiness::Unavailable, Some(error)),
+        };
+        self.readiness = Some(readiness);
+        self.problems.extend(awaited.map(|error| Phase::Await.problem(error.clone())));
+    }
+
+    /// Notes why each change that is still planned has not been made.
+    pub(super) fn collect_obstacles(&mut self, View { plan, rights, .. }: &View) {
+        // A difference that is only watched is drift, not a failure. A field that cannot be read is one.
+        let refusals =
+            plan.refusals.iter().filter(|refusal| *rights != Rights::Watch || refusal.differences.is_empty());
+        let phase = |unread| if unread { Phase::Observe } else { Phase::Update };
+        self.problems
+            .extend(refusals.map(|refusal| phase(refusal.differences.is_empty()).problem(refusal.error.clone())));
+
+        let due = plan.changes.iter().filter(|change| rights.allow(change.effect)).collect_vec();
+        let obstacles = due.iter().filter_map(|change| self.obstacle(change)).collect_vec();
+        self.problems.extend(obstacles);
+        if let Some(change) = due.first().filter(|_| self.problems.is_empty()) {
+            let message = format!("{} keeps changing in the cloud. Stop whatever else writes to it", change.key);
+            self.problems.push(Phase::Update.problem(Error::retryable("StillChanging", message)));
+        }
+    }
+
+    /// Writes the status, unless it is unchanged, and returns when the next pass is due.
+    pub(super) async fn report(mut self, ending: Result<(), Stop>) -> Option<Duration> {
+        let before = self.status.conditions.clone().unwrap_or_default();
+        let health = match ending {
+            Err(Stop::Released) => return None,
+            Err(Stop::Superseded) => None,
+            Err(Stop::Paused) => Some(Health::Paused),
+            Err(Stop::Problem(problem)) => {
+                self.problems.insert(0, problem);
+                Some(self.memory.patience.judge(&self.problems, &before, Instant::now()))
+            }
+            Ok(()) => Some(self.memory.patience.judge(&self.problems, &before, Instant::now())),
+        };
+
+        let generation = self.object.metadata.generation;
+        if let Some(health) =
+            health.as_ref().filter(|health| !(health.is_blip() && self.status.observed_generation == generation))
+        {
+            let conditions = health.conditions(self.readiness, &before, generation);
+            self.events.extend(health.event(&before));
+            self.status.external_name = Some(self.external_name().into());
+            self.status.observed_generation = generation;
+            self.status.reason = health.reason(&conditions);
+            self.status.conditions = Some(conditions);
+        }
+        match self.engine.api.report_status(&self.object, &json!(self.status)).await {
+            Ok(()) => self.engine.publish(&self.object, self.events).await,
+            Err(ApiError::Superseded) => return Some(AFTER_SUPERSEDED),
+            Err(error) => {
+                tracing::warn!(cause = error.cause(), "status was not written");
+                return Some(AFTER_API_FAILURE);
+            }
+        }
+
+        let poll = self.object.poll_interval(self.engine.options.poll);
+        match health {
+            None => Some(AFTER_SUPERSEDED),
+            Some(Health::Paused) => None,
+            Some(_) => Some(self.memory.patience.next_pass(&self.problems, poll, Instant::now())),
+        }
+    }
+}
+
+fn shown<'a>(differences: impl IntoIterator<Item = &'a Difference>) -> Vec<Difference> {
+    let short = |value: &Option<String>| value.as_ref().map(|value| shorten(value, LONGEST_VALUE));
+    let differences = differences.into_iter().unique().take(MOST_DIFFERENCES);
+    differences
+        .map(|full| Difference {
+            field: full.field.clone(),
+            actual: short(&full.actual),
+            desired: short(&full.desired),
+        })
+        .collect()
+}
+
+/// Such as `tags.team: ops -> web`.
+fn in_words(differences: &[Difference]) -> String {
+    let value =
+        |value: &Option<String>| value.as_ref().map_or("(none)".into(), |value| shorten(value, LONGEST_VALUE_IN_EVENT));
+    differences
+        .iter()
+        .map(|Difference { field, actual, desired }| format!("{field}: {} -> {}", value(actual), value(desired)))
+        .join("; ")
+}

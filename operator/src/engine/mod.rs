@@ -1,0 +1,148 @@
+//! The one engine. It watches objects of every kind as JSON, and never branches on a kind.
+
+mod api;
+mod config;
+mod events;
+mod health;
+mod managed;
+mod object;
+mod queue;
+mod registry;
+mod secrets;
+mod store;
+mod watch;
+
+use std::collections::HashMap;
+use std::panic::AssertUnwindSafe;
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::FutureExt;
+use parking_lot::Mutex;
+use tokio::task::JoinSet;
+use tokio_util::sync::CancellationToken;
+use tracing::Instrument;
+use windlass_contract::Cloud;
+
+use api::Api;
+use object::Key;
+pub use object::parse_interval;
+use queue::Queue;
+use registry::{Registry, Role};
+use secrets::Secrets;
+use store::Store;
+
+pub struct Options {
+    pub poll: Duration,
+    pub observe_only: bool,
+    pub take_over_from: Vec<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Fatal {
+    #[error("found no Kubernetes cluster ({0}). Set KUBECONFIG, or run in a pod")]
+    NoCluster(String),
+    #[error("cannot use the Kubernetes API at {url} ({cause}). Check KUBECONFIG, and that the cluster is up")]
+    Unreachable { url: String, cause: String },
+    #[error("the cluster has no Windlass CRDs. Install them with: windlass crds | kubectl apply --server-side -f -")]
+    NoCrds,
+    #[error("a watch ended unexpectedly; report it as a bug")]
+    WatchEnded,
+}
+
+pub struct Engine {
+    options: Options,
+    /// The UID of the kube-system namespace, which no two clusters share.
+    installation: String,
+    registry: Arc<Registry>,
+    api: Api,
+    store: Arc<Store>,
+    queue: Arc<Queue>,
+    secrets: Secrets,
+    connections: config::Connections,
+    /// What each object's passes remember between them. All of it may be lost without harm.
+    memories: Mutex<HashMap<Key, Recollection>>,
+    stop: CancellationToken,
+}
+
+#[derive(Default)]
+struct Recollection {
+    uid: String,
+    patience: health::Patience,
+    ledger: managed::Ledger,
+}
+
+impl Engine {
+    pub async fn connect(clouds: &[Arc<dyn Cloud>], options: Options) -> Result<Self, Fatal> {
+        let config = kube::Config::infer().await.map_err(|error| Fatal::NoCluster(api::root_cause(&error)))?;
+        let url = config.cluster_url.to_string();
+        let unreachable = |cause: String| Fatal::Unreachable { url: url.clone(), cause };
+        let client = kube::Client::try_from(config).map_err(|error| unreachable(api::root_cause(&error)))?;
+
+        let (registry, queue) = (Arc::new(Registry::new(clouds)), Arc::new(Queue::default()));
+        let store = Arc::new(Store::new(registry.clone(), queue.clone()));
+        let api = Api::new(client.clone(), registry.clone(), store.clone());
+        let installation = api.installation().await.map_err(|error| unreachable(error.cause()))?;
+        let mut any_installed = false;
+        for (kind, _) in registry.iter().filter(|(_, served)| served.crd_name.is_some()) {
+            any_installed |= api.crd(kind).await.map_err(|error| unreachable(error.cause()))?.is_some();
+        }
+        if !any_installed {
+            return Err(Fatal::NoCrds);
+        }
+        let secrets = Secrets::new(client, store.clone());
+        let (connections, memories, stop) = Default::default();
+        Ok(Self { options, installation, registry, api, store, queue, secrets, connections, memories, stop })
+    }
+
+    /// Works until `stop`, then lets the calls in flight finish.
+    pub async fn run(self, stop: CancellationToken) -> Result<(), Fatal> {
+        let engine = Arc::new(Self { stop, ..self });
+        let (mut watches, mut passes) = (JoinSet::new(), JoinSet::new());
+        let filled = watch::start(&engine, &mut watches);
+        let dispatch = async {
+            // Deciding that nothing uses an object needs every kind's objects.
+            filled.await;
+            tracing::info!(installation = engine.installation, "started");
+            loop {
+                let key = engine.queue.next().await;
+                while passes.try_join_next().is_some() {}
+                passes.spawn(engine.clone().work_on(key));
+            }
+        };
+        let ending = tokio::select! {
+            () = engine.stop.cancelled() => Ok(()),
+            _ = watches.join_next() => Err(Fatal::WatchEnded),
+            () = dispatch => Ok(()),
+        };
+        engine.stop.cancel();
+        while passes.join_next().await.is_some() {}
+        tracing::info!("stopped");
+        ending
+    }
+
+    async fn work_on(self: Arc<Self>, key: Key) {
+        let span = tracing::info_span!("object", name = %self.registry.describe(&key));
+        let next = AssertUnwindSafe(self.pass(&key)).catch_unwind().instrument(span).await;
+        // A bug that one object sets off must not stop the others.
+        self.queue.done(&key, next.unwrap_or(Some(self.options.poll)));
+    }
+
+    /// One pass over one object. Returns when the next is due.
+    async fn pass(&self, key: &Key) -> Option<Duration> {
+        let recalled = self.memories.lock().remove(key);
+        let Some(object) = self.store.get(key) else {
+            self.connections.forget(key);
+            return None;
+        };
+        let fresh = || Recollection { uid: object.uid().into(), ..Default::default() };
+        let mut memory = recalled.filter(|memory| memory.uid == object.uid()).unwrap_or_else(fresh);
+        let next = match &self.registry[key.kind].role {
+            Role::Managed { kind, .. } => managed::reconcile(self, kind.as_ref(), object, &mut memory).await,
+            Role::Config(cloud) => config::reconcile(self, cloud.as_ref(), object, &mut memory.patience).await,
+            Role::Namespace => None,
+        };
+        self.memories.lock().insert(key.clone(), memory);
+        next
+    }
+}

@@ -1,0 +1,160 @@
+//! A watched object, and what it uses.
+
+use std::collections::BTreeSet;
+use std::time::Duration;
+
+use kube::api::{DynamicObject, ObjectMeta};
+use serde::Deserialize;
+use serde_json::Value;
+use windlass_contract::Need;
+use windlass_crds::envelope::{Envelope, annotation};
+
+use super::registry::{KindId, Registry, Role};
+
+const SHORTEST_INTERVAL: Duration = Duration::from_secs(1);
+const LONGEST_INTERVAL: Duration = Duration::from_secs(365 * 24 * 3600);
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Key {
+    pub kind: KindId,
+    /// Empty for a cluster-scoped object.
+    pub namespace: String,
+    pub name: String,
+}
+
+impl Key {
+    pub fn new(kind: KindId, namespace: &str, name: &str) -> Self {
+        Self { kind, namespace: namespace.into(), name: name.into() }
+    }
+}
+
+/// Something that an object depends on. The store can list each one's users.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Use {
+    Object(Key),
+    Secret {
+        namespace: String,
+        name: String,
+    },
+    /// A name in the cloud, which several objects of a kind may claim.
+    ExternalName(KindId, String),
+}
+
+/// Held as JSON, so that one malformed object cannot fail a watch.
+#[derive(Debug)]
+pub struct Object {
+    pub key: Key,
+    pub metadata: ObjectMeta,
+    pub spec: Value,
+    pub status: Value,
+    pub uses: BTreeSet<Use>,
+}
+
+impl Object {
+    pub fn new(registry: &Registry, kind: KindId, watched: DynamicObject) -> Self {
+        let DynamicObject { mut metadata, mut data, .. } = watched;
+        // Each of these is about as large as the spec, and neither is ever read.
+        metadata.managed_fields = None;
+        metadata.annotations.get_or_insert_default().remove("kubectl.kubernetes.io/last-applied-configuration");
+
+        let mut take = |field| data.get_mut(field).map(Value::take).unwrap_or_default();
+        let key = Key::new(kind, metadata.namespace.as_deref().unwrap_or(""), metadata.name.as_deref().unwrap_or(""));
+        let mut object = Self { key, metadata, spec: take("spec"), status: take("status"), uses: BTreeSet::new() };
+        object.uses = object.find_uses(registry);
+        object
+    }
+
+    pub fn uid(&self) -> &str {
+        self.metadata.uid.as_deref().unwrap_or_default()
+    }
+
+    pub fn is_terminating(&self) -> bool {
+        self.metadata.deletion_timestamp.is_some()
+    }
+
+    pub fn has_finalizer(&self, finalizer: &str) -> bool {
+        self.metadata.finalizers.iter().flatten().any(|present| present == finalizer)
+    }
+
+    pub fn annotation(&self, key: &str) -> Option<&str> {
+        self.metadata.annotations.as_ref()?.get(key).map(String::as_str).filter(|value| !value.is_empty())
+    }
+
+    pub fn external_name(&self) -> &str {
+        self.annotation(annotation::EXTERNAL_NAME).unwrap_or(&self.key.name)
+    }
+
+    /// As in Crossplane, an annotation that cannot be read is ignored.
+    pub fn poll_interval(&self, default: Duration) -> Duration {
+        self.annotation(annotation::POLL_INTERVAL).and_then(|text| parse_interval(text).ok()).unwrap_or(default)
+    }
+
+    pub fn envelope(&self) -> Result<Envelope, serde_json::Error> {
+        Envelope::deserialize(&self.spec)
+    }
+
+    pub fn config_name(&self) -> &str {
+        self.spec["providerConfigRef"]["name"].as_str().unwrap_or_default()
+    }
+
+    /// The status and reason of the Ready condition.
+    pub fn ready(&self) -> (bool, &str) {
+        let mut conditions = self.status["conditions"].as_array().into_iter().flatten();
+        let ready = conditions.find(|condition| condition["type"] == "Ready").unwrap_or(&Value::Null);
+        (ready["status"] == "True", ready["reason"].as_str().unwrap_or_default())
+    }
+
+    fn find_uses(&self, registry: &Registry) -> BTreeSet<Use> {
+        let Key { kind: id, namespace, .. } = &self.key;
+        let (kind, config) = match &registry[*id].role {
+            Role::Managed { kind, config } => (kind, *config),
+            Role::Config(cloud) => {
+                let secret = cloud.config_facts(&self.spec).ok().and_then(|facts| facts.secret);
+                return secret
+                    .map(|secret| Use::Secret { namespace: secret.namespace, name: secret.name })
+                    .into_iter()
+                    .collect();
+            }
+            Role::Namespace => return BTreeSet::new(),
+        };
+        // The recorded ProviderConfig stays in use after an edit, since a deletion may need it.
+        let configs = self.status["record"]["providerConfig"].as_str().into_iter().chain([self.config_name()]);
+        let order = self.envelope().ok().and_then(|envelope| envelope.depends_on).into_iter().flatten();
+        let needs = kind.parse(&self.spec["forProvider"]).map(|declaration| declaration.needs()).unwrap_or_default();
+        let needs =
+            needs.into_iter().chain(order.map(|on| Need::object(&on.kind, &on.name))).filter_map(|need| match need {
+                Need::Object { kind, name } => registry.reference(&kind, namespace, &name).map(Use::Object),
+                Need::Secret { name, .. } => Some(Use::Secret { namespace: namespace.clone(), name }),
+            });
+        needs
+            .chain(configs.map(|name| Use::Object(Key::new(config, "", name))))
+            .chain([
+                Use::Object(Key::new(KindId::NAMESPACE, "", namespace)),
+                Use::ExternalName(*id, self.external_name().into()),
+            ])
+            .collect()
+    }
+}
+
+/// Reads a Go-style duration such as `90s` or `1h30m`, and keeps it between a second and a year.
+pub fn parse_interval(text: &str) -> Result<Duration, String> {
+    match text.trim().parse::<jiff::SignedDuration>() {
+        Ok(duration) if duration.is_positive() => {
+            Ok(duration.unsigned_abs().clamp(SHORTEST_INTERVAL, LONGEST_INTERVAL))
+        }
+        _ => Err("give a positive duration with a unit, such as 30s, 10m or 1h30m".into()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn intervals_are_read_as_go_writes_them() {
+        let seconds = |text| parse_interval(text).map(|interval| interval.as_secs()).ok();
+        assert_eq!([seconds("90s"), seconds("1h30m"), seconds("1.5m")], [Some(90), Some(5400), Some(90)]);
+        assert_eq!([seconds("1ms"), seconds("999999h")], [Some(1), Some(LONGEST_INTERVAL.as_secs())]);
+        assert_eq!(["", "10", "0s", "-1m", "soon", "1e999h"].map(seconds), [None; 6]);
+    }
+}

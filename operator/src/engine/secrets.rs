@@ -1,0 +1,118 @@
+//! Watches the Secrets that objects name, each by itself. No other Secret is ever listed.
+
+use std::collections::{BTreeMap, HashMap};
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures::StreamExt;
+use k8s_openapi::ByteString;
+use k8s_openapi::api::core::v1::Secret;
+use kube::runtime::watcher::{self, Event};
+use parking_lot::Mutex;
+use tokio::sync::watch;
+use tokio_util::task::AbortOnDropHandle;
+use windlass_contract::{Error, Result, SecretValue};
+
+use super::health::ARRIVAL;
+use super::object::Use;
+use super::store::Store;
+use super::watch::{Pause, status_of};
+
+const FIRST_READ: Duration = Duration::from_secs(15);
+const TIDY_EVERY: Duration = Duration::from_secs(5);
+
+#[derive(Clone, PartialEq)]
+enum Content {
+    Unread,
+    Forbidden,
+    Absent,
+    Data(BTreeMap<String, ByteString>),
+}
+
+struct Watch {
+    content: watch::Receiver<Content>,
+    _task: AbortOnDropHandle<()>,
+}
+
+pub struct Secrets {
+    client: kube::Client,
+    store: Arc<Store>,
+    watches: Mutex<HashMap<Use, Watch>>,
+}
+
+impl Secrets {
+    pub fn new(client: kube::Client, store: Arc<Store>) -> Self {
+        Self { client, store, watches: Mutex::default() }
+    }
+
+    /// The current value of a key. When the Secret changes, the objects that name it are woken.
+    pub async fn value(&self, namespace: &str, name: &str, key: &str) -> Result<SecretValue> {
+        let mut content = self.watch(namespace, name);
+        drop(tokio::time::timeout(FIRST_READ, content.wait_for(|content| *content != Content::Unread)).await);
+        let secret = format!("Secret {namespace}/{name}");
+        let missing = |message| Error::waiting("SecretNotFound", ARRIVAL, message);
+        match &*content.borrow() {
+            Content::Unread => Err(Error::retryable("KubernetesError", format!("{secret} could not be read"))),
+            Content::Forbidden => Err(Error::terminal(
+                "Forbidden",
+                format!("Windlass may not read {secret}. Let it list and watch Secrets there"),
+            )),
+            Content::Absent => Err(missing(format!("{secret} does not exist. Create it, with the key {key}"))),
+            Content::Data(data) => match data.get(key) {
+                Some(value) => Ok(SecretValue::new(value.0.clone())),
+                None => Err(missing(format!("{secret} has no key {key}. Add it, or name a key that it has"))),
+            },
+        }
+    }
+
+    pub async fn drop_unused_watches(&self) {
+        loop {
+            tokio::time::sleep(TIDY_EVERY).await;
+            self.watches.lock().retain(|secret, _| self.store.count_users(secret) > 0);
+        }
+    }
+
+    fn watch(&self, namespace: &str, name: &str) -> watch::Receiver<Content> {
+        let secret = Use::Secret { namespace: namespace.into(), name: name.into() };
+        let start = || {
+            let (sender, content) = watch::channel(Content::Unread);
+            let only = watcher::Config::default().fields(&format!("metadata.name={name}"));
+            let events = watcher::watcher(kube::Api::namespaced(self.client.clone(), namespace), only);
+            let task = tokio::spawn(follow(events.boxed(), sender, self.store.clone(), secret.clone()));
+            Watch { content, _task: AbortOnDropHandle::new(task) }
+        };
+        self.watches.lock().entry(secret.clone()).or_insert_with(start).content.clone()
+    }
+}
+
+async fn follow(
+    mut events: futures::stream::BoxStream<'static, watcher::Result<Event<Secret>>>,
+    sender: watch::Sender<Content>,
+    store: Arc<Store>,
+    secret: Use,
+) {
+    let (mut listed, mut pause) = (Content::Absent, Pause::default());
+    let data = |secret: Secret| Content::Data(secret.data.unwrap_or_default());
+    let publish = |content: Content| {
+        let before = sender.send_replace(content.clone());
+        if before != content && before != Content::Unread {
+            store.wake_users(&secret);
+        }
+    };
+    while let Some(event) = events.next().await {
+        match event {
+            Ok(Event::Init) => listed = Content::Absent,
+            Ok(Event::InitApply(secret)) => listed = data(secret),
+            Ok(Event::InitDone) => publish(listed.clone()),
+            Ok(Event::Apply(secret)) => publish(data(secret)),
+            Ok(Event::Delete(_)) => publish(Content::Absent),
+            Err(error) => {
+                // A starting API server denies everything for a moment, which must not cost a Secret already read.
+                if status_of(&error) == Some(403) && *sender.borrow() == Content::Unread {
+                    publish(Content::Forbidden);
+                }
+                pause.take().await;
+            }
+        }
+    }
+}

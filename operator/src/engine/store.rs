@@ -1,0 +1,173 @@
+//! The cache of watched objects, with an index of who uses what. It wakes whoever a change concerns.
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::Arc;
+
+use kube::api::DynamicObject;
+use parking_lot::RwLock;
+
+use super::object::{Key, Object, Use};
+use super::queue::Queue;
+use super::registry::{KindId, Registry, Role};
+
+pub struct Store {
+    registry: Arc<Registry>,
+    queue: Arc<Queue>,
+    state: RwLock<State>,
+}
+
+#[derive(Default)]
+struct State {
+    objects: HashMap<Key, Arc<Object>>,
+    users: HashMap<Use, BTreeSet<Key>>,
+}
+
+impl Store {
+    pub fn new(registry: Arc<Registry>, queue: Arc<Queue>) -> Self {
+        Self { registry, queue, state: RwLock::default() }
+    }
+
+    pub fn get(&self, key: &Key) -> Option<Arc<Object>> {
+        self.state.read().objects.get(key).cloned()
+    }
+
+    pub fn users(&self, used: &Use) -> Vec<Arc<Object>> {
+        self.state.read().users(used).cloned().collect()
+    }
+
+    pub fn count_users(&self, used: &Use) -> usize {
+        self.state.read().users.get(used).map_or(0, BTreeSet::len)
+    }
+
+    pub fn wake_users(&self, used: &Use) {
+        self.state.read().users(used).for_each(|user| self.wake(user));
+    }
+
+    /// The chain of references from one object to another, both included, if there is one.
+    pub fn path(&self, from: &Key, to: &Key) -> Option<Vec<Key>> {
+        let state = self.state.read();
+        let (mut open, mut seen) = (std::collections::VecDeque::from([vec![from.clone()]]), HashSet::from([from]));
+        while let Some(path) = open.pop_front() {
+            let last = path.last()?;
+            if last == to {
+                return Some(path);
+            }
+            for used in state.objects.get(last).into_iter().flat_map(|object| &object.uses) {
+                if let Use::Object(next) = used
+                    && seen.insert(next)
+                {
+                    open.push_back(path.iter().chain([next]).cloned().collect());
+                }
+            }
+        }
+        None
+    }
+
+    /// Takes an object from a watch. `relisted` says that it comes from a list, which is never out of date.
+    pub fn watched(&self, kind: KindId, object: DynamicObject, relisted: bool) -> Key {
+        let object = Arc::new(Object::new(&self.registry, kind, object));
+        let mut state = self.state.write();
+        let outdated = |held: &Arc<Object>| held.uid() == object.uid() && is_newer(held, &object);
+        if relisted || !state.objects.get(&object.key).is_some_and(outdated) {
+            self.replace(&mut state, &object.key, Some(object.clone()));
+        }
+        object.key.clone()
+    }
+
+    /// Takes the API server's answer to our own request, so that the next pass does not see the past.
+    pub fn answered(&self, kind: KindId, object: DynamicObject) -> Arc<Object> {
+        let object = Arc::new(Object::new(&self.registry, kind, object));
+        let mut state = self.state.write();
+        // Only the watch adds objects: it may already have reported this one's deletion.
+        if state.objects.get(&object.key).is_some_and(|held| held.uid() == object.uid() && is_newer(&object, held)) {
+            self.replace(&mut state, &object.key, Some(object.clone()));
+        }
+        object
+    }
+
+    pub fn remove(&self, key: &Key) {
+        self.replace(&mut self.state.write(), key, None);
+    }
+
+    pub fn keep_only(&self, kind: KindId, listed: &HashSet<Key>) {
+        let mut state = self.state.write();
+        let gone: Vec<_> =
+            state.objects.keys().filter(|key| key.kind == kind && !listed.contains(key)).cloned().collect();
+        gone.iter().for_each(|key| self.replace(&mut state, key, None));
+    }
+
+    fn replace(&self, state: &mut State, key: &Key, new: Option<Arc<Object>>) {
+        let old = match &new {
+            Some(new) => state.objects.insert(key.clone(), new.clone()),
+            None => state.objects.remove(key),
+        };
+        let (old, new, none) = (old.as_deref(), new.as_deref(), BTreeSet::new());
+        let [old_uses, new_uses] = [old, new].map(|object| object.map_or(&none, |object| &object.uses));
+        for used in old_uses.difference(new_uses) {
+            if state.users.get_mut(used).is_some_and(|users| users.remove(key) && users.is_empty()) {
+                state.users.remove(used);
+            }
+        }
+        for used in new_uses.difference(old_uses) {
+            state.users.entry(used.clone()).or_default().insert(key.clone());
+        }
+
+        let both = old.zip(new);
+        if let Some(object) = new.or(old).filter(|_| both.is_none_or(|(old, new)| calls_for_a_pass(old, new))) {
+            self.wake(object);
+        }
+        if both.is_none_or(|(old, new)| self.concerns_users(old, new)) {
+            state.users(&Use::Object(key.clone())).for_each(|user| self.wake(user));
+        }
+        // A ProviderConfig counts its users, and an object that is being deleted waits for them.
+        let began_to_go = both.is_some_and(|(old, new)| old.is_terminating() != new.is_terminating());
+        for used in old_uses.symmetric_difference(new_uses).chain(new_uses.iter().filter(|_| began_to_go)) {
+            if let Use::Object(used) = used
+                && let Some(used) = state.objects.get(used)
+                && (used.is_terminating() || matches!(self.registry[used.key.kind].role, Role::Config(_)))
+            {
+                self.wake(used);
+            }
+        }
+    }
+
+    fn concerns_users(&self, old: &Object, new: &Object) -> bool {
+        match self.registry[new.key.kind].role {
+            Role::Managed { .. } => old.ready() != new.ready() || old.status["atProvider"] != new.status["atProvider"],
+            Role::Config(_) => old.spec != new.spec,
+            Role::Namespace => old.metadata.labels != new.metadata.labels,
+        }
+    }
+
+    fn wake(&self, object: &Object) {
+        // Objects share a lane with those that share their ProviderConfig, and so their troubles.
+        let lane = match self.registry[object.key.kind].role {
+            Role::Managed { config, .. } => Key::new(config, "users", object.config_name()),
+            Role::Config(_) => object.key.clone(),
+            Role::Namespace => return,
+        };
+        self.queue.wake(&object.key, lane);
+    }
+}
+
+impl State {
+    fn users(&self, used: &Use) -> impl Iterator<Item = &Arc<Object>> + use<'_> {
+        self.users.get(used).into_iter().flatten().filter_map(|key| self.objects.get(key))
+    }
+}
+
+/// Our own writes of status and finalizer do not.
+fn calls_for_a_pass(old: &Object, new: &Object) -> bool {
+    let (before, after) = (&old.metadata, &new.metadata);
+    before.uid != after.uid
+        || before.generation != after.generation
+        || before.annotations != after.annotations
+        || before.deletion_timestamp != after.deletion_timestamp
+        || before.finalizers.iter().flatten().any(|finalizer| !new.has_finalizer(finalizer))
+}
+
+/// The versions of one resource are increasing integers.
+fn is_newer(one: &Object, other: &Object) -> bool {
+    let version = |object: &Object| object.metadata.resource_version.as_ref()?.parse::<u128>().ok();
+    version(one).zip(version(other)).is_some_and(|(one, other)| one > other)
+}

@@ -1,0 +1,248 @@
+//! ELB's replies, as the observed model.
+
+use std::collections::{BTreeMap, HashMap};
+
+use aws_sdk_elasticloadbalancingv2::types as sdk;
+use itertools::Itertools;
+use windlass_crds::IntOrString;
+use windlass_crds::aws::listener::{
+    Authenticate, Cognito, FixedResponse, Forward, HeaderMatch, Match, Oidc, QueryMatch, Redirect, SignInSession,
+    WeightedGroup,
+};
+use windlass_crds::aws::load_balancer::{HealthCheck, SubnetMapping};
+
+use super::model::{Address, Balancer, Group, Listener, Rule, Shape, Transport};
+use super::routing::{Handling, TRANSFORMS};
+
+fn text(value: impl AsRef<str>) -> String {
+    value.as_ref().to_owned()
+}
+
+fn required(value: Option<impl AsRef<str>>) -> String {
+    value.map(text).unwrap_or_default()
+}
+
+pub fn pairs<T>(
+    items: Option<Vec<T>>,
+    split: impl Fn(T) -> (Option<String>, Option<String>),
+) -> BTreeMap<String, String> {
+    items.into_iter().flatten().map(split).filter_map(|(key, value)| Some((key?, value.unwrap_or_default()))).collect()
+}
+
+pub fn balancer(balancer: sdk::LoadBalancer) -> Balancer {
+    let subnets = balancer.availability_zones.into_iter().flatten().map(|zone| {
+        let any = |read: fn(&sdk::LoadBalancerAddress) -> Option<&str>| {
+            zone.load_balancer_addresses().iter().find_map(read).map(text)
+        };
+        SubnetMapping {
+            subnet_id: required(zone.subnet_id()),
+            allocation_id: any(|address| address.allocation_id()),
+            private_ipv4_address: any(|address| address.private_ipv4_address()),
+            ipv6_address: any(|address| address.ipv6_address()),
+        }
+    });
+    Balancer {
+        arn: required(balancer.load_balancer_arn),
+        dns_name: required(balancer.dns_name),
+        hosted_zone_id: required(balancer.canonical_hosted_zone_id),
+        vpc_id: required(balancer.vpc_id),
+        state: required(balancer.state.as_ref().and_then(|state| state.code())),
+        state_reason: balancer.state.and_then(|state| state.reason),
+        type_: required(balancer.r#type),
+        scheme: required(balancer.scheme),
+        subnets: subnets.sorted_by(|a, b| a.subnet_id.cmp(&b.subnet_id)).collect(),
+        security_groups: balancer.security_groups.into_iter().flatten().collect(),
+        ip_address_type: balancer.ip_address_type.map_or("ipv4".into(), text),
+        ..Default::default()
+    }
+}
+
+pub fn group(group: sdk::TargetGroup) -> Group {
+    let protocol = required(group.protocol);
+    Group {
+        arn: required(group.target_group_arn),
+        name: required(group.target_group_name),
+        shape: Shape {
+            protocol_version: protocol.starts_with("HTTP").then(|| group.protocol_version.unwrap_or("HTTP1".into())),
+            protocol,
+            port: group.port.unwrap_or_default(),
+            target_type: required(group.target_type),
+            ip_address_type: group.ip_address_type.map_or("ipv4".into(), text),
+            vpc_id: required(group.vpc_id),
+        },
+        health_check: HealthCheck {
+            protocol: group.health_check_protocol.map(text),
+            port: group.health_check_port.map(IntOrString::String),
+            path: group.health_check_path,
+            interval_seconds: group.health_check_interval_seconds,
+            timeout_seconds: group.health_check_timeout_seconds,
+            healthy_threshold_count: group.healthy_threshold_count,
+            unhealthy_threshold_count: group.unhealthy_threshold_count,
+            success_codes: group.matcher.and_then(|matcher| matcher.grpc_code.or(matcher.http_code)),
+        },
+        balancer_arns: group.load_balancer_arns.unwrap_or_default(),
+        ..Default::default()
+    }
+}
+
+/// `None` for a target that is on its way out.
+pub fn registered_target(description: sdk::TargetHealthDescription, group_port: i32) -> Option<Address> {
+    let state = required(description.target_health.and_then(|health| health.state));
+    let target = description.target.filter(|_| !state.ends_with("draining"))?;
+    Some(Address::new(&target.id?, target.port.unwrap_or(group_port)))
+}
+
+pub fn listener(listener: sdk::Listener) -> Listener {
+    Listener {
+        arn: required(listener.listener_arn),
+        port: listener.port.unwrap_or_default(),
+        transport: Transport {
+            protocol: required(listener.protocol),
+            default_certificate: listener
+                .certificates
+                .into_iter()
+                .flatten()
+                .find_map(|certificate| certificate.certificate_arn),
+            ssl_policy: listener.ssl_policy.filter(|policy| !policy.is_empty()),
+        },
+        default: handling(listener.default_actions),
+        ..Default::default()
+    }
+}
+
+/// `None` for the default rule, whose priority is a word.
+pub fn rule(rule: sdk::Rule) -> Option<Rule> {
+    let (mut match_, mut handling) = (Match::default(), handling(rule.actions));
+    for condition in rule.conditions.into_iter().flatten() {
+        handling.unsupported.extend(add_condition(&mut match_, condition));
+    }
+    handling.unsupported.extend(rule.transforms.filter(|all| !all.is_empty()).map(|_| TRANSFORMS.into()));
+    Some(Rule { arn: rule.rule_arn?, priority: rule.priority?.parse().ok()?, match_, handling, mark: None })
+}
+
+/// Returns the name of a condition that a [`Match`] cannot hold.
+fn add_condition(match_: &mut Match, condition: sdk::RuleCondition) -> Option<String> {
+    let field = required(condition.field.as_ref());
+    let regexes = [
+        condition.regex_values(),
+        condition.host_header_config().map_or(&[], |config| config.regex_values()),
+        condition.path_pattern_config().map_or(&[], |config| config.regex_values()),
+        condition.http_header_config().map_or(&[], |config| config.regex_values()),
+    ];
+    if regexes.iter().any(|values| !values.is_empty()) {
+        return Some(format!("{field} by regular expression"));
+    }
+    match field.as_str() {
+        "host-header" => {
+            match_.hosts = condition.host_header_config.and_then(|config| config.values).or(condition.values)
+        }
+        "path-pattern" => {
+            match_.paths = condition.path_pattern_config.and_then(|config| config.values).or(condition.values)
+        }
+        "http-request-method" => match_.methods = condition.http_request_method_config.and_then(|config| config.values),
+        "source-ip" => match condition.source_ip_config {
+            Some(sdk::SourceIpConditionConfig { values, ip_address_type: None, .. }) => match_.source_ips = values,
+            _ => return Some("source-ip by address family".into()),
+        },
+        "http-header" => match_.headers.get_or_insert_default().extend(condition.http_header_config.map(|config| {
+            HeaderMatch { name: required(config.http_header_name), values: config.values.unwrap_or_default() }
+        })),
+        "query-string" if match_.queries.is_none() => {
+            let pairs = condition.query_string_config.and_then(|config| config.values).into_iter().flatten();
+            let query = |pair: sdk::QueryStringKeyValuePair| QueryMatch {
+                key: pair.key.filter(|key| !key.is_empty()),
+                value: required(pair.value),
+            };
+            match_.queries = Some(pairs.map(query).collect());
+        }
+        _ => return Some(format!("a further {field} condition")),
+    }
+    None
+}
+
+fn handling(actions: Option<Vec<sdk::Action>>) -> Handling {
+    let mut handling = Handling::default();
+    for action in actions.into_iter().flatten() {
+        match required(action.r#type.as_ref()).as_str() {
+            "forward" => handling.action.forward = Some(forward(action)),
+            "redirect" => handling.action.redirect = action.redirect_config.map(redirect),
+            "fixed-response" => {
+                handling.action.fixed_response = action.fixed_response_config.map(|config| FixedResponse {
+                    status_code: number(config.status_code).unwrap_or_default(),
+                    content_type: config.content_type,
+                    body: config.message_body,
+                });
+            }
+            "authenticate-oidc" | "authenticate-cognito" => handling.authenticate = Some(authenticate(action)),
+            other => handling.unsupported.push(other.into()),
+        }
+    }
+    handling
+}
+
+fn number(text: Option<String>) -> Option<i32> {
+    text?.parse().ok()
+}
+
+/// A forward comes as `TargetGroupArn`, `ForwardConfig` or both. Groups are named by ARN.
+fn forward(action: sdk::Action) -> Forward {
+    let (tuples, stickiness) =
+        action.forward_config.map(|config| (config.target_groups, config.target_group_stickiness_config)).unzip();
+    let weighted = tuples.flatten().into_iter().flatten();
+    let mut target_groups = weighted
+        .map(|tuple| WeightedGroup { name: required(tuple.target_group_arn), weight: tuple.weight })
+        .collect_vec();
+    if target_groups.is_empty() {
+        target_groups.extend(action.target_group_arn.map(|name| WeightedGroup { name, weight: None }));
+    }
+    let sticky = stickiness.flatten().filter(|stickiness| stickiness.enabled == Some(true));
+    Forward {
+        target_groups,
+        stickiness_seconds: sticky.map(|stickiness| stickiness.duration_seconds.unwrap_or_default()),
+    }
+}
+
+fn redirect(config: sdk::RedirectActionConfig) -> Redirect {
+    Redirect {
+        protocol: config.protocol,
+        host: config.host,
+        port: number(config.port),
+        path: config.path,
+        query: config.query,
+        status_code: number(config.status_code.map(|code| code.as_str().replace("HTTP_", ""))).unwrap_or_default(),
+    }
+}
+
+fn authenticate(action: sdk::Action) -> Authenticate {
+    /// The two configurations share their fields but no trait.
+    macro_rules! session {
+        ($config:ident) => {
+            SignInSession {
+                scope: $config.scope,
+                session_cookie_name: $config.session_cookie_name,
+                session_timeout: $config.session_timeout,
+                on_unauthenticated_request: $config.on_unauthenticated_request.map(text),
+                authentication_request_extra_params: $config
+                    .authentication_request_extra_params
+                    .map(|params: HashMap<_, _>| params.into_iter().collect()),
+            }
+        };
+    }
+    Authenticate {
+        oidc: action.authenticate_oidc_config.map(|config| Oidc {
+            issuer: required(config.issuer),
+            authorization_endpoint: required(config.authorization_endpoint),
+            token_endpoint: required(config.token_endpoint),
+            user_info_endpoint: required(config.user_info_endpoint),
+            client_id: required(config.client_id),
+            client_secret_ref: Default::default(),
+            session: session!(config),
+        }),
+        cognito: action.authenticate_cognito_config.map(|config| Cognito {
+            user_pool_arn: required(config.user_pool_arn),
+            user_pool_client_id: required(config.user_pool_client_id),
+            user_pool_domain: required(config.user_pool_domain),
+            session: session!(config),
+        }),
+    }
+}

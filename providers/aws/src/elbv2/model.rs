@@ -1,0 +1,155 @@
+//! A load balancer and its children, as observed.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+use windlass_contract::tags::Tags;
+use windlass_contract::{OWNER_TAG, Result};
+use windlass_crds::aws::listener::Match;
+use windlass_crds::aws::load_balancer::{Attributes, HealthCheck, SubnetMapping, TargetGroup};
+
+use super::network::Network;
+use super::routing::Handling;
+
+#[derive(Clone, Debug, Default)]
+pub struct Observed {
+    pub balancer: Option<Balancer>,
+    /// The groups that this object may own or use, whether or not the balancer exists.
+    pub groups: Vec<Group>,
+    pub network: Network,
+}
+
+impl Observed {
+    pub fn vpc_id(&self) -> Option<&str> {
+        self.balancer.as_ref().map(|balancer| balancer.vpc_id.as_str()).or(self.network.vpc_id())
+    }
+}
+
+/// What is not managed is not read, and stays empty.
+#[derive(Clone, Debug, Default)]
+pub struct Balancer {
+    pub arn: String,
+    pub dns_name: String,
+    pub hosted_zone_id: String,
+    pub vpc_id: String,
+    pub state: String,
+    pub state_reason: Option<String>,
+    pub type_: String,
+    pub scheme: String,
+    /// Sorted by subnet.
+    pub subnets: Vec<SubnetMapping>,
+    pub security_groups: BTreeSet<String>,
+    pub ip_address_type: String,
+    pub tags: Tags,
+    pub attributes: Attributes,
+    /// WAF is another service, so failing to read it does not fail the rest.
+    pub web_acl: Option<Result<String>>,
+    pub listeners: Vec<Listener>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Listener {
+    pub arn: String,
+    pub port: i32,
+    pub transport: Transport,
+    pub extra_certificates: BTreeSet<String>,
+    pub default: Handling,
+    /// Sorted by priority.
+    pub rules: Vec<Rule>,
+    pub mark: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Transport {
+    pub protocol: String,
+    pub default_certificate: Option<String>,
+    pub ssl_policy: Option<String>,
+}
+
+impl Transport {
+    pub fn is_secure(&self) -> bool {
+        is_secure(&self.protocol)
+    }
+}
+
+pub fn is_secure(protocol: &str) -> bool {
+    ["HTTPS", "TLS"].contains(&protocol)
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Rule {
+    pub arn: String,
+    pub priority: i32,
+    pub match_: Match,
+    pub handling: Handling,
+    pub mark: Option<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Group {
+    pub arn: String,
+    pub name: String,
+    pub shape: Shape,
+    pub health_check: HealthCheck,
+    pub balancer_arns: Vec<String>,
+    pub tags: Tags,
+    pub attributes: Attributes,
+    /// Without those that are draining.
+    pub targets: BTreeSet<Address>,
+}
+
+impl Group {
+    pub fn mark(&self) -> Option<&str> {
+        self.tags.get(OWNER_TAG).map(String::as_str)
+    }
+}
+
+/// What no call can change about a target group.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Shape {
+    pub protocol: String,
+    pub port: i32,
+    pub target_type: String,
+    pub protocol_version: Option<String>,
+    pub ip_address_type: String,
+    pub vpc_id: String,
+}
+
+impl Shape {
+    pub fn declared(group: &TargetGroup, vpc_id: &str) -> Self {
+        let http = group.protocol.starts_with("HTTP");
+        Self {
+            protocol: group.protocol.clone(),
+            port: group.port,
+            target_type: group.target_type.clone().unwrap_or("ip".into()),
+            protocol_version: http.then(|| group.protocol_version.clone().unwrap_or("HTTP1".into())),
+            ip_address_type: group.ip_address_type.clone().unwrap_or("ipv4".into()),
+            vpc_id: vpc_id.into(),
+        }
+    }
+
+    pub fn is_grpc(&self) -> bool {
+        self.protocol_version.as_deref() == Some("GRPC")
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Address {
+    pub id: String,
+    pub port: i32,
+}
+
+impl Address {
+    pub fn new(id: &str, port: i32) -> Self {
+        // An IPv6 address has many spellings.
+        Self { id: id.parse::<std::net::IpAddr>().map_or_else(|_| id.into(), |ip| ip.to_string()), port }
+    }
+}
+
+impl std::fmt::Display for Address {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{}:{}", self.id, self.port)
+    }
+}

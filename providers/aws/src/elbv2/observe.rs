@@ -1,0 +1,215 @@
+//! Reads a load balancer and its children, as far as they are managed.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use windlass_contract::tags::Tags;
+use windlass_contract::{Context, Error, Goal, OWNER_TAG, Result};
+use windlass_crds::aws::load_balancer::Attributes;
+
+use super::model::{Address, Balancer, Group, Listener, Observed, is_secure};
+use super::step::{group_key, listener_key};
+use super::{Spec, from_sdk, network, pairing};
+use crate::failure::{Answer, AnswerExt, Failure};
+use crate::session::Clients;
+
+/// The most ARNs that a describe call takes.
+const BATCH: usize = 20;
+const PAGE: i32 = 400;
+/// A child can be deleted between two reads.
+const VANISHED: [&str; 4] = ["LoadBalancerNotFound", "TargetGroupNotFound", "ListenerNotFound", "RuleNotFound"];
+
+pub async fn observe(clients: &Clients, spec: &Spec, context: &Context) -> Result<Observed> {
+    let mut observed = Observed { balancer: balancer(clients, &context.name).await?, ..Default::default() };
+    if context.goal == Goal::Exist {
+        observed.network = network::observe(clients, spec, context, observed.balancer.as_ref()).await?;
+    }
+    children(clients, spec, context, &mut observed).await.map_err(|failure| failure.stale_on(&VANISHED))?;
+    Ok(observed)
+}
+
+async fn balancer(clients: &Clients, name: &str) -> Answer<Option<Balancer>> {
+    let request = clients.elb().describe_load_balancers().names(name);
+    let reply =
+        call!(clients, "elasticloadbalancing:DescribeLoadBalancers", request).none_on(&["LoadBalancerNotFound"])?;
+    Ok(reply.and_then(|reply| reply.load_balancers?.pop()).map(from_sdk::balancer))
+}
+
+async fn children(clients: &Clients, spec: &Spec, context: &Context, observed: &mut Observed) -> Answer<()> {
+    let keeping = context.goal == Goal::Exist;
+    observed.groups = groups(clients, spec, context, observed).await?;
+    if let Some(balancer) = &mut observed.balancer {
+        // A deletion looks for deletion protection.
+        if !keeping || manages_any(context, "attributes", &spec.attributes) || spec.access_logs.is_some() {
+            let request = clients.elb().describe_load_balancer_attributes().load_balancer_arn(&balancer.arn);
+            let reply = call!(clients, "elasticloadbalancing:DescribeLoadBalancerAttributes", request)?;
+            balancer.attributes = from_sdk::pairs(reply.attributes, |pair| (pair.key, pair.value));
+        }
+        if keeping && context.manages("webAclArn", spec.web_acl_arn.is_some()) {
+            balancer.web_acl = Some(web_acl(clients, &balancer.arn).await);
+        }
+        if keeping && context.manages("listeners", spec.listeners.is_some()) {
+            balancer.listeners = listeners(clients, spec, context, &balancer.arn).await?;
+        }
+    }
+    fill_tags(clients, observed).await?;
+    if keeping {
+        fill_groups(clients, spec, context, observed).await?;
+    }
+    Ok(())
+}
+
+fn manages_any(context: &Context, field: &str, declared: &Option<Attributes>) -> bool {
+    declared.as_ref().is_some_and(|keys| !keys.is_empty()) || context.managed_under(field).next().is_some()
+}
+
+async fn web_acl(clients: &Clients, arn: &str) -> Result<String> {
+    match call!(clients, "wafv2:GetWebACLForResource", clients.waf().get_web_acl_for_resource().resource_arn(arn)) {
+        Ok(reply) => Ok(reply.web_acl.map(|acl| acl.arn).unwrap_or_default()),
+        Err(failure) => Err(waf_error(failure)),
+    }
+}
+
+/// WAF does not know a load balancer until it is active.
+pub fn waf_error(failure: Failure) -> Error {
+    failure.waiting_on(&["WAFUnavailableEntityException", "WAFNonexistentItemException"], super::PROVISIONING).into()
+}
+
+/// ELB cannot find groups by tag. In a steady state the noted ones are all there are; otherwise the
+/// region's whole list is searched, which also finds those made just before a crash.
+async fn groups(clients: &Clients, spec: &Spec, context: &Context, observed: &Observed) -> Answer<Vec<Group>> {
+    let declared = spec.target_groups.as_deref().unwrap_or_default();
+    let noted: Vec<_> = pairing::noted_arns(context).collect();
+    if context.goal == Goal::Exist && context.memory.settled {
+        let known = groups_by_arn(clients, &noted).await.none_on(&["TargetGroupNotFound"])?;
+        if let Some(groups) = known {
+            let with_known = Observed { groups, ..observed.clone() };
+            if pairing::pair(spec, context, &with_known).iter().all(|pair| pair.current.is_some()) {
+                return Ok(with_known.groups);
+            }
+        }
+    }
+
+    let prefix = pairing::name_prefix(&context.name);
+    let concerns_us = |group: &Group| {
+        group.name.starts_with(&prefix)
+            || noted.contains(&group.arn.as_str())
+            || declared.iter().any(|declared| declared.external_name.as_ref() == Some(&group.name))
+            || observed.balancer.as_ref().is_some_and(|balancer| group.balancer_arns.contains(&balancer.arn))
+    };
+    Ok(describe_groups(clients, None).await?.into_iter().filter(concerns_us).collect())
+}
+
+async fn describe_groups(clients: &Clients, arns: Option<&[&str]>) -> Answer<Vec<Group>> {
+    let request = clients.elb().describe_target_groups().set_target_group_arns(arns.map(owned));
+    let request = request.set_page_size(arns.is_none().then_some(PAGE));
+    let action = "elasticloadbalancing:DescribeTargetGroups";
+    let found = pages!(clients, action, request, set_marker <- next_marker, target_groups)?;
+    Ok(found.into_iter().map(from_sdk::group).collect())
+}
+
+async fn groups_by_arn(clients: &Clients, arns: &[&str]) -> Answer<Vec<Group>> {
+    let mut groups = Vec::new();
+    for batch in arns.chunks(BATCH) {
+        groups.extend(describe_groups(clients, Some(batch)).await?);
+    }
+    Ok(groups)
+}
+
+fn owned(texts: &[&str]) -> Vec<String> {
+    texts.iter().map(|text| text.to_string()).collect()
+}
+
+async fn listeners(clients: &Clients, spec: &Spec, context: &Context, balancer_arn: &str) -> Answer<Vec<Listener>> {
+    let request = clients.elb().describe_listeners().load_balancer_arn(balancer_arn).page_size(PAGE);
+    let found =
+        pages!(clients, "elasticloadbalancing:DescribeListeners", request, set_marker <- next_marker, listeners)?;
+    let mut listeners: Vec<_> = found.into_iter().map(from_sdk::listener).collect();
+    listeners.sort_by_key(|listener| listener.port);
+
+    for listener in &mut listeners {
+        let Some(declared) = spec.listeners.iter().flatten().find(|declared| declared.port == listener.port) else {
+            continue;
+        };
+        if context.manages(&format!("{}.rules", listener_key(listener.port)), declared.rules.is_some()) {
+            let request = clients.elb().describe_rules().listener_arn(&listener.arn).page_size(PAGE);
+            let rules =
+                pages!(clients, "elasticloadbalancing:DescribeRules", request, set_marker <- next_marker, rules)?;
+            listener.rules = rules.into_iter().filter_map(from_sdk::rule).collect();
+            listener.rules.sort_by_key(|rule| rule.priority);
+        }
+        if listener.transport.is_secure() && is_secure(&declared.protocol) {
+            let request = clients.elb().describe_listener_certificates().listener_arn(&listener.arn).page_size(PAGE);
+            let action = "elasticloadbalancing:DescribeListenerCertificates";
+            let all = pages!(clients, action, request, set_marker <- next_marker, certificates)?;
+            let extra = all.into_iter().filter(|certificate| certificate.is_default != Some(true));
+            listener.extra_certificates = extra.filter_map(|certificate| certificate.certificate_arn).collect();
+        }
+    }
+    Ok(listeners)
+}
+
+async fn fill_tags(clients: &Clients, Observed { balancer, groups, .. }: &mut Observed) -> Answer<()> {
+    let listeners = balancer.iter().flat_map(|balancer| &balancer.listeners);
+    let arns = (balancer.iter().map(|balancer| &balancer.arn))
+        .chain(groups.iter().map(|group| &group.arn))
+        .chain(listeners.flat_map(|listener| listener.rules.iter().map(|rule| &rule.arn).chain([&listener.arn])));
+    let mut by_arn = tags(clients, &arns.map(String::as_str).collect::<Vec<_>>()).await?;
+    let mut take = |arn: &String| by_arn.remove(arn).unwrap_or_default();
+
+    groups.iter_mut().for_each(|group| group.tags = take(&group.arn));
+    if let Some(balancer) = balancer {
+        balancer.tags = take(&balancer.arn);
+        for listener in &mut balancer.listeners {
+            listener.mark = take(&listener.arn).remove(OWNER_TAG);
+            listener.rules.iter_mut().for_each(|rule| rule.mark = take(&rule.arn).remove(OWNER_TAG));
+        }
+    }
+    Ok(())
+}
+
+pub async fn tags(clients: &Clients, arns: &[&str]) -> Answer<BTreeMap<String, Tags>> {
+    let mut by_arn = BTreeMap::new();
+    for batch in arns.chunks(BATCH) {
+        let request = clients.elb().describe_tags().set_resource_arns(Some(owned(batch)));
+        for found in call!(clients, "elasticloadbalancing:DescribeTags", request)?.tag_descriptions.unwrap_or_default()
+        {
+            by_arn.insert(
+                found.resource_arn.unwrap_or_default(),
+                from_sdk::pairs(found.tags, |tag| (tag.key, tag.value)),
+            );
+        }
+    }
+    Ok(by_arn)
+}
+
+/// Reads attributes where some are managed, and targets where they are declared or have to be carried over.
+async fn fill_groups(clients: &Clients, spec: &Spec, context: &Context, observed: &mut Observed) -> Answer<()> {
+    let (mut with_attributes, mut with_targets) = (BTreeSet::new(), BTreeSet::new());
+    for pair in pairing::pair(spec, context, observed) {
+        let arn = pair.current.map(|group| group.arn.clone());
+        if manages_any(context, &format!("{}.attributes", group_key(&pair.declared.name)), &pair.declared.attributes) {
+            with_attributes.extend(arn.clone());
+        }
+        if pair.declared.targets.is_some() || !pair.predecessors.is_empty() {
+            with_targets.extend(pair.predecessors.iter().map(|group| group.arn.clone()).chain(arn));
+        }
+    }
+    for group in &mut observed.groups {
+        if with_attributes.contains(&group.arn) {
+            let request = clients.elb().describe_target_group_attributes().target_group_arn(&group.arn);
+            let reply = call!(clients, "elasticloadbalancing:DescribeTargetGroupAttributes", request)?;
+            group.attributes = from_sdk::pairs(reply.attributes, |pair| (pair.key, pair.value));
+        }
+        if with_targets.contains(&group.arn) {
+            group.targets = targets(clients, group).await?;
+        }
+    }
+    Ok(())
+}
+
+async fn targets(clients: &Clients, group: &Group) -> Answer<BTreeSet<Address>> {
+    let request = clients.elb().describe_target_health().target_group_arn(&group.arn);
+    let reply = call!(clients, "elasticloadbalancing:DescribeTargetHealth", request)?;
+    let found = reply.target_health_descriptions.into_iter().flatten();
+    Ok(found.filter_map(|target| from_sdk::registered_target(target, group.shape.port)).collect())
+}

@@ -1,0 +1,143 @@
+//! What the LoadBalancer's schema cannot check.
+
+use std::net::IpAddr;
+
+use ipnet::IpNet;
+use itertools::Itertools;
+use windlass_contract::{Context, Error, Result};
+use windlass_crds::IntOrString;
+use windlass_crds::aws::listener::{Listener, Match};
+use windlass_crds::aws::load_balancer::{LoadBalancerType, TargetGroup};
+
+use super::attributes::ACCESS_LOGS;
+use super::step::{group_key, listener_key};
+use super::{Spec, routing};
+
+const MAX_NAME: usize = 32;
+const MAX_MATCH_VALUES: usize = 5;
+
+pub fn validate(spec: &Spec, context: &Context) -> Result<()> {
+    if let Some(problem) = name_problem(&context.name) {
+        let remedy = "Rename the object, or give another name in the annotation crossplane.io/external-name";
+        return Err(Error::terminal(
+            "InvalidName",
+            format!("the load balancer name {:?} {problem}. {remedy}", context.name),
+        ));
+    }
+    crate::tags::validate(context, spec.tags.as_ref())?;
+
+    let sets_logs = |key: &&String| ACCESS_LOGS.contains(&key.as_str());
+    if let (Some(_), Some(key)) = (&spec.access_logs, spec.attributes.iter().flat_map(|all| all.keys()).find(sets_logs))
+    {
+        return Err(Error::invalid("attributes", format!("{key} is also set by accessLogs. Keep one of the two")));
+    }
+    let has_address = spec.subnet_mappings.iter().flatten().any(|mapping| {
+        mapping.allocation_id.is_some() || mapping.private_ipv4_address.is_some() || mapping.ipv6_address.is_some()
+    });
+    if has_address && spec.type_ == LoadBalancerType::Application {
+        return Err(Error::invalid("subnetMappings", "only type network takes fixed addresses. Give subnetId alone"));
+    }
+
+    let groups = spec.target_groups.as_deref().unwrap_or_default();
+    if let Some(name) = groups.iter().filter_map(|group| group.external_name.as_ref()).duplicates().next() {
+        return Err(Error::invalid("targetGroups", format!("two groups have externalName {name}. Give each its own")));
+    }
+    groups.iter().try_for_each(|group| validate_group(group, spec.type_))?;
+    spec.listeners.iter().flatten().try_for_each(|listener| validate_listener(listener, groups))
+}
+
+fn name_problem(name: &str) -> Option<&'static str> {
+    let checks = [
+        (!(1..=MAX_NAME).contains(&name.len()), "must have 1 to 32 characters"),
+        (!name.chars().all(|c| c.is_ascii_alphanumeric() || c == '-'), "may hold only letters, digits and hyphens"),
+        (name.starts_with('-') || name.ends_with('-'), "may not start or end with a hyphen"),
+        (name.starts_with("internal-"), "may not start with internal-"),
+    ];
+    checks.into_iter().find_map(|(broken, problem)| broken.then_some(problem))
+}
+
+fn validate_group(group: &TargetGroup, type_: LoadBalancerType) -> Result<()> {
+    let invalid = |field, problem: &str| Err(Error::invalid(&format!("{}.{field}", group_key(&group.name)), problem));
+    for target in group.targets.iter().flatten() {
+        let address = target.id.parse::<IpAddr>().ok();
+        let (fits, expected) = match (group.target_type.as_deref(), group.ip_address_type.as_deref()) {
+            (Some("instance"), _) => (target.id.starts_with("i-"), "an instance id"),
+            (_, Some("ipv6")) => (address.is_some_and(|ip| ip.is_ipv6()), "an IPv6 address"),
+            _ => (address.is_some_and(|ip| ip.is_ipv4()), "an IPv4 address"),
+        };
+        if !fits {
+            let remedy = "Correct it, or the group's targetType or ipAddressType";
+            return invalid("targets", &format!("{:?} is not {expected}. {remedy}", target.id));
+        }
+    }
+
+    let check = group.health_check.clone().unwrap_or_default();
+    let port_is_valid = match &check.port {
+        Some(IntOrString::Int(port)) => (1..=65535).contains(port),
+        Some(IntOrString::String(port)) => port == "traffic-port" || port.parse::<std::num::NonZeroU16>().is_ok(),
+        None => true,
+    };
+    let network = type_ == LoadBalancerType::Network;
+    let over_tcp = check.protocol.as_ref().map_or(network, |protocol| protocol == "TCP");
+    match () {
+        () if !port_is_valid => invalid("healthCheck.port", "give a port from 1 to 65535, or traffic-port"),
+        () if over_tcp && !network => invalid("healthCheck.protocol", "type application checks by HTTP or HTTPS only"),
+        () if over_tcp && (check.path.is_some() || check.success_codes.is_some()) => {
+            invalid("healthCheck", "path and successCodes need protocol: HTTP or HTTPS")
+        }
+        () => Ok(()),
+    }
+}
+
+fn validate_listener(listener: &Listener, groups: &[TargetGroup]) -> Result<()> {
+    let key = listener_key(listener.port);
+    let rule_fields = (0..).map(|index| format!("{key}.rules.{index}"));
+    let fields = std::iter::once(format!("{key}.defaultAction")).chain(rule_fields.clone());
+    for (field, handling) in fields.zip(routing::handlings(listener)) {
+        if let Some(name) = handling.groups().find(|name| groups.iter().all(|group| group.name != *name)) {
+            let known = groups.iter().map(|group| &group.name).join(", ");
+            let choice = if known.is_empty() { known } else { format!(", or name one of: {known}") };
+            let problem =
+                format!("forwards to {name}, which is not a declared target group. Add it to targetGroups{choice}");
+            return Err(Error::invalid(&field, problem));
+        }
+        if let Some(name) = handling.groups().duplicates().next() {
+            return Err(Error::invalid(&field, format!("names the target group {name} twice. Name it once")));
+        }
+    }
+    for (field, rule) in rule_fields.zip(listener.rules.iter().flatten()) {
+        validate_match(&rule.match_).map_err(|problem| Error::invalid(&format!("{field}.match"), problem))?;
+    }
+    Ok(())
+}
+
+fn validate_match(match_: &Match) -> Result<(), String> {
+    let Match { hosts, paths, methods, headers, queries, source_ips } = match_;
+    let plain: usize = [hosts, paths, methods, source_ips].into_iter().flatten().map(Vec::len).sum();
+    let count =
+        plain + queries.iter().flatten().count() + headers.iter().flatten().flat_map(|header| &header.values).count();
+    if !(1..=MAX_MATCH_VALUES).contains(&count) {
+        return Err(format!(
+            "has {count} values, and AWS allows 1 to {MAX_MATCH_VALUES} in a rule. Add one, or split the rule"
+        ));
+    }
+    match source_ips.iter().flatten().find(|block| block.parse::<IpNet>().is_err()) {
+        Some(block) => Err(format!("sourceIps: {block:?} is not a CIDR block. Write it like 192.0.2.1/32")),
+        None => Ok(()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::name_problem;
+
+    #[test]
+    fn names_follow_elbs_rules() {
+        for good in ["a", "Admin-1", &"a".repeat(32)] {
+            assert_eq!(name_problem(good), None, "{good}");
+        }
+        for bad in ["", &"a".repeat(33), "a.b", "-a", "a-", "internal-a"] {
+            assert!(name_problem(bad).is_some(), "{bad}");
+        }
+    }
+}

@@ -1,0 +1,221 @@
+//! Turns an SDK error into a classed error with a stable message.
+
+use std::error::Error as StdError;
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use aws_sdk_sts::operation::assume_role::AssumeRoleError;
+use aws_smithy_runtime_api::client::orchestrator::HttpResponse;
+use aws_smithy_runtime_api::client::result::SdkError;
+use aws_smithy_runtime_api::http::Headers;
+use aws_smithy_types::error::metadata::ProvideErrorMetadata;
+use regex::Regex;
+use windlass_contract::Error;
+
+const THROTTLED: [&str; 9] = [
+    "Throttling",
+    "ThrottlingException",
+    "ThrottledException",
+    "RequestThrottled",
+    "RequestLimitExceeded",
+    "TooManyRequestsException",
+    "LimitExceededException",
+    "PriorRequestNotComplete",
+    "SlowDown",
+];
+const DENIED: [&str; 4] = ["AccessDenied", "AccessDeniedException", "UnauthorizedOperation", "AllAccessDisabled"];
+const EXPIRED: [&str; 4] = ["ExpiredToken", "ExpiredTokenException", "RequestExpired", "TokenRefreshRequired"];
+const BAD_CREDENTIALS: [&str; 8] = [
+    "InvalidClientTokenId",
+    "InvalidAccessKeyId",
+    "InvalidToken",
+    "SignatureDoesNotMatch",
+    "InvalidSignatureException",
+    "IncompleteSignature",
+    "UnrecognizedClientException",
+    "AuthFailure",
+];
+/// Refusals that pass by themselves.
+const PASSING: [&str; 4] = ["OperationAborted", "RequestTimeout", "TemporaryRedirect", "RequestTimeTooSkewed"];
+
+/// A failed call, with what a kind needs to tell one failure from another.
+#[derive(Debug)]
+pub struct Failure {
+    pub error: Error,
+    pub code: String,
+    pub status: Option<u16>,
+    headers: Option<Box<Headers>>,
+}
+
+pub type Answer<T> = Result<T, Failure>;
+
+impl Failure {
+    /// `action` is the IAM action that the call needs.
+    pub fn new<E: StdError + ProvideErrorMetadata + 'static>(action: &str, error: &SdkError<E, HttpResponse>) -> Self {
+        let status = error.raw_response().map(|response| response.status().as_u16());
+        let code = error.code().unwrap_or_default().to_owned();
+        let headers = error.raw_response().map(|response| Box::new(response.headers().clone()));
+        let error = match (status, error) {
+            (Some(status), SdkError::ServiceError(_)) => answered(action, status, &code, error.message()),
+            (_, SdkError::ConstructionFailure(_)) => {
+                Error::terminal("InvalidSpec", format!("{action} could not be sent: {}", root_cause(error)))
+            }
+            _ => not_answered(action, error),
+        };
+        Self { error, code, status, headers }
+    }
+
+    pub fn is(&self, codes: &[&str]) -> bool {
+        codes.contains(&self.code.as_str())
+    }
+
+    pub fn is_throttle(&self) -> bool {
+        self.error.reason == "Throttled"
+    }
+
+    pub fn header(&self, name: &str) -> Option<&str> {
+        self.headers.as_ref()?.get(name)
+    }
+
+    /// For a refusal that only means that AWS has not caught up with an earlier call.
+    pub fn waiting_on(mut self, codes: &[&str], patience: Duration) -> Self {
+        if self.is(codes) {
+            self.error = Error::waiting("WaitingForCloud", patience, self.error.message);
+        }
+        self
+    }
+
+    /// For a refusal that means that the last read is out of date.
+    pub fn stale_on(mut self, codes: &[&str]) -> Self {
+        if self.is(codes) {
+            self.error = Error::retryable("StaleRead", self.error.message);
+        }
+        self
+    }
+}
+
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Self {
+        failure.error
+    }
+}
+
+pub trait AnswerExt<T> {
+    /// Reads these error codes as "there is none".
+    fn none_on(self, codes: &[&str]) -> Answer<Option<T>>;
+}
+
+impl<T> AnswerExt<T> for Answer<T> {
+    fn none_on(self, codes: &[&str]) -> Answer<Option<T>> {
+        match self {
+            Err(failure) if failure.is(codes) => Ok(None),
+            other => other.map(Some),
+        }
+    }
+}
+
+fn answered(action: &str, status: u16, code: &str, message: Option<&str>) -> Error {
+    let label = if code.is_empty() { format!("HTTP {status}") } else { code.to_owned() };
+    let said =
+        message.map(stable).filter(|text| !text.is_empty()).map_or(label.clone(), |text| format!("{label}: {text}"));
+    let credentials = |problem: &str| {
+        let remedy = "Put working credentials in the ProviderConfig's Secret";
+        Error::terminal("InvalidCredentials", format!("the credentials {problem} ({label}). {remedy}"))
+    };
+    match status {
+        _ if status == 429 || THROTTLED.contains(&code) => {
+            Error::retryable("Throttled", format!("AWS is throttling {action} ({label})"))
+        }
+        _ if EXPIRED.contains(&code) => credentials("have expired"),
+        _ if BAD_CREDENTIALS.contains(&code) => credentials("were rejected"),
+        _ if PASSING.contains(&code) => Error::retryable("CloudBusy", format!("{action} was put off ({said})")),
+        _ if status == 403 || DENIED.contains(&code) => Error::terminal(
+            "AccessDenied",
+            format!("{action} was denied ({said}). Allow it for the ProviderConfig's identity"),
+        ),
+        501 => Error::terminal(
+            "NotSupported",
+            format!("this endpoint does not support {action} ({said}). Remove the field that needs it"),
+        ),
+        // A success whose body cannot be read is as good as no answer.
+        ..300 | 500.. => Error::retryable("CloudError", format!("{action} failed ({label})")).unanswered(),
+        _ => Error::terminal("RefusedByCloud", format!("{action} was refused ({said})")),
+    }
+}
+
+fn not_answered(action: &str, error: &(dyn StdError + 'static)) -> Error {
+    // A role that cannot be assumed fails the call before it is sent.
+    let assume_role = causes(error).find_map(|cause| cause.downcast_ref::<SdkError<AssumeRoleError, HttpResponse>>());
+    if let Some(refusal) = assume_role.filter(|refusal| refusal.raw_response().is_some()) {
+        let mut error = Failure::new("sts:AssumeRole", refusal).error.about("spec.assumeRoleChain");
+        if error.reason == "AccessDenied" {
+            error.message += ", and check the role's trust policy and externalID";
+        }
+        return Error { unanswered: false, ..error };
+    }
+    let message = format!("{action} got no answer ({}). Check the network and the endpoint", root_cause(error));
+    Error::retryable("Unreachable", message).unanswered()
+}
+
+fn causes<'a>(error: &'a (dyn StdError + 'static)) -> impl Iterator<Item = &'a (dyn StdError + 'static)> {
+    std::iter::successors(Some(error), |&error| error.source())
+}
+
+fn root_cause(error: &(dyn StdError + 'static)) -> String {
+    stable(&causes(error).last().map(ToString::to_string).unwrap_or_default())
+}
+
+/// Takes out what changes from one call to the next, so that an unchanged failure is not written again.
+fn stable(message: &str) -> String {
+    static VARYING: LazyLock<Option<Regex>> = LazyLock::new(|| {
+        let patterns = [
+            r"\(Service: [^)]*\)",
+            r"Encoded authorization failure message: \S+",
+            r"(?i)[(,;]?\s*request ?id:? ?[-0-9a-z]+\)?",
+            r"\d{4}-?\d\d-?\d\dT\d\d:?\d\d:?\d\d(\.\d+)?Z?",
+        ];
+        Regex::new(&patterns.join("|")).ok()
+    });
+    let message = VARYING.as_ref().map_or(message.into(), |varying| varying.replace_all(message, ""));
+    let words: Vec<_> = message.split_whitespace().collect();
+    words.join(" ").trim_end_matches('.').chars().take(600).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use windlass_contract::Class::{Retryable, Terminal};
+
+    use super::*;
+
+    #[test]
+    fn answers_are_classed_by_what_can_help() {
+        let cases = [
+            (400, "Throttling", Retryable, "Throttled", false),
+            (503, "SlowDown", Retryable, "Throttled", false),
+            (500, "InternalError", Retryable, "CloudError", true),
+            (200, "", Retryable, "CloudError", true),
+            (409, "OperationAborted", Retryable, "CloudBusy", false),
+            (403, "", Terminal, "AccessDenied", false),
+            (400, "AccessDeniedException", Terminal, "AccessDenied", false),
+            (403, "InvalidAccessKeyId", Terminal, "InvalidCredentials", false),
+            (409, "LimitExceeded", Terminal, "RefusedByCloud", false),
+            (501, "NotImplemented", Terminal, "NotSupported", false),
+        ];
+        for (status, code, class, reason, unanswered) in cases {
+            let error = answered("s3:X", status, code, None);
+            assert_eq!((error.class, error.reason, error.unanswered), (class, reason, unanswered), "{code}");
+        }
+    }
+
+    #[test]
+    fn a_message_about_credentials_never_quotes_aws() {
+        assert!(!answered("s3:X", 403, "InvalidAccessKeyId", Some("AKIAEXAMPLE")).message.contains("AKIA"));
+    }
+
+    #[test]
+    fn request_ids_and_times_are_taken_out() {
+        assert_eq!(stable("No.\n Encoded authorization failure message: abc-_123"), "No");
+        assert_eq!(stable("Bad (Service: AmazonEC2; Request ID: 1f-2)"), "Bad");
+        assert_eq!(stable("Bad at 2026-01-02T03:04:05Z (RequestId: 1f-2)"), "Bad at");
+    }
+}

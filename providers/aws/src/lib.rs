@@ -1,0 +1,58 @@
+//! The AWS provider: credentials, clients, error mapping, and a module for each kind.
+
+#[macro_use]
+mod call;
+
+mod credentials_file;
+mod elbv2;
+mod failure;
+mod partition;
+mod policy;
+mod s3;
+mod session;
+mod tags;
+#[cfg(test)]
+mod testing;
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use serde_json::Value;
+use windlass_contract::tags::TagPolicy;
+use windlass_contract::{AnyKind, Cloud, ConfigFacts, Error, Result, SecretValue, Session, erase};
+use windlass_crds::aws::provider_config::{ProviderConfig, ProviderConfigSpec};
+use windlass_crds::{CustomResourceDefinition, manifest};
+
+pub struct Aws;
+
+#[async_trait]
+impl Cloud for Aws {
+    fn config_crd(&self) -> CustomResourceDefinition {
+        manifest::config::<ProviderConfig>()
+    }
+
+    fn kinds(&self) -> Vec<Arc<dyn AnyKind>> {
+        vec![erase::<s3::BucketKind>(), erase::<elbv2::LoadBalancerKind>()]
+    }
+
+    fn config_facts(&self, spec: &Value) -> Result<ConfigFacts> {
+        let spec = parse(spec)?;
+        let mut ignored = spec.ignore_tags.unwrap_or_default();
+        ignored.key_prefixes.get_or_insert_default().push("aws:".into());
+        Ok(ConfigFacts {
+            secret: spec.credentials.secret_ref,
+            allow: spec.allow.unwrap_or_default(),
+            tags: TagPolicy { defaults: spec.default_tags.unwrap_or_default(), ignored },
+        })
+    }
+
+    async fn connect(&self, spec: &Value, secret: Option<&SecretValue>) -> Result<Arc<dyn Session>> {
+        Ok(Arc::new(session::AwsSession::connect(&parse(spec)?, secret).await?))
+    }
+}
+
+fn parse(spec: &Value) -> Result<ProviderConfigSpec> {
+    serde_path_to_error::deserialize(spec).map_err(|error| {
+        Error::terminal("InvalidSpec", format!("spec.{error}. Correct it, and check that the CRDs match this release"))
+    })
+}

@@ -1,0 +1,149 @@
+//! IAM policy documents, compared by meaning.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Map, Value, json};
+
+/// Replaces each `$(name)` with its ARN. IAM's own `${...}` variables pass through.
+pub fn substitute(text: &str, arns: &BTreeMap<&str, String>) -> Result<String, String> {
+    let mut parts = text.split("$(");
+    let mut result = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let is_name =
+            |name: &str| !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+        match part.split_once(')').filter(|(name, _)| is_name(name)) {
+            Some((name, rest)) => {
+                let known = || arns.keys().map(|name| format!("$({name})")).collect::<Vec<_>>().join(", ");
+                result += arns.get(name).ok_or_else(|| format!("$({name}) names nothing; use {}", known()))?;
+                result += rest;
+            }
+            None => result.extend(["$(", part]),
+        }
+    }
+    Ok(result)
+}
+
+/// A form in which two policies that mean the same are equal.
+pub fn canonical(text: &str, partition: &str) -> Result<Value, String> {
+    let document = serde_json::from_str(text).map_err(|error| format!("it is not JSON ({error}). Correct it"))?;
+    let Value::Object(mut document) = document else {
+        return Err("it must be a JSON object with a Statement".into());
+    };
+    let statements = document.remove("Statement").ok_or("it has no Statement. Add one, or give \"\" for no policy")?;
+    document.insert("Statement".into(), set(statements, |statement| canonical_statement(statement, partition)));
+    document.entry("Version").or_insert(json!("2008-10-17"));
+    document.retain(|key, value| key != "Id" || value != "");
+    Ok(Value::Object(document))
+}
+
+fn canonical_statement(statement: Value, partition: &str) -> Value {
+    let Value::Object(fields) = statement else { return statement };
+    let fields = fields.into_iter().filter_map(|(key, value)| {
+        let value = match key.as_str() {
+            "Sid" if value == "" => return None,
+            "Condition" if value == json!({}) => return None,
+            "Action" | "NotAction" => set(value, |action| text(action).to_lowercase().into()),
+            "Resource" | "NotResource" => set(value, |resource| resource),
+            "Principal" | "NotPrincipal" => canonical_principal(value, partition),
+            "Condition" => map_entries(value, |operator, tests| (operator, canonical_tests(tests))),
+            _ => value,
+        };
+        Some((key, value))
+    });
+    Value::Object(fields.collect())
+}
+
+fn canonical_principal(principal: Value, partition: &str) -> Value {
+    let principal = if principal == "*" { json!({"AWS": "*"}) } else { principal };
+    map_entries(principal, |kind, names| {
+        let names = set(names, |name| match text(name) {
+            // AWS stores a bare account id as the ARN of the account's root.
+            id if kind == "AWS" && id.len() == 12 && id.bytes().all(|byte| byte.is_ascii_digit()) => {
+                format!("arn:{partition}:iam::{id}:root").into()
+            }
+            other => other.into(),
+        });
+        (kind, names)
+    })
+}
+
+/// Condition keys ignore case, and AWS stores `true` and `10` as strings.
+fn canonical_tests(tests: Value) -> Value {
+    let lowered =
+        map_entries(tests.clone(), |key, values| (key.to_lowercase(), set(values, |value| text(value).into())));
+    // Two spellings of one key are two tests; folding them together would hide one.
+    if lowered.as_object().map(Map::len) == tests.as_object().map(Map::len) { lowered } else { tests }
+}
+
+fn map_entries(value: Value, convert: impl Fn(String, Value) -> (String, Value)) -> Value {
+    match value {
+        Value::Object(entries) => Value::Object(entries.into_iter().map(|(key, value)| convert(key, value)).collect()),
+        other => other,
+    }
+}
+
+/// A single value counts as a list of one; order and repeats do not count.
+fn set(value: Value, convert: impl Fn(Value) -> Value) -> Value {
+    let items = if let Value::Array(items) = value { items } else { vec![value] };
+    let by_text = items.into_iter().map(convert).map(|mut item| {
+        item.sort_all_objects();
+        (item.to_string(), item)
+    });
+    by_text.collect::<BTreeMap<_, _>>().into_values().collect()
+}
+
+fn text(value: Value) -> String {
+    if let Value::String(text) = value { text } else { value.to_string() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn meaning(statement: Value) -> Value {
+        canonical(&json!({"Version": "2012-10-17", "Statement": statement}).to_string(), "aws").unwrap()
+    }
+
+    #[test]
+    fn spellings_of_one_meaning_are_equal() {
+        let pairs = [
+            (json!({"Action": "s3:GetObject"}), json!([{"Action": ["S3:getobject"], "Sid": ""}])),
+            (json!({"Resource": ["a", "b"]}), json!({"Resource": ["b", "a", "a"]})),
+            (json!({"Principal": "*"}), json!({"Principal": {"AWS": ["*"]}})),
+            (
+                json!({"Principal": {"AWS": "111122223333"}}),
+                json!({"Principal": {"AWS": "arn:aws:iam::111122223333:root"}}),
+            ),
+            (json!({"Condition": {"Bool": {"aws:X": false}}}), json!({"Condition": {"Bool": {"aws:x": ["false"]}}})),
+            (json!([{"Sid": "a"}, {"Sid": "b"}]), json!([{"Sid": "b"}, {"Sid": "a"}])),
+        ];
+        for (one, other) in pairs {
+            assert_eq!(meaning(one), meaning(other));
+        }
+    }
+
+    #[test]
+    fn different_meanings_differ() {
+        let pairs = [
+            (json!({"Effect": "Allow"}), json!({"Effect": "Deny"})),
+            (json!({"Resource": "a"}), json!({"Resource": "A"})),
+            (json!({"Action": "s3:*"}), json!({"NotAction": "s3:*"})),
+            (json!({"Principal": "*"}), json!({"Principal": {"Service": "*"}})),
+            (json!({"Condition": {"E": {"k": "v"}}}), json!({"Condition": {"E": {"k": "V"}}})),
+            (json!({"Condition": {"E": {"k": "v"}}}), json!({"Condition": {"E": {"K": "w", "k": "v"}}})),
+        ];
+        for (one, other) in pairs {
+            assert_ne!(meaning(one), meaning(other));
+        }
+    }
+
+    #[test]
+    fn only_named_arns_are_substituted() {
+        let arns = BTreeMap::from([("self", "arn:b".to_owned())]);
+        assert_eq!(
+            substitute("$(self)/${aws:username}/$( x $(self)", &arns).unwrap(),
+            "arn:b/${aws:username}/$( x arn:b"
+        );
+        assert_eq!(substitute("$(slef)", &arns).unwrap_err(), "$(slef) names nothing; use $(self)");
+    }
+}

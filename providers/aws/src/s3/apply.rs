@@ -1,0 +1,172 @@
+//! Carries out one change to a bucket.
+
+use std::time::Duration;
+
+use aws_sdk_s3::types as sdk;
+use windlass_contract::tags::Tags;
+use windlass_contract::{Context, Error, Outcome, Result};
+
+use super::plan::Step;
+use super::to_sdk::{self, built};
+use super::{Addressee, s3};
+use crate::failure::{AnswerExt, Failure};
+use crate::session::AwsSession;
+
+/// A role, or versioning on the destination, may have been made a moment ago.
+const PROPAGATION: Duration = Duration::from_secs(120);
+const NOT_YET_VISIBLE: [&str; 2] = ["Invalid principal in policy", "must have versioning enabled"];
+/// Pages of 1,000 versions to delete before the object gives up its worker for a moment.
+const PAGES_AT_A_TIME: usize = 20;
+
+pub async fn apply(session: &AwsSession, context: &Context, step: &Step) -> Result<Outcome> {
+    let bucket = Addressee::new(session, context);
+    /// Sends a write and drops the reply.
+    macro_rules! write {
+        ($action:literal, $($request:tt)+) => {
+            s3!(bucket, $action, $($request)+).map(drop)
+        };
+    }
+    let written = match step {
+        Step::Create { tags, object_lock } => return create(&bucket, &context.region, tags, *object_lock).await,
+        Step::Empty => return empty(&bucket).await,
+        Step::Delete => return delete(&bucket).await,
+        Step::Tags(tags) => {
+            let tagging = built(sdk::Tagging::builder().set_tag_set(Some(to_sdk::tags(tags)?)).build())?;
+            write!("PutBucketTagging", put_bucket_tagging().tagging(tagging))
+        }
+        Step::Versioning(status) => {
+            let versioning = sdk::VersioningConfiguration::builder().status(status.as_str().into()).build();
+            write!("PutBucketVersioning", put_bucket_versioning().versioning_configuration(versioning))
+        }
+        Step::ObjectLock(retention) => write!(
+            "PutBucketObjectLockConfiguration",
+            put_object_lock_configuration().object_lock_configuration(to_sdk::object_lock(retention))
+        ),
+        Step::Encryption(encryption, blocked) => write!(
+            "PutEncryptionConfiguration",
+            put_bucket_encryption().server_side_encryption_configuration(to_sdk::encryption(encryption, blocked)?)
+        ),
+        Step::PublicAccessBlock(block) => write!(
+            "PutBucketPublicAccessBlock",
+            put_public_access_block().public_access_block_configuration(to_sdk::public_access_block(block))
+        ),
+        Step::Ownership(ownership) => write!(
+            "PutBucketOwnershipControls",
+            put_bucket_ownership_controls().ownership_controls(to_sdk::ownership(ownership)?)
+        ),
+        Step::Policy(Some(policy)) => write!("PutBucketPolicy", put_bucket_policy().policy(policy)),
+        Step::Policy(None) => write!("DeleteBucketPolicy", delete_bucket_policy()),
+        Step::Lifecycle(rules, _) if rules.is_empty() => write!("PutLifecycleConfiguration", delete_bucket_lifecycle()),
+        Step::Lifecycle(rules, minimum_size) => write!(
+            "PutLifecycleConfiguration",
+            put_bucket_lifecycle_configuration()
+                .lifecycle_configuration(to_sdk::lifecycle(rules)?)
+                .set_transition_default_minimum_object_size(minimum_size.clone())
+        ),
+        Step::Cors(rules) if rules.is_empty() => write!("PutBucketCORS", delete_bucket_cors()),
+        Step::Cors(rules) => write!("PutBucketCORS", put_bucket_cors().cors_configuration(to_sdk::cors(rules)?)),
+        Step::Website(None) => write!("DeleteBucketWebsite", delete_bucket_website()),
+        Step::Website(Some(website)) => {
+            write!("PutBucketWebsite", put_bucket_website().website_configuration(to_sdk::website(website)?))
+        }
+        Step::Logging(logging) => {
+            let status = sdk::BucketLoggingStatus::builder().set_logging_enabled(logging.clone()).build();
+            write!("PutBucketLogging", put_bucket_logging().bucket_logging_status(status))
+        }
+        Step::Replication(None) => write!("PutReplicationConfiguration", delete_bucket_replication()),
+        Step::Replication(Some(replication)) => write!(
+            "PutReplicationConfiguration",
+            put_bucket_replication().replication_configuration(to_sdk::replication(replication)?)
+        ),
+        Step::Notifications(notifications) => write!(
+            "PutBucketNotification",
+            put_bucket_notification_configuration().notification_configuration(to_sdk::notifications(notifications)?)
+        ),
+    };
+    written.map(|()| Outcome::Done).map_err(|failure| explain(failure, step, session))
+}
+
+fn explain(failure: Failure, step: &Step, session: &AwsSession) -> Error {
+    let unknown_to_store = failure.is(&["MalformedXML"]) && session.aws_account().is_none();
+    let mut error: Error = failure.stale_on(&["NoSuchBucket"]).into();
+    if NOT_YET_VISIBLE.iter().any(|text| error.message.contains(text)) {
+        return Error::waiting("WaitingForCloud", PROPAGATION, error.message);
+    }
+    if unknown_to_store {
+        error.message += ". This store may not support the setting: remove the field";
+    } else if matches!(step, Step::Policy(Some(_))) && error.reason == "AccessDenied" {
+        error.message += ". A public policy also needs publicAccessBlock.blockPublicPolicy: false";
+    }
+    error
+}
+
+async fn create(bucket: &Addressee, region: &str, tags: &Tags, object_lock: bool) -> Result<Outcome> {
+    // S3 refuses us-east-1 as a location constraint.
+    let location = (region != "us-east-1").then(|| region.into());
+    let configuration =
+        sdk::CreateBucketConfiguration::builder().set_location_constraint(location).set_tags(Some(to_sdk::tags(tags)?));
+    let request = bucket.clients.s3().create_bucket().bucket(&bucket.name);
+    let request = request
+        .create_bucket_configuration(configuration.build())
+        .set_object_lock_enabled_for_bucket(object_lock.then_some(true));
+    match call!(bucket.clients, "s3:CreateBucket", request) {
+        Ok(_) => Ok(Outcome::Done),
+        Err(failure) if failure.is(&["BucketAlreadyExists"]) => {
+            Err(Error::terminal("NameTaken", super::taken_by_another_account(&bucket.name)))
+        }
+        Err(mut failure) if failure.error.reason == "AccessDenied" => {
+            failure.error.message += ", together with s3:TagResource";
+            Err(failure.into())
+        }
+        Err(failure) => Err(failure.stale_on(&["BucketAlreadyOwnedByYou"]).into()),
+    }
+}
+
+/// Deletes every version and delete marker. It never bypasses Object Lock.
+async fn empty(bucket: &Addressee) -> Result<Outcome> {
+    for _ in 0..PAGES_AT_A_TIME {
+        // What has been deleted is no longer listed, so every page is the first.
+        let Some(page) = s3!(bucket, "ListBucketVersions", list_object_versions()).none_on(&["NoSuchBucket"])? else {
+            return Ok(Outcome::Done);
+        };
+        let versions = page.versions().iter().map(|version| (&version.key, &version.version_id));
+        let markers = page.delete_markers().iter().map(|marker| (&marker.key, &marker.version_id));
+        let objects = versions.chain(markers).take(1000).map(|(key, version)| {
+            built(sdk::ObjectIdentifier::builder().set_key(key.clone()).set_version_id(version.clone()).build())
+        });
+        let objects: Vec<_> = objects.collect::<Result<_>>()?;
+        if objects.is_empty() {
+            return Ok(Outcome::Done);
+        }
+        let batch = built(sdk::Delete::builder().set_objects(Some(objects)).quiet(true).build())?;
+        let reply = s3!(bucket, "DeleteObjectVersion", delete_objects().delete(batch))?;
+        if let Some(code) = reply.errors().iter().filter_map(|error| error.code()).min() {
+            let message = format!("S3 would not delete some objects in bucket {} ({code})", bucket.name);
+            return Err(match code {
+                "InternalError" | "SlowDown" => Error::retryable("CloudError", message),
+                _ => Error::terminal(
+                    "BucketNotEmpty",
+                    format!(
+                        "{message}. Allow s3:DeleteObjectVersion, lift any Object Lock, or set deletionPolicy: Orphan"
+                    ),
+                ),
+            });
+        }
+    }
+    Ok(Outcome::Pending(format!("deleting the objects in bucket {}", bucket.name)))
+}
+
+async fn delete(bucket: &Addressee) -> Result<Outcome> {
+    match s3!(bucket, "DeleteBucket", delete_bucket()).none_on(&["NoSuchBucket"]) {
+        Ok(_) => Ok(Outcome::Done),
+        Err(failure) if failure.is(&["BucketNotEmpty"]) => Err(Error::terminal(
+            "BucketNotEmpty",
+            format!(
+                "bucket {} is not empty. Empty it, set spec.forProvider.forceDestroy: true to destroy its objects, \
+                 or set spec.deletionPolicy: Orphan to keep it",
+                bucket.name
+            ),
+        )),
+        Err(failure) => Err(failure.into()),
+    }
+}

@@ -1,0 +1,215 @@
+//! Proven credentials for one account, and the clients made from them.
+
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use async_trait::async_trait;
+use aws_config::identity::IdentityCache;
+use aws_config::retry::RetryConfig;
+use aws_config::sts::AssumeRoleProvider;
+use aws_config::timeout::TimeoutConfig;
+use aws_config::{BehaviorVersion, Region, SdkConfig};
+use aws_credential_types::Credentials;
+use aws_credential_types::provider::SharedCredentialsProvider;
+use parking_lot::Mutex;
+use windlass_contract::{Error, Result, SecretValue, Session};
+use windlass_crds::aws::provider_config::ProviderConfigSpec;
+
+use crate::credentials_file;
+use crate::failure::Failure;
+
+const CONNECT_DEADLINE: Duration = Duration::from_secs(5);
+const CALL_DEADLINE: Duration = Duration::from_secs(20);
+
+pub struct AwsSession {
+    config: SdkConfig,
+    s3_endpoint: Option<String>,
+    s3_path_style: bool,
+    account: Account,
+    regions: Mutex<HashMap<String, Arc<Clients>>>,
+}
+
+enum Account {
+    Aws(String),
+    /// An S3-compatible store has no accounts, so its address stands for one.
+    Store(String),
+}
+
+/// The clients for one region. Each is made on first use, and all share the session's credentials.
+pub struct Clients {
+    config: SdkConfig,
+    s3_path_style: bool,
+    ec2: OnceLock<aws_sdk_ec2::Client>,
+    elb: OnceLock<aws_sdk_elasticloadbalancingv2::Client>,
+    s3: OnceLock<aws_sdk_s3::Client>,
+    sts: OnceLock<aws_sdk_sts::Client>,
+    waf: OnceLock<aws_sdk_wafv2::Client>,
+}
+
+impl AwsSession {
+    pub async fn connect(spec: &ProviderConfigSpec, secret: Option<&SecretValue>) -> Result<Self> {
+        let config = sdk_config(spec, read_credentials(spec, secret)?).await;
+        let declared = spec.endpoint.clone().unwrap_or_default();
+        let s3_endpoint =
+            declared.url.or_else(|| variable("AWS_ENDPOINT_URL_S3")).or(config.endpoint_url().map(Into::into));
+        let s3_path_style =
+            declared.s3_path_style.unwrap_or_else(|| s3_endpoint.as_deref().is_some_and(has_no_subdomains));
+        let account = identify(&Clients::new(config.clone(), s3_path_style)).await?;
+        let session = Self { config, s3_endpoint, s3_path_style, account, regions: Mutex::default() };
+
+        match &spec.account_id {
+            Some(expected) if session.aws_account().as_ref() != Some(expected) => Err(Error::terminal(
+                "WrongAccount",
+                format!(
+                    "the credentials are for {}, but spec.accountId is {expected}. Correct one of the two",
+                    session.account()
+                ),
+            )),
+            _ => Ok(session),
+        }
+    }
+
+    /// The account's id, unless this is an S3-compatible store.
+    pub fn aws_account(&self) -> Option<String> {
+        match &self.account {
+            Account::Aws(id) => Some(id.clone()),
+            Account::Store(_) => None,
+        }
+    }
+
+    /// The URL that takes the place of S3's public endpoints, if there is one.
+    pub fn custom_endpoint(&self) -> Option<String> {
+        self.s3_endpoint.clone()
+    }
+
+    pub fn clients(&self, region: &str) -> Arc<Clients> {
+        let regional = || self.config.to_builder().region(Region::new(region.to_owned())).build();
+        let mut regions = self.regions.lock();
+        regions.entry(region.into()).or_insert_with(|| Arc::new(Clients::new(regional(), self.s3_path_style))).clone()
+    }
+}
+
+#[async_trait]
+impl Session for AwsSession {
+    fn account(&self) -> &str {
+        let (Account::Aws(name) | Account::Store(name)) = &self.account;
+        name
+    }
+
+    async fn verify(&self) -> Result<()> {
+        let clients = self.clients(&sts_region());
+        match self.account {
+            Account::Aws(_) => caller_account(&clients).await.map(drop).map_err(Into::into),
+            Account::Store(_) => try_store(&clients).await,
+        }
+    }
+}
+
+impl Clients {
+    fn new(config: SdkConfig, s3_path_style: bool) -> Self {
+        let (ec2, elb, s3, sts, waf) = Default::default();
+        Self { config, s3_path_style, ec2, elb, s3, sts, waf }
+    }
+
+    pub fn ec2(&self) -> &aws_sdk_ec2::Client {
+        self.ec2.get_or_init(|| aws_sdk_ec2::Client::new(&self.config))
+    }
+
+    pub fn elb(&self) -> &aws_sdk_elasticloadbalancingv2::Client {
+        self.elb.get_or_init(|| aws_sdk_elasticloadbalancingv2::Client::new(&self.config))
+    }
+
+    pub fn s3(&self) -> &aws_sdk_s3::Client {
+        self.s3.get_or_init(|| {
+            let config = aws_sdk_s3::config::Builder::from(&self.config).force_path_style(self.s3_path_style);
+            aws_sdk_s3::Client::from_conf(config.build())
+        })
+    }
+
+    fn sts(&self) -> &aws_sdk_sts::Client {
+        self.sts.get_or_init(|| aws_sdk_sts::Client::new(&self.config))
+    }
+
+    pub fn waf(&self) -> &aws_sdk_wafv2::Client {
+        self.waf.get_or_init(|| aws_sdk_wafv2::Client::new(&self.config))
+    }
+}
+
+fn read_credentials(spec: &ProviderConfigSpec, secret: Option<&SecretValue>) -> Result<Credentials> {
+    let (Some(source), Some(secret)) = (&spec.credentials.secret_ref, secret) else {
+        return Err(Error::terminal("InvalidSpec", "spec.credentials.source is Secret, so set secretRef"));
+    };
+    credentials_file::parse(secret.expose()).map_err(|cause| {
+        let message = format!(
+            "key {} of Secret {}/{} is not an AWS credentials file: {cause}. \
+             It needs the lines [default], aws_access_key_id = ... and aws_secret_access_key = ...",
+            source.key, source.namespace, source.name
+        );
+        Error::terminal("InvalidCredentials", message)
+    })
+}
+
+async fn sdk_config(spec: &ProviderConfigSpec, credentials: Credentials) -> SdkConfig {
+    let deadlines = TimeoutConfig::builder().connect_timeout(CONNECT_DEADLINE).operation_timeout(CALL_DEADLINE);
+    let mut loader = aws_config::defaults(BehaviorVersion::latest())
+        .region(Region::new(sts_region()))
+        .credentials_provider(credentials)
+        // One cache for every service and region, so that a role is assumed once.
+        .identity_cache(IdentityCache::lazy().load_timeout(CALL_DEADLINE).build())
+        .retry_config(RetryConfig::disabled())
+        .timeout_config(deadlines.build());
+    if let Some(url) = spec.endpoint.as_ref().and_then(|endpoint| endpoint.url.as_ref()) {
+        loader = loader.endpoint_url(url);
+    }
+    let mut config = loader.load().await;
+
+    for role in spec.assume_role_chain.iter().flatten() {
+        let mut provider = AssumeRoleProvider::builder(&role.role_arn).session_name("windlass").configure(&config);
+        if let Some(external_id) = &role.external_id {
+            provider = provider.external_id(external_id);
+        }
+        let provider = SharedCredentialsProvider::new(provider.build().await);
+        config = config.into_builder().credentials_provider(provider).build();
+    }
+    config
+}
+
+/// Read directly, because the SDK's default chain would go on to ask the instance metadata service.
+fn sts_region() -> String {
+    variable("AWS_REGION").or_else(|| variable("AWS_DEFAULT_REGION")).unwrap_or_else(|| "us-east-1".into())
+}
+
+fn variable(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+/// The SDK would put a bucket's name in front even of these.
+fn has_no_subdomains(endpoint: &str) -> bool {
+    url::Url::parse(endpoint).is_ok_and(|url| url.domain().is_none_or(|domain| domain == "localhost"))
+}
+
+async fn identify(clients: &Clients) -> Result<Account> {
+    let failure = match caller_account(clients).await {
+        Ok(Some(account)) => return Ok(Account::Aws(account)),
+        Ok(None) => return Err(Error::retryable("CloudError", "sts:GetCallerIdentity named no account")),
+        Err(failure) => failure,
+    };
+    let has_no_sts = failure.status.is_some() && ["RefusedByCloud", "NotSupported"].contains(&failure.error.reason);
+    match clients.config.endpoint_url().and_then(|endpoint| url::Url::parse(endpoint).ok()) {
+        Some(endpoint) if has_no_sts => try_store(clients).await.map(|()| Account::Store(endpoint.authority().into())),
+        _ => Err(failure.into()),
+    }
+}
+
+async fn caller_account(clients: &Clients) -> Result<Option<String>, Failure> {
+    Ok(call!(clients, "sts:GetCallerIdentity", clients.sts().get_caller_identity())?.account)
+}
+
+async fn try_store(clients: &Clients) -> Result<()> {
+    match call!(clients, "s3:ListAllMyBuckets", clients.s3().list_buckets().max_buckets(1)) {
+        // The store has checked the signature before it finds that the key may not list, or that the region is wrong.
+        Err(failure) if !failure.is(&["AccessDenied", "AuthorizationHeaderMalformed"]) => Err(failure.into()),
+        _ => Ok(()),
+    }
+}

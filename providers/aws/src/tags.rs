@@ -1,0 +1,54 @@
+//! AWS's limits on tags.
+
+use windlass_contract::tags::{self, Tags};
+use windlass_contract::{Context, Error, Result};
+
+const MAX_TAGS: usize = 50;
+const MAX_KEY: usize = 128;
+const PUNCTUATION: &str = " _.:/=+-@";
+
+/// Checks the declared tags together with the ProviderConfig's defaults and the owner tag.
+pub fn validate(context: &Context, declared: Option<&Tags>) -> Result<()> {
+    let all = tags::desired(context, declared);
+    if all.len() > MAX_TAGS {
+        let problem =
+            format!("{} tags with the owner tag and defaultTags, but AWS allows {MAX_TAGS}. Remove some", all.len());
+        return Err(Error::invalid("tags", problem));
+    }
+    for (key, value) in &all {
+        let allowed = |text: &str| text.chars().all(|c| c.is_alphanumeric() || PUNCTUATION.contains(c));
+        let problem = if !(1..=MAX_KEY).contains(&key.chars().count()) {
+            format!("needs a key of 1 to {MAX_KEY} characters")
+        } else if key.to_lowercase().starts_with("aws:") {
+            "starts with aws:, which AWS reserves".into()
+        } else if !allowed(key) || !allowed(value) {
+            format!("may hold only letters, digits, spaces and{PUNCTUATION}")
+        } else {
+            continue;
+        };
+        let origin = if declared.is_some_and(|tags| tags.contains_key(key)) { "" } else { ", from defaultTags," };
+        return Err(Error::invalid("tags", format!("the tag {key:?}{origin} {problem}")));
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::context;
+
+    #[test]
+    fn the_owner_tag_counts_towards_the_limit() {
+        let tags = |count: usize| (0..count).map(|n| (n.to_string(), String::new())).collect();
+        assert!(validate(&context("x"), Some(&tags(49))).is_ok());
+        assert!(validate(&context("x"), Some(&tags(50))).unwrap_err().message.contains("51 tags"));
+    }
+
+    #[test]
+    fn any_script_is_allowed_but_not_any_punctuation() {
+        let check = |key: &str, value: &str| validate(&context("x"), Some(&[(key.into(), value.into())].into()));
+        assert!(check("팀", "a b_.:/=+-@").is_ok());
+        assert!(check("team", "a,b").unwrap_err().message.contains("\"team\""));
+        assert!(check("AWS:x", "").is_err());
+    }
+}

@@ -1,0 +1,43 @@
+//! What a provider supplies once for all its kinds: a ProviderConfig and the sessions made from it.
+
+use std::any::Any;
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use serde_json::Value;
+use windlass_crds::CustomResourceDefinition;
+use windlass_crds::config::{Allow, SecretRef};
+
+use crate::tags::TagPolicy;
+use crate::{AnyKind, Result, SecretValue};
+
+#[async_trait]
+pub trait Cloud: Send + Sync {
+    /// The CRD of this cloud's ProviderConfig.
+    fn config_crd(&self) -> CustomResourceDefinition;
+
+    fn kinds(&self) -> Vec<Arc<dyn AnyKind>>;
+
+    /// Reads the parts of a ProviderConfig's spec that the engine acts on.
+    fn config_facts(&self, spec: &Value) -> Result<ConfigFacts>;
+
+    /// Makes a session and proves its credentials. `secret` is the value that [`ConfigFacts::secret`] names.
+    async fn connect(&self, spec: &Value, secret: Option<&SecretValue>) -> Result<Arc<dyn Session>>;
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct ConfigFacts {
+    pub secret: Option<SecretRef>,
+    pub allow: Allow,
+    pub tags: TagPolicy,
+}
+
+/// Working credentials for one account. The engine keeps it until the ProviderConfig or its Secret changes.
+#[async_trait]
+pub trait Session: Any + Send + Sync {
+    /// Part of every resource's recorded identity.
+    fn account(&self) -> &str;
+
+    /// Checks that the credentials still work.
+    async fn verify(&self) -> Result<()>;
+}

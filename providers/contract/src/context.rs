@@ -1,0 +1,140 @@
+//! Everything that a kind is told about an object, apart from `spec.forProvider`.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
+
+use serde_json::Value;
+
+use crate::tags::TagPolicy;
+use crate::{Claimant, short_hash};
+
+#[derive(Clone, Debug, Default)]
+pub struct Context {
+    /// The resource's name in the cloud. Like `region`, it is the recorded one once there is a record.
+    pub name: String,
+    pub region: String,
+    pub goal: Goal,
+    pub claimant: Claimant,
+    pub tag_policy: TagPolicy,
+    pub resolved: Resolved,
+    pub memory: Memory,
+}
+
+impl Context {
+    /// Whether a field is worth reading: it is declared, or was and has yet to go back to its default.
+    pub fn manages(&self, field: &str, declared: bool) -> bool {
+        declared || self.memory.managed.contains(field)
+    }
+
+    /// The rest of each managed field that starts with `prefix` and a dot.
+    pub fn managed_under<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = &'a str> {
+        self.memory.managed.iter().filter_map(move |field| field.strip_prefix(prefix)?.strip_prefix('.'))
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Goal {
+    #[default]
+    Exist,
+    /// Deletion: the plan towards nothing.
+    Gone,
+}
+
+/// What the object's record holds from earlier passes.
+#[derive(Clone, Debug, Default)]
+pub struct Memory {
+    /// [`crate::Found::id`] of the resource that this object owns.
+    pub id: Option<String>,
+    pub managed: BTreeSet<String>,
+    pub notes: BTreeMap<String, String>,
+    /// How long ago a create was sent whose result has not been seen yet.
+    pub create_sent: Option<Duration>,
+    /// The current spec has been worked through, so nothing half-made can be missing from `notes`.
+    pub settled: bool,
+}
+
+/// Something in the object's own namespace that its spec refers to.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Need {
+    Object { kind: String, name: String },
+    Secret { name: String, key: String },
+}
+
+impl Need {
+    pub fn object(kind: &str, name: &str) -> Self {
+        Self::Object { kind: kind.into(), name: name.into() }
+    }
+
+    pub fn secret(name: &str, key: &str) -> Self {
+        Self::Secret { name: name.into(), key: key.into() }
+    }
+}
+
+impl std::fmt::Display for Need {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Object { kind, name } => write!(formatter, "{kind} {name}"),
+            Self::Secret { name, key } => write!(formatter, "key {key} of Secret {name}"),
+        }
+    }
+}
+
+/// The needs that could be met. The engine reports the rest; a plan leaves their fields as they are.
+#[derive(Clone, Debug, Default)]
+pub struct Resolved {
+    pub objects: BTreeMap<Need, Target>,
+    pub secrets: BTreeMap<Need, SecretValue>,
+}
+
+impl Resolved {
+    pub fn object(&self, kind: &str, name: &str) -> Option<&Target> {
+        self.objects.get(&Need::object(kind, name))
+    }
+
+    pub fn secret(&self, name: &str, key: &str) -> Option<&SecretValue> {
+        self.secrets.get(&Need::secret(name, key))
+    }
+
+    /// Blanks out any secret that a cloud has echoed in a message.
+    pub fn redact(&self, message: &str) -> String {
+        let secrets = self.secrets.values().filter_map(SecretValue::expose_text).filter(|text| !text.is_empty());
+        secrets.fold(message.to_owned(), |message, secret| message.replace(secret, "[redacted]"))
+    }
+}
+
+/// What a referenced object's status says about its resource.
+#[derive(Clone, Debug, Default)]
+pub struct Target {
+    pub external_name: String,
+    pub at_provider: Value,
+}
+
+/// The value of a Secret's key. It cannot be printed by accident.
+#[derive(Clone, PartialEq, Eq)]
+pub struct SecretValue(Vec<u8>);
+
+impl SecretValue {
+    pub fn new(bytes: impl Into<Vec<u8>>) -> Self {
+        Self(bytes.into())
+    }
+
+    pub fn expose(&self) -> &[u8] {
+        &self.0
+    }
+
+    /// The value as text, without the line break that `echo` and editors add.
+    pub fn expose_text(&self) -> Option<&str> {
+        str::from_utf8(&self.0).ok().map(str::trim)
+    }
+
+    /// Tells that the value has changed, and is too short to tell what it is.
+    pub fn fingerprint(&self, salt: &str) -> String {
+        short_hash(&[salt, &hex::encode(&self.0)], 8)
+    }
+}
+
+impl std::fmt::Debug for SecretValue {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.write_str("[redacted]")
+    }
+}

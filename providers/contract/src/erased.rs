@@ -1,0 +1,106 @@
+//! The thin adapter between a typed [`Kind`] and the engine, which exists once and knows no kind.
+
+use std::any::Any;
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use serde_json::Value;
+use windlass_crds::{CustomResourceDefinition, manifest};
+
+use crate::kind::Parameters;
+use crate::{Context, Error, Found, Ids, Kind, Need, Outcome, Plan, Presence, Result, Session, Settling};
+
+pub trait AnyKind: Send + Sync {
+    fn crd(&self) -> CustomResourceDefinition;
+    fn settling(&self) -> Settling;
+    fn parse(&self, for_provider: &Value) -> Result<Box<dyn Declaration>>;
+}
+
+/// One object's `spec.forProvider`, with its kind's behaviour.
+#[async_trait]
+pub trait Declaration: Send + Sync {
+    fn region(&self) -> &str;
+    fn needs(&self) -> Vec<Need>;
+    fn validate(&self, context: &Context) -> Result<()>;
+    /// Observes, and plans from what it saw.
+    async fn look(&self, session: &dyn Session, context: &Context) -> Result<Sighting>;
+}
+
+pub struct Sighting {
+    pub presence: Presence<Value>,
+    pub plan: Result<Plan<Box<dyn AnyStep>>>,
+}
+
+#[async_trait]
+pub trait AnyStep: Send + Sync {
+    async fn apply(&self, session: &dyn Session, context: &Context, ids: &Ids) -> Result<Outcome>;
+}
+
+pub fn erase<K: Kind>() -> Arc<dyn AnyKind> {
+    Arc::new(TypedKind::<K>(PhantomData))
+}
+
+struct TypedKind<K>(PhantomData<K>);
+struct TypedDeclaration<K: Kind>(Parameters<K>);
+struct TypedStep<K: Kind>(K::Step);
+
+impl<K: Kind> AnyKind for TypedKind<K> {
+    fn crd(&self) -> CustomResourceDefinition {
+        manifest::managed::<K::Api>()
+    }
+
+    fn settling(&self) -> Settling {
+        K::SETTLING
+    }
+
+    fn parse(&self, for_provider: &Value) -> Result<Box<dyn Declaration>> {
+        let spec = serde_path_to_error::deserialize(for_provider).map_err(|error| {
+            let problem = format!("{}. Correct it, and check that the CRDs match this release", error.inner());
+            Error::invalid(&error.path().to_string(), problem)
+        })?;
+        Ok(Box::new(TypedDeclaration::<K>(spec)))
+    }
+}
+
+#[async_trait]
+impl<K: Kind> Declaration for TypedDeclaration<K> {
+    fn region(&self) -> &str {
+        K::region(&self.0)
+    }
+
+    fn needs(&self) -> Vec<Need> {
+        K::needs(&self.0)
+    }
+
+    fn validate(&self, context: &Context) -> Result<()> {
+        K::validate(&self.0, context)
+    }
+
+    async fn look(&self, session: &dyn Session, context: &Context) -> Result<Sighting> {
+        let observed = K::observe(typed::<K>(session)?, &self.0, context).await?;
+        let presence = match K::presence(&self.0, context, &observed) {
+            Presence::Absent => Presence::Absent,
+            Presence::Taken(message) => Presence::Taken(message),
+            Presence::Found(Found { id, mark, availability, at_provider, connection }) => {
+                let at_provider = serde_json::to_value(at_provider).unwrap_or_default();
+                Presence::Found(Found { id, mark, availability, at_provider, connection })
+            }
+        };
+        let boxed = |step| Box::new(TypedStep::<K>(step)) as Box<dyn AnyStep>;
+        Ok(Sighting { presence, plan: K::plan(&self.0, context, &observed).map(|plan| plan.map_steps(boxed)) })
+    }
+}
+
+#[async_trait]
+impl<K: Kind> AnyStep for TypedStep<K> {
+    async fn apply(&self, session: &dyn Session, context: &Context, ids: &Ids) -> Result<Outcome> {
+        K::apply(typed::<K>(session)?, context, &self.0, ids).await
+    }
+}
+
+fn typed<K: Kind>(session: &dyn Session) -> Result<&K::Session> {
+    let wrong_cloud =
+        || Error::terminal("InternalError", "this kind is registered under another cloud; report it as a bug");
+    (session as &dyn Any).downcast_ref().ok_or_else(wrong_cloud)
+}

@@ -1,0 +1,107 @@
+//! The trait that a kind implements.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use windlass_crds::manifest::Managed;
+
+use crate::{Context, Ids, Need, Outcome, Plan, Result, Session};
+
+pub type Parameters<K> = <<K as Kind>::Api as Managed>::Parameters;
+
+#[async_trait]
+pub trait Kind: Send + Sync + 'static {
+    type Api: Managed;
+    type Session: Session;
+    /// All that one look at the cloud returns.
+    type Observed: Send;
+    /// One change, with all that it takes to carry it out.
+    type Step: Send + Sync + 'static;
+
+    const SETTLING: Settling = Settling { unseen: Duration::from_secs(30), seen: Duration::from_secs(5) };
+
+    /// Empty for a global kind.
+    fn region(spec: &Parameters<Self>) -> &str;
+
+    /// The objects and Secrets that the spec refers to.
+    fn needs(spec: &Parameters<Self>) -> Vec<Need>;
+
+    /// Refuses, before any call, what the schema cannot. A deletion is never validated.
+    fn validate(spec: &Parameters<Self>, context: &Context) -> Result<()>;
+
+    /// Reads the resource and the children that the object may own, and writes nothing.
+    async fn observe(session: &Self::Session, spec: &Parameters<Self>, context: &Context) -> Result<Self::Observed>;
+
+    fn presence(
+        spec: &Parameters<Self>,
+        context: &Context,
+        observed: &Self::Observed,
+    ) -> Presence<<Self::Api as Managed>::AtProvider>;
+
+    /// The changes that lead from `observed` to the context's goal. Every prefix must be safe to stop at.
+    ///
+    /// It plans as if the resource were ours; the engine decides whether it is. Children that bear
+    /// marks of their own are the plan's to judge, by [`Context::claimant`].
+    fn plan(spec: &Parameters<Self>, context: &Context, observed: &Self::Observed) -> Result<Plan<Self::Step>>;
+
+    /// Carries out one step and decides nothing. `ids` holds the ids of what earlier steps made.
+    async fn apply(session: &Self::Session, context: &Context, step: &Self::Step, ids: &Ids) -> Result<Outcome>;
+}
+
+/// How long after a create a read that says "absent" is not believed.
+#[derive(Clone, Copy, Debug)]
+pub struct Settling {
+    /// While no read has shown the resource.
+    pub unseen: Duration,
+    /// Once one has: the next may still reach a replica that lags.
+    pub seen: Duration,
+}
+
+#[derive(Clone, Debug)]
+pub enum Presence<AtProvider> {
+    Absent,
+    /// Absent from this account and region, and its name is in use elsewhere, as the message explains.
+    Taken(String),
+    Found(Found<AtProvider>),
+}
+
+#[derive(Clone, Debug)]
+pub struct Found<AtProvider> {
+    /// Tells this very resource from any later one of the same name; `None` if that cannot be known.
+    pub id: Option<String>,
+    pub mark: Mark,
+    pub availability: Availability,
+    pub at_provider: AtProvider,
+    /// The content of the connection Secret.
+    pub connection: BTreeMap<String, String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Mark {
+    Owner(String),
+    Missing,
+    /// Missing, on the result of this object's own create, because the store drops tags given at creation.
+    Dropped,
+}
+
+impl Mark {
+    pub fn in_tags(tags: &crate::tags::Tags) -> Self {
+        tags.get(crate::OWNER_TAG).cloned().map_or(Self::Missing, Self::Owner)
+    }
+
+    pub fn owner(&self) -> Option<&str> {
+        match self {
+            Self::Owner(owner) => Some(owner),
+            Self::Missing | Self::Dropped => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Availability {
+    Available,
+    /// The cloud is still making it. The error says how long that may take.
+    Starting(crate::Error),
+    Unavailable(crate::Error),
+}

@@ -1,0 +1,41 @@
+//! What a kind of cloud resource implements, and what the engine hands it.
+//!
+//! A [`Kind`] names what it needs, observes the cloud, plans typed changes in a pure function, and
+//! applies one change at a time. The engine owns everything else: ownership, policies, order, status
+//! and timing. This crate knows no Kubernetes client and no cloud SDK.
+
+mod cloud;
+mod context;
+pub mod diff;
+mod erased;
+mod error;
+mod kind;
+mod ownership;
+mod plan;
+pub mod tags;
+
+pub use cloud::{Cloud, ConfigFacts, Session};
+pub use context::{Context, Goal, Memory, Need, Resolved, SecretValue, Target};
+pub use erased::{AnyKind, AnyStep, Declaration, Sighting, erase};
+pub use error::{Class, Error, Result};
+pub use kind::{Availability, Found, Kind, Mark, Presence, Settling};
+pub use ownership::{Claimant, OWNER_TAG, Owner, Verdict};
+pub use plan::{Change, Effect, Ids, Outcome, Plan, Refusal};
+pub use windlass_crds::status::Difference;
+
+/// The first `digits` hex digits of a hash of the parts. Stored names are made from it: never change it.
+pub fn short_hash(parts: &[&str], digits: usize) -> String {
+    use sha2::{Digest, Sha256};
+    let mut hash = hex::encode(Sha256::digest(parts.join("\0")));
+    hash.truncate(digits);
+    hash
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_hash_behind_stored_names_is_sha256_of_the_parts_joined_by_nul() {
+        assert_eq!(super::short_hash(&["abc"], 8), "ba7816bf");
+        assert_eq!(super::short_hash(&["a", "b"], 8), "59b271ae");
+    }
+}

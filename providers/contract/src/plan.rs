@@ -1,0 +1,125 @@
+//! A plan: typed changes as data.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::{Context, Difference, Error};
+
+/// Cloud ids by logical key.
+pub type Ids = BTreeMap<String, String>;
+
+#[derive(Debug)]
+pub struct Plan<Step> {
+    /// In the order to apply them.
+    pub changes: Vec<Change<Step>>,
+    /// Fields that cannot be put right. They do not hold up the changes.
+    pub refusals: Vec<Refusal>,
+    /// The declared fields, to come back as [`crate::Memory::managed`].
+    pub managed: BTreeSet<String>,
+    /// To come back as [`crate::Memory::notes`]. They are stored before any change is applied.
+    pub notes: BTreeMap<String, String>,
+    /// The ids of what already exists.
+    pub ids: Ids,
+}
+
+#[derive(Debug)]
+pub struct Change<Step> {
+    /// Names the change within its plan, and the id that it yields.
+    pub key: String,
+    pub effect: Effect,
+    pub differences: Vec<Difference>,
+    /// The keys of changes that must succeed first. One that is not in the plan counts as done, unless
+    /// it is a refused field or the text of an unmet [`crate::Need`].
+    pub needs: Vec<String>,
+    /// Notes to store once the change is done.
+    pub notes: Vec<(String, String)>,
+    pub step: Step,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effect {
+    /// Makes the resource itself. The engine records its intent first, and checks the result before going on.
+    Create,
+    /// Puts the owner tag on something. The resource's own claim must come before its children's.
+    Claim,
+    Update,
+    /// Part of deleting the resource itself.
+    Delete,
+}
+
+#[derive(Clone, Debug)]
+pub struct Refusal {
+    pub field: String,
+    pub error: Error,
+    pub differences: Vec<Difference>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Outcome {
+    Done,
+    /// Done, and later steps find this id under the change's key.
+    Made(String),
+    /// Under way, as the message says. The engine observes again shortly.
+    Pending(String),
+}
+
+impl<Step> Default for Plan<Step> {
+    fn default() -> Self {
+        Self { changes: vec![], refusals: vec![], managed: BTreeSet::new(), notes: BTreeMap::new(), ids: Ids::new() }
+    }
+}
+
+impl<Step> Plan<Step> {
+    /// The value to enforce for a field: the declared one, or `default` if the field has just been
+    /// removed from spec, or none if it is not managed.
+    pub fn wanted<T>(&mut self, context: &Context, field: &str, declared: Option<T>, default: T) -> Option<T> {
+        if declared.is_some() {
+            self.managed.insert(field.into());
+        }
+        declared.or_else(|| context.memory.managed.contains(field).then_some(default))
+    }
+
+    pub fn push(&mut self, effect: Effect, key: &str, differences: Vec<Difference>, step: Step) -> &mut Change<Step> {
+        self.changes.push_mut(Change { key: key.into(), effect, differences, needs: vec![], notes: vec![], step })
+    }
+
+    /// Adds an update, unless nothing differs.
+    pub fn update(&mut self, key: &str, differences: Vec<Difference>, step: Step) -> Option<&mut Change<Step>> {
+        (!differences.is_empty()).then(|| self.push(Effect::Update, key, differences, step))
+    }
+
+    /// Adds an update that needs other changes, unless nothing differs.
+    pub fn update_after(&mut self, needs: &[impl ToString], key: &str, differences: Vec<Difference>, step: Step) {
+        if let Some(change) = self.update(key, differences, step) {
+            change.after(needs.iter().map(ToString::to_string));
+        }
+    }
+
+    pub fn refuse(&mut self, field: &str, differences: Vec<Difference>, error: Error) {
+        self.refusals.push(Refusal { field: field.into(), error, differences });
+    }
+
+    pub(crate) fn map_steps<Other>(self, convert: impl Fn(Step) -> Other) -> Plan<Other> {
+        let changes = self.changes.into_iter().map(|Change { key, effect, differences, needs, notes, step }| Change {
+            key,
+            effect,
+            differences,
+            needs,
+            notes,
+            step: convert(step),
+        });
+        Plan {
+            changes: changes.collect(),
+            refusals: self.refusals,
+            managed: self.managed,
+            notes: self.notes,
+            ids: self.ids,
+        }
+    }
+}
+
+impl<Step> Change<Step> {
+    pub fn after(&mut self, keys: impl IntoIterator<Item = impl ToString>) -> &mut Self {
+        self.needs.extend(keys.into_iter().map(|key| key.to_string()));
+        self
+    }
+}
