@@ -33,6 +33,11 @@ class Operator(Service):
         return "windlass" in self._processes and self._process.exit_status is None
 
     @property
+    def started_with(self) -> tuple[tuple[str, ...], Overrides | None]:
+        """The arguments and `env` of the last start."""
+        return self._arguments, self._overrides
+
+    @property
     def pid(self) -> int:
         return self._process.pid
 

@@ -61,6 +61,10 @@ class Handler(BaseHTTPRequestHandler):
         if not is_head:
             self.wfile.write(reply.body)
 
+    def version_string(self) -> str:
+        """S3's Server header, by which a client can tell it from a compatible store."""
+        return "AmazonS3"
+
     def handle(self) -> None:
         # Tests kill the operator in the middle of calls.
         with suppress(ConnectionError):

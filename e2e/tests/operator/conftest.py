@@ -1,0 +1,46 @@
+import pytest
+
+from sandbox import Operator
+from tests.operator.kinds import KINDS
+from tests.operator.tenant import RUN, Tenant
+
+
+@pytest.fixture(scope="session")
+def installed(tmp_path_factory, cluster, gateway):
+    with Operator(tmp_path_factory.mktemp("operator"), cluster, gateway) as operator:
+        operator.install_crds()
+        yield operator
+
+
+@pytest.fixture
+def operator(installed):
+    """Running with the usual arguments. A test may restart it with others."""
+    if not installed.running or installed.started_with != (RUN, None):
+        if installed.running:
+            installed.stop()
+        installed.start(*RUN)
+    logged = len(installed.log())
+    yield installed
+    assert "panicked" not in installed.log()[logged:]
+
+
+@pytest.fixture
+def tenant(cluster, operator, account):
+    """A namespace with a ProviderConfig and an AWS account of its own."""
+    made = Tenant(cluster, account)
+    yield made
+    made.leave()
+
+
+@pytest.fixture
+def neighbour(cluster, operator, gateway):
+    """A second tenant, in another account."""
+    made = Tenant(cluster, gateway.new_account())
+    yield made
+    made.leave()
+
+
+@pytest.fixture(params=KINDS, ids=lambda kind: kind.kind)
+def kind(request):
+    """Runs a test once for each kind."""
+    return request.param

@@ -1,0 +1,156 @@
+"""Windlass touches only what it owns, for every kind."""
+
+import pytest
+
+from sandbox import eventually
+from tests.operator.tenant import OWNER, RUN, unique
+
+EXTERNAL_NAME, ADOPT_FROM = "crossplane.io/external-name", "windlass.dev/adopt-from"
+
+
+@pytest.fixture
+def existing(tenant, kind):
+    """The name of a resource that someone made by hand."""
+    name = unique()
+    kind.create(tenant.account, name)
+    kind.set_tags(tenant.account, name, {"team": "theirs"})
+    return name
+
+
+def test_an_unmarked_resource_is_refused_and_survives_the_object(tenant, kind, existing):
+    it = tenant.make(kind, existing, tags={"team": "web"})
+    message = it.stalled("NotOwned")
+    assert "adoptionPolicy: IfUnowned" in message
+    assert "allow.adoption: true" in message
+    assert it.conditions()["Synced"]["reason"] == "NotOwned"
+    assert it.conditions()["Ready"]["status"] == "False"
+    assert "atProvider" not in it.status
+    tenant.assert_quiet(kind, existing)
+    it.delete().gone()
+    assert tenant.account.writes() == []
+
+
+def test_adoption_needs_the_object_and_the_provider_config_to_agree(tenant, kind, existing):
+    it = tenant.make(kind, existing, spec={"adoptionPolicy": "IfUnowned"}, tags={"team": "web"})
+    assert "adoptionPolicy" not in it.stalled("NotOwned", saying="allow.adoption: true")
+    assert tenant.account.writes() == []
+    tenant.config.set_spec(allow={"adoption": True})
+    it.ready().event("AdoptedExternalResource")
+    assert kind.user_tags(tenant.account, existing) == {"team": "web"}
+    tenant.assert_quiet(kind, existing)
+    it.delete().gone()
+    assert kind.inventory(tenant.account) == []
+
+
+def test_another_owners_resource_moves_only_by_naming_that_owner(tenant, kind):
+    tenant.config.set_spec(allow={"adoption": True})
+    first = tenant.example(kind).ready()
+    owner, before = kind.tags(tenant.account, first.name)[OWNER], kind.inventory(tenant.account)
+    state, mark = kind.snapshot(tenant.account, first.name), tenant.account.mark()
+
+    second = tenant.example(
+        kind, annotations={EXTERNAL_NAME: first.name}, spec={"adoptionPolicy": "IfUnowned"}
+    )
+    assert f"{ADOPT_FROM}: {owner}" in second.stalled("OwnedByAnother")
+    assert second.conditions()["Synced"]["reason"] == "OwnedByAnother"
+    assert tenant.account.writes(mark) == []
+
+    second.annotate(ADOPT_FROM, owner).ready()
+    first.stalled("OwnedByAnother", saying=second.name)
+    tenant.assert_quiet(kind, first.name)
+    mark = tenant.account.mark()
+    first.delete().gone()
+    assert tenant.account.writes(mark) == []
+    assert kind.inventory(tenant.account) == before
+    assert kind.snapshot(tenant.account, first.name) == state
+    second.annotate(ADOPT_FROM, None).delete().gone()
+    assert kind.inventory(tenant.account) == []
+
+
+def test_a_deletion_yields_to_an_object_that_is_adopting_the_resource(tenant, kind):
+    first = tenant.make(kind).ready()
+    owner = kind.tags(tenant.account, first.name)[OWNER]
+    heir = tenant.make(kind, annotations={EXTERNAL_NAME: first.name, ADOPT_FROM: owner})
+    heir.stalled("OwnedByAnother", saying="allow.adoption")
+    first.delete().gone()
+    first.event("OrphanedExternalResource", saying=heir.name)
+    tenant.config.set_spec(allow={"adoption": True})
+    heir.ready()
+    assert len(tenant.account.writes(operation=kind.create_call)) == 1
+
+
+def test_another_installations_resource_is_taken_over_only_by_the_flag(tenant, kind, operator):
+    it = tenant.draft(kind)
+    kind.create(tenant.account, it.name)
+    twin = f"old-cluster/{kind.kind}/{tenant.namespace}/{it.name}"
+    kind.set_tags(tenant.account, it.name, {OWNER: twin})
+    it.apply().stalled("OwnedByAnother", saying="--take-over-from old-cluster")
+    operator.stop()
+    operator.start(*RUN, "--take-over-from", "old-cluster")
+    it.ready()
+    assert kind.tags(tenant.account, it.name)[OWNER] != twin
+
+
+def test_a_missing_owner_tag_on_the_same_resource_is_drift(tenant, kind):
+    it = tenant.make(kind, tags={"team": "web"}).ready()
+    before = kind.tags(tenant.account, it.name)
+    kind.set_tags(tenant.account, it.name, {})
+    assert it.repaired(f"tags.{OWNER}")["desired"] == before[OWNER]
+    assert kind.tags(tenant.account, it.name) == before
+
+
+def test_a_namesake_made_by_hand_is_not_the_recorded_resource(tenant, kind):
+    it = tenant.make(kind).ready()
+    # A bucket's creation date is in whole seconds.
+    tenant.polls(kind, it.name)
+    it.pause()
+    kind.destroy(tenant.account, it.name)
+    kind.create(tenant.account, it.name)
+    mark = tenant.account.mark()
+    it.resume().stalled("NotOwned")
+    it.delete().gone()
+    assert tenant.account.writes(mark) == []
+
+
+def test_success_from_a_create_does_not_prove_ownership(tenant, kind):
+    # Both S3 in us-east-1 and ELBv2 answer success for something that is already there.
+    with tenant.account.hold("before", operation=kind.create_call) as held:
+        it = tenant.make(kind, region="us-east-1", tags={"team": "web"})
+        call = held.wait()
+        kind.race(tenant.account, call)
+    it.stalled("NotOwned", timeout=60)
+    it.delete().gone()
+    writes = tenant.account.writes()
+    assert [(write.operation, write.status) for write in writes] == [(kind.create_call, 200)]
+
+
+def test_observing_needs_no_ownership_and_reports_drift(tenant, kind, existing):
+    observe = {"managementPolicies": ["Observe"]}
+    it = tenant.make(kind, existing, spec=observe, tags={"team": "web"}).ready()
+    assert it.status["drift"] == [{"field": "tags.team", "actual": "theirs", "desired": "web"}]
+    assert existing in it.status["atProvider"]["arn"]
+    tenant.assert_quiet(kind, existing)
+
+    missing = tenant.make(kind, spec=observe)
+    missing.stalled("NotFound", saying="does not exist")
+    it.delete().gone()
+    missing.delete().gone()
+    assert tenant.account.writes() == []
+
+
+def test_the_observe_only_flag_stops_every_cloud_write(tenant, kind, operator):
+    drifted, doomed = (tenant.make(kind, tags={"team": "web"}).ready() for _ in range(2))
+    operator.stop()
+    operator.start(*RUN, "--observe-only")
+    mark = tenant.account.mark()
+    kind.add_tags(tenant.account, drifted.name, {"team": "ops"})
+    eventually(lambda: drifted.status.get("drift"))
+    doomed.delete().stalled("ObserveOnly")
+    tenant.make(kind).stalled("NotFound", saying="--observe-only")
+    assert tenant.account.writes(mark) == []
+
+
+def test_an_object_that_never_owned_anything_can_go_without_credentials(tenant, kind):
+    it = tenant.make(kind, spec={"providerConfigRef": {"name": "nowhere"}})
+    it.wait("Reconciling", reason="ProviderConfigNotFound")
+    it.delete().gone()
