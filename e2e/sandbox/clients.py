@@ -3,12 +3,16 @@
 import os
 from dataclasses import dataclass
 from functools import cache
+from threading import Lock
 from typing import Any
 from urllib.parse import urlsplit
 
 import boto3
 import botocore.session
 from botocore.config import Config
+
+# A boto3 session is not thread-safe, though its clients are.
+_SESSION_LOCK = Lock()
 
 
 @dataclass(frozen=True)
@@ -37,15 +41,16 @@ def aws_client(service: str, region: str, endpoint: str, key: Key) -> Any:
         use_fips_endpoint=False,
         use_dualstack_endpoint=False,
     )
-    client = _session().client(
-        service,
-        region_name=region,
-        endpoint_url=endpoint,
-        aws_access_key_id=key.id,
-        aws_secret_access_key=key.secret,
-        aws_session_token=key.token,
-        config=config,
-    )
+    with _SESSION_LOCK:
+        client = _session().client(
+            service,
+            region_name=region,
+            endpoint_url=endpoint,
+            aws_access_key_id=key.id,
+            aws_secret_access_key=key.secret,
+            aws_session_token=key.token,
+            config=config,
+        )
 
     def drop_host_prefix(request: Any, **_: object) -> None:
         # S3 Control puts the account id before the host name, which an IP address cannot take.

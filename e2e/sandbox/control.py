@@ -1,5 +1,6 @@
 """The client side of the gateway's control API, and handles on the rules added through it."""
 
+from collections import Counter
 from typing import Any, Self
 
 from sandbox.process import loopback_session
@@ -35,6 +36,10 @@ class Rule:
     def calls(self) -> list[Call]:
         """The calls that the rule has caught."""
         return [Call(**call) for call in self._control("caught_calls", rule=self._id)]
+
+    def injected(self) -> Counter[str]:
+        """How many times the rule has caused each fault."""
+        return Counter(self._control("injected", rule=self._id))
 
     def wait(self, count: int = 1, timeout: float = 30) -> Call:
         """Waits until the rule has caught `count` calls, and returns the last of them."""

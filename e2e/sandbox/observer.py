@@ -1,9 +1,13 @@
 """Watching and disturbing AWS calls, for the whole gateway or for one account."""
 
+from collections.abc import Sequence
 from typing import Literal, Unpack
 
 from sandbox.control import Control, Rule
-from sandbox.records import Call, Match
+from sandbox.records import FAULTS, Call, Fault, Match
+
+# Longer than the operator waits for an answer.
+_HANG_SECONDS = 60
 
 
 class Observer:
@@ -49,6 +53,45 @@ class Observer:
         """Answers with an error, without acting."""
         error = {"code": code, "status": status, "message": message}
         return self._add("fail", times, match, error=error)
+
+    def throttle(self, *, times: int | None = None, **match: Unpack[Match]) -> Rule:
+        """Answers with the service's own code and status for too many calls."""
+        return self._add("throttle", times, match)
+
+    def server_error(self, *, times: int | None = None, **match: Unpack[Match]) -> Rule:
+        """Answers with the service's own 500 and 503 in turn, without acting."""
+        return self._add("server-error", times, match)
+
+    def expire(self, *, times: int | None = None, **match: Unpack[Match]) -> Rule:
+        """Answers as the service does when the credentials have expired."""
+        return self._add("expire", times, match)
+
+    def reset(self, *, times: int | None = None, **match: Unpack[Match]) -> Rule:
+        """Resets the connection, without acting."""
+        return self._add("reset", times, match)
+
+    def lose_reply(self, *, times: int | None = None, **match: Unpack[Match]) -> Rule:
+        """Acts, then resets the connection."""
+        return self._add("lose-reply", times, match)
+
+    def hang(
+        self, seconds: float = _HANG_SECONDS, *, times: int | None = None, **match: Unpack[Match]
+    ) -> Rule:
+        """Never acts. Says nothing for `seconds`, or until the rule ends, then resets."""
+        return self._add("hang", times, match, hang_seconds=seconds)
+
+    def chaos(
+        self,
+        seed: int,
+        rate: float,
+        faults: Sequence[Fault] = FAULTS,
+        *,
+        hang_seconds: float = _HANG_SECONDS,
+        **match: Unpack[Match],
+    ) -> Rule:
+        """Gives a share of the calls one of `faults`. The seed fixes the nth call's fate."""
+        odds = {"seed": seed, "rate": rate, "faults": list(faults)}
+        return self._add("chaos", None, match, hang_seconds=hang_seconds, **odds)
 
     def ignore(self, *, times: int | None = None, **match: Unpack[Match]) -> Rule:
         """Answers success to a write, without acting."""

@@ -2,16 +2,25 @@
 
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, TypedDict, get_args
 
 Json = dict[str, Any]
+Fault = Literal["throttle", "server-error", "hang", "lose-reply", "reset", "expire", "deny"]
+FAULTS: tuple[Fault, ...] = get_args(Fault)
+# On the reply to a write, with the operation's name, so that a relay need not decode the call.
+WRITE_HEADER = "x-sandbox-write"
 
 
 @dataclass
 class Call:
-    """One request to AWS. `status` is None until it has been answered."""
+    """One request to AWS.
+
+    `time` is its arrival, in monotonic seconds. `status` is None until AWS has an answer, which the
+    caller may never get. `fault` names what disturbed it: a rule's effect, `rate-limit` or `lag`.
+    """
 
     sequence: int
+    time: float
     account: str
     access_key: str
     region: str
@@ -23,6 +32,7 @@ class Call:
     source: Literal["operator", "test"]
     status: int | None = None
     error: str | None = None
+    fault: str | None = None
 
 
 @dataclass(frozen=True)
@@ -53,6 +63,9 @@ class Settings(TypedDict, total=False):
 
     provisioning_seconds: float
     draining_seconds: float
+    deletion_seconds: float
+    lag_seconds: float
+    enforce_rates: bool
     page_size: int
     record_routing: bool
 

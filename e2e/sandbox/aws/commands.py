@@ -60,6 +60,9 @@ class Commands:
     def caught_calls(self, rule: int) -> list[Json]:
         return [vars(call) for call in self._pipeline.rules[rule].caught]
 
+    def injected(self, rule: int) -> dict[str, int]:
+        return self._pipeline.rules[rule].injected
+
     def remove_rule(self, rule: int) -> None:
         self._pipeline.rules[rule].removed.set()
 

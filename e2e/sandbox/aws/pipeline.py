@@ -1,18 +1,21 @@
 """The life of a call: decode, record, authenticate, apply the tests' rules, act."""
 
+import time
 import traceback
 from collections import defaultdict
 from contextlib import suppress
 from copy import deepcopy
+from dataclasses import replace
 from threading import Lock
 
-from sandbox.aws import decode, dispatch, encode
-from sandbox.aws.identity import denial
+from sandbox.aws import decode, dispatch, encode, faults
 from sandbox.aws.interference import Rule, catch
+from sandbox.aws.lag import History
 from sandbox.aws.messages import AwsError, Reply, Request
+from sandbox.aws.rates import RateLimits
 from sandbox.aws.signature import Signature
 from sandbox.aws.world import Invocation, World
-from sandbox.records import Call, Json, Routing
+from sandbox.records import FAULTS, WRITE_HEADER, Call, Json, Routing
 
 
 class Pipeline:
@@ -23,8 +26,11 @@ class Pipeline:
         self.calls: list[Call] = []
         self.rules: list[Rule] = []
         self.routing: dict[str, list[Routing]] = defaultdict(list)
+        self._history = History()
+        self._rates = RateLimits()
 
-    def answer(self, request: Request) -> Reply:
+    def answer(self, request: Request) -> Reply | None:
+        """None means that the connection is to be reset."""
         signature = Signature.of(request)
         try:
             with self.lock:
@@ -39,7 +45,13 @@ class Pipeline:
             self._admit(invocation, signature, call)
             self._hold(call, "hold-before")
             with self.lock:
-                reply = self._act(invocation, call)
+                rule = catch(self.rules, call, "fail", "ignore", "chaos", *FAULTS)
+            if rule and call.fault == "hang":
+                rule.removed.wait(rule.hang_seconds)
+            if call.fault in ("hang", "reset"):
+                return None
+            with self.lock:
+                reply = self._act(invocation, call, rule)
         except AwsError as error:
             reply = encode.failure(operation.protocol, error)
         except Exception as error:
@@ -48,13 +60,16 @@ class Pipeline:
         self._hold(call, "hold-after")
         with self.lock:
             call.status, call.error = reply.status, reply.error
-        return reply
+        if call.write:
+            reply.headers[WRITE_HEADER] = call.operation
+        return None if call.fault == "lose-reply" else reply
 
     def _record(self, invocation: Invocation, signature: Signature | None) -> Call:
         agent = invocation.request.headers.get("User-Agent", "")
         with self.lock:
             call = Call(
                 sequence=len(self.calls) + 1,
+                time=time.monotonic(),
                 account=invocation.account,
                 access_key=signature.access_key if signature else "",
                 region=invocation.region,
@@ -85,17 +100,21 @@ class Pipeline:
         if rule:
             rule.removed.wait()
 
-    def _act(self, invocation: Invocation, call: Call) -> Reply:
-        rule = catch(self.rules, call, "deny", "fail", "ignore")
-        if rule is None:
-            return self._perform(invocation, call)
-        if rule.effect == "ignore":
+    def _act(self, invocation: Invocation, call: Call, rule: Rule | None) -> Reply:
+        if rule and call.fault == "ignore":
             return dispatch.pretend(invocation)
-        if rule.effect == "fail":
-            raise AwsError(**rule.error)
-        operation = invocation.operation
-        action = f"{operation.model.service_model.signing_name}:{operation.name}"
-        raise denial(operation.protocol, invocation.caller, action, call.resource)
+        if rule and call.fault != "lose-reply":
+            raise faults.error_for(invocation, call, rule)
+        by_operator = call.source == "operator"
+        if by_operator and invocation.settings["enforce_rates"] and not self._rates.admit(call):
+            call.fault = call.fault or "rate-limit"
+            raise faults.throttling(invocation.operation)
+        if call.write:
+            self._history.remember(invocation)
+        elif by_operator and (past := self._history.stale_world(invocation)):
+            call.fault = call.fault or "lag"
+            invocation = replace(invocation, world=past)
+        return self._perform(invocation, call)
 
     def _perform(self, invocation: Invocation, call: Call) -> Reply:
         is_watched = call.source == "operator" and call.service == "elbv2" and call.write

@@ -1,17 +1,16 @@
-"""The sockets. Faults below HTTP, such as a reset or a lost reply, belong in `Handler._send`."""
+"""The gateway's sockets."""
 
 import json
 import traceback
-from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import ThreadingHTTPServer
 
 from werkzeug.datastructures import Headers
-from werkzeug.serving import DechunkedInput
 
 from sandbox.aws.commands import Commands
 from sandbox.aws.messages import Reply, Request
 from sandbox.aws.pipeline import Pipeline
 from sandbox.control import CONTROL_PATH
+from sandbox.http_handler import HttpHandler
 
 
 class Server(ThreadingHTTPServer):
@@ -23,24 +22,19 @@ class Server(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", port), Handler)
 
 
-class Handler(BaseHTTPRequestHandler):
+class Handler(HttpHandler):
     server: Server
-    protocol_version = "HTTP/1.1"  # Brings keep-alive and `Expect: 100-continue`.
-    disable_nagle_algorithm = True
 
     def _serve(self) -> None:
-        request = Request(self.command, self.path, Headers(self.headers.items()), self._read_body())
+        request = Request(self.command, self.path, Headers(self.headers.items()), self.read_body())
         if request.path.startswith(CONTROL_PATH):
             self._send(self._control(request))
+        elif reply := self.server.pipeline.answer(request):
+            self._send(reply)
         else:
-            self._send(self.server.pipeline.answer(request))
+            self.reset()
 
     do_GET = do_HEAD = do_PUT = do_POST = do_DELETE = _serve  # noqa: N815
-
-    def _read_body(self) -> bytes:
-        if self.headers.get("Transfer-Encoding") == "chunked":
-            return DechunkedInput(self.rfile).readall()  # type: ignore[arg-type]
-        return self.rfile.read(int(self.headers.get("Content-Length", 0)))
 
     def _control(self, request: Request) -> Reply:
         name = request.path.removeprefix(CONTROL_PATH)
@@ -64,11 +58,3 @@ class Handler(BaseHTTPRequestHandler):
     def version_string(self) -> str:
         """S3's Server header, by which a client can tell it from a compatible store."""
         return "AmazonS3"
-
-    def handle(self) -> None:
-        # Tests kill the operator in the middle of calls.
-        with suppress(ConnectionError):
-            super().handle()
-
-    def log_request(self, code: int | str = "-", size: int | str = "-") -> None:
-        """Calls are recorded elsewhere, which leaves the log to the gateway's own failures."""

@@ -14,7 +14,14 @@ from sandbox.records import Json, Settings
 
 T = TypeVar("T")
 
-_DEFAULTS = Settings(provisioning_seconds=0.5, draining_seconds=0.5, record_routing=False)
+_DEFAULTS = Settings(
+    provisioning_seconds=0.5,
+    draining_seconds=0.5,
+    deletion_seconds=0,
+    lag_seconds=0,
+    enforce_rates=False,
+    record_routing=False,
+)
 
 
 @dataclass
@@ -25,7 +32,9 @@ class World:
     settings: dict[str, Settings] = field(default_factory=lambda: defaultdict(_DEFAULTS.copy))
 
     def elb(self, account: str, region: str) -> Region:
-        return self.elb_regions.setdefault((account, region), Region(account, region))
+        found = self.elb_regions.setdefault((account, region), Region(account, region))
+        found.finish_deletions()
+        return found
 
 
 @dataclass

@@ -77,9 +77,7 @@ def delete_load_balancer(call: Invocation) -> None:
             f"Load balancer '{arn}' cannot be deleted because deletion protection is enabled",
             "OperationNotPermitted",
         )
-        for listener in region.listeners_of(balancer):
-            region.remove_listener(listener)
-        del region.balancers[arn]
+        region.deletions.setdefault(arn, time.monotonic() + call.settings["deletion_seconds"])
 
 
 def set_subnets(call: Invocation) -> Json:

@@ -96,6 +96,8 @@ class Region:
     groups: dict[str, TargetGroup] = field(default_factory=dict)
     listeners: dict[str, Listener] = field(default_factory=dict)
     rules: dict[str, Rule] = field(default_factory=dict)
+    # When each balancer that has been deleted, and still shows, is to go.
+    deletions: dict[str, float] = field(default_factory=dict)
 
     def new_arn(self, path: str) -> str:
         return f"{self._arn_prefix}{path}/{secrets.token_hex(8)}"
@@ -145,6 +147,12 @@ class Region:
         for rule in self.rules_of(listener):
             del self.rules[rule.arn]
         del self.listeners[listener.arn]
+
+    def finish_deletions(self) -> None:
+        for arn in [arn for arn, due in self.deletions.items() if due <= time.monotonic()]:
+            for listener in self.listeners_of(self.balancers[arn]):
+                self.remove_listener(listener)
+            del self.balancers[arn], self.deletions[arn]
 
     @property
     def _arn_prefix(self) -> str:
