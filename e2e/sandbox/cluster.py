@@ -34,7 +34,8 @@ class Cluster(Service):
         self.kubeconfig = self._kubeconfig_of("admin")
         self.operator_kubeconfig = self._kubeconfig_of(audit.OPERATOR_USER)
         self.kubectl_cache = self.directory / "kubectl-cache"
-        self.api = KubeApi(self.url, self._tokens["admin"], self.directory / "ca.pem")
+        self.authority = self.directory / "ca.pem"
+        self.api = KubeApi(self.url, self._tokens["admin"], self.authority)
 
     def kubectl(
         self, *arguments: str, input: str = "", check: bool = True
@@ -152,13 +153,13 @@ class Cluster(Service):
 
     def _write_credentials(self) -> None:
         authority = trustme.CA()
-        authority.cert_pem.write_to_path(self.directory / "ca.pem")
+        authority.cert_pem.write_to_path(self.authority)
         server = authority.issue_cert("127.0.0.1")
         server.cert_chain_pems[0].write_to_path(self.directory / "server.pem")
         server.private_key_pem.write_to_path(self.directory / "server.key")
         rows = (f"{token},{user},{user},system:masters\n" for user, token in self._tokens.items())
         (self.directory / "tokens.csv").write_text("".join(rows))
-        cluster = {"server": self.url, "certificate-authority": str(self.directory / "ca.pem")}
+        cluster = {"server": self.url, "certificate-authority": str(self.authority)}
         for user, token in self._tokens.items():
             kubeconfig = {
                 "apiVersion": "v1",

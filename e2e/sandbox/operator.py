@@ -41,6 +41,11 @@ class Operator(Service):
     def pid(self) -> int:
         return self._process.pid
 
+    def anonymous_memory(self) -> int:
+        """Resident bytes that no file backs: the heap and the stacks. Linux only."""
+        status = Path(f"/proc/{self.pid}/status").read_text()
+        return int(status.partition("RssAnon:")[2].split()[0]) * 1024
+
     def start(self, *arguments: str, env: Overrides | None = None) -> None:
         """Starts `windlass ARGUMENTS` in the background."""
         if self.running:
