@@ -5,6 +5,27 @@ import pytest
 from sandbox import Account, Cluster, Gateway, Minio
 
 
+def pytest_addoption(parser):
+    soak = parser.getgroup("soak")
+    soak.addoption("--soak-seed", type=int, default=1)
+    soak.addoption("--soak-minutes", type=float, default=1.5, help="how long the faults last")
+    soak.addoption("--soak-objects", type=int, default=40)
+
+
+def pytest_terminal_summary(terminalreporter):
+    """Prints what tests have given to `record_property("figure", ...)`."""
+    reports = terminalreporter.getreports("passed") + terminalreporter.getreports("failed")
+    figures = [
+        text
+        for report in sorted(reports, key=lambda report: report.nodeid)
+        for name, text in report.user_properties
+        if name == "figure"
+    ]
+    if figures:
+        terminalreporter.section("figures")
+        terminalreporter.line("\n".join(figures))
+
+
 @pytest.fixture(scope="session")
 def gateway(tmp_path_factory):
     with Gateway(tmp_path_factory.mktemp("gateway")) as running:

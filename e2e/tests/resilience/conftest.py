@@ -1,0 +1,33 @@
+from itertools import count
+
+import pytest
+
+from sandbox import Cluster, Operator
+from tests.operator.kinds import KINDS
+from tests.resilience.lab import Lab
+
+
+@pytest.fixture(scope="package")
+def cluster(tmp_path_factory, gateway):
+    """Not the shared one, whose operator would work on these tests' objects too."""
+    with Cluster(tmp_path_factory.mktemp("cluster")) as running:
+        with Operator(tmp_path_factory.mktemp("installer"), running, gateway) as installer:
+            installer.install_crds()
+        yield running
+
+
+@pytest.fixture(params=KINDS, ids=lambda kind: kind.kind)
+def kind(request):
+    return request.param
+
+
+@pytest.fixture
+def new_lab(tmp_path, cluster, gateway, kind):
+    numbers = count()
+    return lambda: Lab(tmp_path / f"lab-{next(numbers)}", cluster, gateway, kind)
+
+
+@pytest.fixture
+def figure(record_property):
+    """Adds a line to the summary of the run."""
+    return lambda text: record_property("figure", text)
