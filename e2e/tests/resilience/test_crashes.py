@@ -1,0 +1,126 @@
+"""The crash matrix: a kill after each write changes nothing about how things end."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from itertools import count
+
+import pytest
+
+from tests.resilience.lab import Lab, is_ready, side_by_side
+from tests.resilience.tripwire import Tripwire
+
+pytestmark = pytest.mark.timeout(1200)
+AT_ONCE = 6
+
+
+def is_gone(it):
+    return not it.exists()
+
+
+def ends_ready(lab):
+    lab.start()
+    lab.ready()
+    # Ready may date from before the kill, so the new process has to agree with it.
+    mark = lab.account.mark()
+    lab.it.passes(1)
+    lab.ready()
+    assert lab.account.writes(mark) == []
+
+
+def ends_ready_after_one_create(lab):
+    ends_ready(lab)
+    assert lab.creates() == 1
+
+
+def ends_gone(lab):
+    lab.start()
+    lab.gone()
+    assert lab.kind.inventory(lab.account) == []
+
+
+def is_deleted_while_down(lab):
+    lab.delete()
+    ends_gone(lab)
+
+
+def is_applied_again_once_gone(lab):
+    ends_gone(lab)
+    mark = lab.account.mark()
+    lab.create()
+    lab.ready()
+    lab.it.passes(1)
+    assert lab.account.writes(mark, operation="Delete*") == []
+
+
+def is_forced_out_and_applied_again(lab):
+    """The new object inherits whatever the deletion had not reached."""
+    lab.force_out()
+    mark = lab.account.mark()
+    lab.create()
+    ends_ready(lab)
+    assert lab.account.writes(mark, operation="Delete*") == []
+
+
+@dataclass
+class Phase:
+    act: Callable
+    finished: Callable
+    # What follows the kill. It starts the operator again.
+    sequel: Callable
+
+
+PHASES = {
+    "create": Phase(Lab.create, is_ready, ends_ready_after_one_create),
+    "update": Phase(Lab.edit, is_ready, ends_ready_after_one_create),
+    "delete": Phase(Lab.delete, is_gone, ends_gone),
+    "create-then-delete": Phase(Lab.create, is_ready, is_deleted_while_down),
+    "delete-then-apply": Phase(Lab.delete, is_gone, is_applied_again_once_gone),
+    "delete-force-apply": Phase(Lab.delete, is_gone, is_forced_out_and_applied_again),
+}
+
+
+def run(new_lab, phase, nth, expected=None):
+    """Returns the writes up to the kill, whether there was one, and how things ended."""
+    with new_lab() as lab:
+        if phase.act is not Lab.create:
+            lab.create()
+            lab.ready()
+            # So that the last events of the create are not counted.
+            lab.it.passes(1)
+            lab.it.event("ReconcileRequestHandled")
+        wire = Tripwire(lab, nth)
+        phase.act(lab)
+        wire.run_until(partial(phase.finished, lab.it))
+        writes = list(wire.writes)
+        try:
+            phase.sequel(lab)
+            outcome = lab.outcome()
+            assert outcome.get("is ours", True)
+            assert not outcome.get("lastLoss")
+            assert expected is None or outcome == expected
+        except Exception as error:
+            error.add_note(f"Before the operator went down, it wrote: {', '.join(writes)}")
+            raise
+        return writes, wire.tripped, outcome
+
+
+@pytest.mark.parametrize("name", PHASES)
+def test_a_kill_after_any_write_changes_nothing(new_lab, kind, name, figure):
+    trial = partial(run, new_lab, PHASES[name])
+    writes, _, expected = trial(None)
+    trials = {f"write {n}": partial(trial, n, expected) for n in range(1, len(writes) + 2)}
+    results = list(side_by_side(trials, AT_ONCE).values())
+    # Timing can add a write of the status, so the run without a kill does not fix the number.
+    for nth in count(len(results) + 1):
+        if not results[-1][1]:
+            break
+        results.append(trial(nth, expected))
+
+    fatal = [writes[-1] for writes, killed, _ in results if killed]
+    in_kubernetes = [write for write in fatal if " " in write]
+    assert 0 < len(in_kubernetes) < len(fatal)
+    figure(
+        f"crash points, {kind.kind} {name}: {len(fatal)} "
+        f"({len(fatal) - len(in_kubernetes)} cloud, {len(in_kubernetes)} Kubernetes)"
+    )
