@@ -4,6 +4,8 @@ demo         run the operator in a sandbox, with the examples applied
 test         run the linters and every test
 lint         run the linters
 e2e [ARGS]   build, then run pytest in e2e/ with ARGS; WINDLASS_BIN skips the build
+soak [--seed N] [--minutes M]
+             put 200 objects through random edits, drift, kills and faults
 """
 
 import signal
@@ -12,6 +14,7 @@ import sys
 from sandbox.process import ProcessError
 from tasks import checks
 from tasks.demo import demo
+from tasks.soak import soak
 
 
 def main(arguments: list[str]) -> None:
@@ -24,6 +27,8 @@ def main(arguments: list[str]) -> None:
             checks.lint()
         case ["e2e", *pytest_arguments]:
             checks.e2e(pytest_arguments)
+        case ["soak", *options]:
+            soak(options)
         case ["help" | "-h" | "--help"]:
             print(__doc__)
         case _:

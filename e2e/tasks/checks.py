@@ -50,7 +50,8 @@ def lint() -> None:
 def e2e(pytest_arguments: list[str]) -> None:
     build()
     # The last -n wins, so `./dev e2e -n0` runs in one process.
-    run_module("pytest", "-n", str(WORKERS), *pytest_arguments)
+    # The slow tests are neighbours, and without stealing one worker would be left with them.
+    run_module("pytest", "-n", str(WORKERS), "--dist=worksteal", *pytest_arguments)
 
 
 def test() -> None:

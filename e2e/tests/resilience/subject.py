@@ -1,0 +1,136 @@
+"""One object of the soak: what may be done to it, and what the cloud must hold for it."""
+
+from botocore.exceptions import ClientError
+
+from tests.operator.kinds.elb import local_name
+from tests.operator.tenant import OWNER
+from tests.resilience.lab import is_ready, owner_tag
+
+# The field of forProvider that names a kind's children, which its inventory lists too.
+CHILDREN = {"LoadBalancer": "targetGroups"}
+
+
+class Subject:
+    """Goes through the three values of one of the kind's fields, while its tags change freely.
+
+    Each action says whether it could be taken now. None of them waits for the operator.
+    """
+
+    def __init__(self, tenant, kind, field):
+        self.kind, self.field, self.account = kind, field, tenant.account
+        self.it = tenant.draft(kind)
+        self.name = self.it.name
+        self.state = "deleted"
+
+    def apply(self, random):
+        if self.state == "live" or self.it.exists():
+            return False
+        if self.state == "deleted":
+            self.stage, self.expected = "first", self.field.first[1]
+            self.tags, self.was_destroyed = _random_tags(random), False
+            declared = self.field.first[0] | {"tags": self.tags}
+            self.it = self.it.tenant.draft(self.kind, self.name, **declared)
+        self.it.set_spec(deletionPolicy="Delete")
+        self.state = "live"
+        return True
+
+    def edit_tags(self, random):
+        if self.state != "live":
+            return False
+        self.tags = _random_tags(random)
+        self.it.declare(tags=self.tags)
+        return True
+
+    def edit_field(self, _):
+        (first, _), (second, after_second) = self.field.first, self.field.second
+        if self.state == "live" and self.stage == "first":
+            self.it.declare(**(dict.fromkeys(first) | second))
+            self.stage, self.expected = "second", after_second
+        # What a removed field leaves behind depends on its last value having been applied.
+        elif self.stage == "second" and self._is_settled():
+            self.it.declare(**(self.field.without or dict.fromkeys(second)))
+            self.stage, self.expected = "released", self.field.finally_
+        else:
+            return False
+        return True
+
+    def drift_tags(self, random):
+        def stray():
+            self.kind.add_tags(
+                self.account, self.name, {"team": "x", "stray": str(random.random())}
+            )
+
+        return self._is_settled() and _unless_overtaken(stray)
+
+    def drift_field(self, _):
+        possible = self.stage == "second" and self._is_settled()
+        return possible and _unless_overtaken(lambda: self.field.tamper(self.name))
+
+    def destroy(self, _):
+        if self.stage != "first" or not self._is_settled():
+            return False
+        self.kind.destroy(self.account, self.name)
+        self.was_destroyed = True
+        return True
+
+    def delete(self, _):
+        # The operator never lifts this protection, so the deletion would rightly never end.
+        is_protected = self.stage != "first" and "deletion_protection" in str(self.field.second[0])
+        if self.state != "live" or is_protected:
+            return False
+        self.it.delete()
+        self.state = "deleted"
+        return True
+
+    def orphan(self, _):
+        # An orphan stays as it was left, which is known only if it had settled.
+        if not self._is_settled():
+            return False
+        self.it.set_spec(deletionPolicy="Orphan").delete()
+        self.state = "orphaned"
+        return True
+
+    def inventory(self):
+        """What the kind's inventory must list for it."""
+        if self.state == "deleted":
+            return []
+        children = self.it.manifest["spec"]["forProvider"].get(CHILDREN.get(self.kind.kind), [])
+        return [self.name, *(local_name(child["name"]) for child in children)]
+
+    def discrepancy(self):
+        """How it differs from what was last declared, or None."""
+        if self.state != "live" and self.it.exists():
+            return f"is {self.state}, but its object is still there: {self.it.conditions()}"
+        if self.state == "live" and not is_ready(self.it):
+            return f"is not Ready: {self.it.conditions()}"
+        if self.state == "deleted":
+            return None
+        try:
+            found = (self.field.read(self.name), self.kind.tags(self.account, self.name))
+        # The readers take for granted that the resource and its children are there.
+        except (ClientError, LookupError, TypeError, ValueError) as error:
+            return f"cannot be read: {error!r}"
+        wanted = (self.expected, self.tags | {OWNER: owner_tag(self.it)})
+        return None if found == wanted else f"holds {found} instead of {wanted}"
+
+    def reports_a_false_loss(self):
+        return self.state == "live" and not self.was_destroyed and "lastLoss" in self.it.status
+
+    def _is_settled(self):
+        return self.state == "live" and self.discrepancy() is None
+
+    def __str__(self):
+        return f"{self.kind.kind} {self.name} ({self.field.path}, {self.stage})"
+
+
+def _random_tags(random):
+    return {"team": str(random.randrange(1000)), random.choice("abc"): "1"}
+
+
+def _unless_overtaken(tamper):
+    """Tampering takes several calls, and the operator may undo one before the next."""
+    try:
+        tamper()
+    except (ClientError, LookupError):
+        return False
+    return True
