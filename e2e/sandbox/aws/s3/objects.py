@@ -2,6 +2,7 @@
 
 from types import SimpleNamespace
 from typing import Any
+from urllib.parse import quote_plus
 
 from moto.s3.models import FakeDeleteMarker
 
@@ -58,6 +59,11 @@ def list_object_versions(call: Invocation) -> Json:
         for version in reversed(history)
     ]
     page, paging = _page(call, entries, "VersionId", "MaxKeys")
+    if call.params.get("EncodingType") == "url":
+        page = [entry | {"Key": quote_plus(entry["Key"], safe="/")} for entry in page]
+        markers = {name: value for name, value in paging.items() if name.endswith("KeyMarker")}
+        paging |= {name: value and quote_plus(value, safe="/") for name, value in markers.items()}
+        paging["EncodingType"] = "url"
     return {
         "Name": call.bucket.name,
         "Versions": [entry for entry in page if entry["Size"] is not None],
