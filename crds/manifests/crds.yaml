@@ -43,6 +43,7 @@ spec:
             properties:
               accountId:
                 description: Credentials for any other account are refused.
+                maxLength: 12
                 nullable: true
                 pattern: ^[0-9]{12}$
                 type: string
@@ -71,44 +72,48 @@ spec:
                     nullable: true
                     properties:
                       matchExpressions:
-                        description: >-
-                          matchExpressions is a list of label selector requirements. The requirements are
-                          ANDed.
+                        description: Further tests of its labels, all of which must hold.
                         items:
-                          description: >-
-                            A label selector requirement is a selector that contains values, a key, and an
-                            operator that relates the key and values.
                           properties:
                             key:
-                              description: key is the label key that the selector applies to.
+                              description: The label's key.
+                              maxLength: 317
+                              minLength: 1
                               type: string
                             operator:
-                              description: >-
-                                operator represents a key's relationship to a set of values. Valid operators
-                                are In, NotIn, Exists and DoesNotExist.
+                              description: In and NotIn take values; Exists and DoesNotExist take none.
+                              enum:
+                              - In
+                              - NotIn
+                              - Exists
+                              - DoesNotExist
                               type: string
                             values:
-                              description: >-
-                                values is an array of string values. If the operator is In or NotIn, the values
-                                array must be non-empty. If the operator is Exists or DoesNotExist, the values
-                                array must be empty. This array is replaced during a strategic merge patch.
+                              description: The values to look for.
                               items:
+                                maxLength: 63
                                 type: string
+                              maxItems: 1000
+                              nullable: true
                               type: array
                           required:
                           - key
                           - operator
                           type: object
+                        maxItems: 64
+                        nullable: true
                         type: array
                       matchLabels:
                         additionalProperties:
+                          maxLength: 63
                           type: string
-                        description: >-
-                          matchLabels is a map of {key,value} pairs. A single {key,value} in the
-                          matchLabels map is equivalent to an element of matchExpressions, whose key field is
-                          "key", the operator is "In", and the values array contains only "value". The
-                          requirements are ANDed.
+                        description: Labels that the namespace must have.
+                        maxProperties: 64
+                        nullable: true
                         type: object
+                        x-kubernetes-validations:
+                        - message: a key may have 317 characters at most
+                          rule: self.all(key, size(key) <= 317)
                     type: object
                 type: object
               assumeRoleChain:
@@ -183,6 +188,8 @@ spec:
                   rule: self.all(key, !key.startsWith('windlass.dev/'))
                 - message: "tags that start with aws: are reserved by AWS"
                   rule: self.all(key, !key.startsWith('aws:'))
+                - message: a key may have 317 characters at most
+                  rule: self.all(key, size(key) <= 317)
               endpoint:
                 description: Sends every call, STS included, somewhere other than AWS's public endpoints.
                 nullable: true
@@ -515,6 +522,7 @@ spec:
                           properties:
                             date:
                               description: A day, as YYYY-MM-DD.
+                              maxLength: 10
                               nullable: true
                               pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}$
                               type: string
@@ -561,6 +569,9 @@ spec:
                               maxProperties: 10
                               nullable: true
                               type: object
+                              x-kubernetes-validations:
+                              - message: a key may have 317 characters at most
+                                rule: self.all(key, size(key) <= 317)
                           type: object
                         id:
                           description: The rule's name.
@@ -632,6 +643,7 @@ spec:
                             properties:
                               date:
                                 description: A day, as YYYY-MM-DD.
+                                maxLength: 10
                                 nullable: true
                                 pattern: ^[0-9]{4}-[0-9]{2}-[0-9]{2}$
                                 type: string
@@ -964,6 +976,7 @@ spec:
                               properties:
                                 account:
                                   description: The account that owns the destination bucket, and with it the copies.
+                                  maxLength: 12
                                   nullable: true
                                   pattern: ^[0-9]{12}$
                                   type: string
@@ -1031,6 +1044,9 @@ spec:
                                   maxProperties: 10
                                   nullable: true
                                   type: object
+                                  x-kubernetes-validations:
+                                  - message: a key may have 317 characters at most
+                                    rule: self.all(key, size(key) <= 317)
                               type: object
                             id:
                               description: The rule's name.
@@ -1080,6 +1096,8 @@ spec:
                       rule: self.all(key, !key.startsWith('windlass.dev/'))
                     - message: "tags that start with aws: are reserved by AWS"
                       rule: self.all(key, !key.startsWith('aws:'))
+                    - message: a key may have 317 characters at most
+                      rule: self.all(key, size(key) <= 317)
                   versioning:
                     description: Whether S3 keeps old versions. Leaving it out later does not suspend it.
                     enum:
@@ -1446,6 +1464,11 @@ spec:
                       is drift rather than an edit.
                     nullable: true
                     type: string
+                  firstSeenAt:
+                    description: When a read first showed the result of that create.
+                    format: date-time
+                    nullable: true
+                    type: string
                   id:
                     description: Tells this very resource from a later one of the same name.
                     nullable: true
@@ -1474,9 +1497,10 @@ spec:
                     description: The region that holds the resource.
                     type: string
                   stage:
-                    description: "Requested: a create may have reached the cloud. Configuring: it exists, and its first settings are being applied. Established. Vanished."
+                    description: "Requested, Adopting: a create or a claim may have reached the cloud. Configuring: it exists, and its first settings are being applied. Established. Vanished."
                     enum:
                     - Requested
+                    - Adopting
                     - Configuring
                     - Established
                     - Vanished
@@ -1646,6 +1670,9 @@ spec:
                     maxProperties: 100
                     nullable: true
                     type: object
+                    x-kubernetes-validations:
+                    - message: a key may have 317 characters at most
+                      rule: self.all(key, size(key) <= 317)
                   ipAddressType:
                     description: "The address families that clients may use. Default: ipv4."
                     enum:
@@ -1806,6 +1833,9 @@ spec:
                                   maxProperties: 10
                                   nullable: true
                                   type: object
+                                  x-kubernetes-validations:
+                                  - message: a key may have 317 characters at most
+                                    rule: self.all(key, size(key) <= 317)
                                 onUnauthenticatedRequest:
                                   description: "What happens to a user who is not signed in. Default: authenticate."
                                   enum:
@@ -1865,6 +1895,9 @@ spec:
                                   maxProperties: 10
                                   nullable: true
                                   type: object
+                                  x-kubernetes-validations:
+                                  - message: a key may have 317 characters at most
+                                    rule: self.all(key, size(key) <= 317)
                                 authorizationEndpoint:
                                   description: The provider's authorization URL.
                                   maxLength: 2048
@@ -2108,6 +2141,9 @@ spec:
                                         maxProperties: 10
                                         nullable: true
                                         type: object
+                                        x-kubernetes-validations:
+                                        - message: a key may have 317 characters at most
+                                          rule: self.all(key, size(key) <= 317)
                                       onUnauthenticatedRequest:
                                         description: "What happens to a user who is not signed in. Default: authenticate."
                                         enum:
@@ -2167,6 +2203,9 @@ spec:
                                         maxProperties: 10
                                         nullable: true
                                         type: object
+                                        x-kubernetes-validations:
+                                        - message: a key may have 317 characters at most
+                                          rule: self.all(key, size(key) <= 317)
                                       authorizationEndpoint:
                                         description: The provider's authorization URL.
                                         maxLength: 2048
@@ -2433,11 +2472,13 @@ spec:
                         ipv6Address:
                           description: The IPv6 address of a dual-stack network load balancer.
                           format: ipv6
+                          maxLength: 45
                           nullable: true
                           type: string
                         privateIPv4Address:
                           description: The address of an internal network load balancer.
                           format: ipv4
+                          maxLength: 15
                           nullable: true
                           type: string
                         subnetId:
@@ -2470,6 +2511,8 @@ spec:
                       rule: self.all(key, !key.startsWith('windlass.dev/'))
                     - message: "tags that start with aws: are reserved by AWS"
                       rule: self.all(key, !key.startsWith('aws:'))
+                    - message: a key may have 317 characters at most
+                      rule: self.all(key, size(key) <= 317)
                   targetGroups:
                     description: The target groups that listeners and rules forward to.
                     items:
@@ -2482,6 +2525,9 @@ spec:
                           maxProperties: 100
                           nullable: true
                           type: object
+                          x-kubernetes-validations:
+                          - message: a key may have 317 characters at most
+                            rule: self.all(key, size(key) <= 317)
                         externalName:
                           description: >-
                             The name in AWS, in place of the derived one. Give it to adopt an existing
@@ -2516,6 +2562,7 @@ spec:
                               type: string
                             port:
                               description: A port number, or traffic-port, the default.
+                              maxLength: 12
                               nullable: true
                               x-kubernetes-int-or-string: true
                             protocol:
@@ -2941,6 +2988,11 @@ spec:
                       is drift rather than an edit.
                     nullable: true
                     type: string
+                  firstSeenAt:
+                    description: When a read first showed the result of that create.
+                    format: date-time
+                    nullable: true
+                    type: string
                   id:
                     description: Tells this very resource from a later one of the same name.
                     nullable: true
@@ -2969,9 +3021,10 @@ spec:
                     description: The region that holds the resource.
                     type: string
                   stage:
-                    description: "Requested: a create may have reached the cloud. Configuring: it exists, and its first settings are being applied. Established. Vanished."
+                    description: "Requested, Adopting: a create or a claim may have reached the cloud. Configuring: it exists, and its first settings are being applied. Established. Vanished."
                     enum:
                     - Requested
+                    - Adopting
                     - Configuring
                     - Established
                     - Vanished

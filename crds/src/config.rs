@@ -1,6 +1,8 @@
 //! The parts of a ProviderConfig that are the same for every cloud.
 
-use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
+use std::collections::BTreeMap;
+
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::{LabelSelector, LabelSelectorRequirement};
 
 use crate::envelope::OBJECT_NAME;
 use crate::schema::text;
@@ -33,7 +35,7 @@ objects!(
 
     pub struct Allow {
         /// The namespaces whose objects may use this ProviderConfig. Default: all.
-        pub namespaces: Option<LabelSelector>,
+        pub namespaces: Option<NamespaceSelector>,
         /// The kinds that may use this ProviderConfig. Default: all.
         #[schemars(length(max = 200), extend("items" = text(63)))]
         pub kinds: Option<Vec<String>>,
@@ -41,6 +43,27 @@ objects!(
         pub adoption: Option<bool>,
         /// False makes every object behave as if its deletionPolicy were Orphan. Default: true.
         pub deletion: Option<bool>,
+    }
+
+    pub struct NamespaceSelector {
+        /// Labels that the namespace must have.
+        #[schemars(extend("maxProperties" = 64, "additionalProperties" = text(63)))]
+        pub match_labels: Option<BTreeMap<String, String>>,
+        /// Further tests of its labels, all of which must hold.
+        #[schemars(length(max = 64))]
+        pub match_expressions: Option<Vec<LabelTest>>,
+    }
+
+    pub struct LabelTest {
+        /// The label's key.
+        #[schemars(length(min = 1, max = 317))]
+        pub key: String,
+        /// In and NotIn take values; Exists and DoesNotExist take none.
+        #[schemars(extend("enum" = ["In", "NotIn", "Exists", "DoesNotExist"]))]
+        pub operator: String,
+        /// The values to look for.
+        #[schemars(length(max = 1000), extend("items" = text(63)))]
+        pub values: Option<Vec<String>>,
     }
 
     /// Whether the credentials work, and who uses them.
@@ -58,3 +81,13 @@ objects!(
         pub users: Option<i64>,
     }
 );
+
+impl From<NamespaceSelector> for LabelSelector {
+    fn from(NamespaceSelector { match_labels, match_expressions }: NamespaceSelector) -> Self {
+        let requirement = |LabelTest { key, operator, values }| LabelSelectorRequirement { key, operator, values };
+        Self {
+            match_labels,
+            match_expressions: match_expressions.map(|all| all.into_iter().map(requirement).collect()),
+        }
+    }
+}

@@ -1,6 +1,8 @@
 //! Turns a derived CRD into the one that is installed, by adding what all kinds share.
 
-use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::{CustomResourceColumnDefinition, JSON};
+use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::{
+    CustomResourceColumnDefinition, JSON, JSONSchemaProps, JSONSchemaPropsOrArray, ValidationRule,
+};
 use kube::CustomResourceExt;
 use schemars::JsonSchema;
 use serde::{Serialize, de::DeserializeOwned};
@@ -49,13 +51,30 @@ fn complete(
         version.additional_printer_columns = Some(all);
 
         let root = version.schema.as_mut().and_then(|schema| schema.open_api_v3_schema.as_mut());
-        if let Some(status) = root.and_then(|root| root.properties.as_mut()?.get_mut("status")) {
+        let Some(fields) = root.and_then(|root| root.properties.as_mut()) else { continue };
+        fields.get_mut("spec").into_iter().for_each(limit_map_keys);
+        if let Some(status) = fields.get_mut("status") {
             // Without this, Argo CD and Flux call an object healthy before it has been looked at.
             status.default = Some(JSON(json!({"observedGeneration": -1})));
             status.nullable = None;
         }
     }
     crd
+}
+
+/// A schema can limit a map's values but not its keys. The limit is that of the longest label key.
+fn limit_map_keys(schema: &mut JSONSchemaProps) {
+    if schema.additional_properties.is_some() {
+        schema.x_kubernetes_validations.get_or_insert_default().push(ValidationRule {
+            rule: "self.all(key, size(key) <= 317)".into(),
+            message: Some("a key may have 317 characters at most".into()),
+            ..Default::default()
+        });
+    }
+    if let Some(JSONSchemaPropsOrArray::Schema(items)) = &mut schema.items {
+        limit_map_keys(items);
+    }
+    schema.properties.iter_mut().flat_map(|fields| fields.values_mut()).for_each(limit_map_keys);
 }
 
 fn column(&(name, path): &(&str, &str), type_: &str, priority: Option<i32>) -> CustomResourceColumnDefinition {

@@ -67,10 +67,12 @@ objects!(
         pub name: String,
         /// Tells this very resource from a later one of the same name.
         pub id: Option<String>,
-        /// Requested: a create may have reached the cloud. Configuring: it exists, and its first settings are being applied. Established. Vanished.
+        /// Requested, Adopting: a create or a claim may have reached the cloud. Configuring: it exists, and its first settings are being applied. Established. Vanished.
         pub stage: Stage,
         /// When the last create was sent. It is written before the call.
         pub create_requested_at: Option<Time>,
+        /// When a read first showed the result of that create.
+        pub first_seen_at: Option<Time>,
         /// The fields under management, so that one removed from spec can go back to its default.
         pub managed: Option<BTreeSet<String>>,
         /// Choices and facts that the kind keeps between reads, such as discovered subnets.
@@ -85,6 +87,7 @@ objects!(
 choices!(
     pub enum Stage {
         Requested,
+        Adopting,
         Configuring,
         #[default]
         Established,

@@ -10,10 +10,15 @@ use clap::Parser;
 use windlass_contract::Cloud;
 
 fn clouds() -> Vec<Arc<dyn Cloud>> {
-    vec![Arc::new(windlass_aws::Aws)]
+    vec![Arc::new(windlass_aws::Aws::default())]
 }
 
 fn main() -> ExitCode {
+    // A panic's message can quote the very text that caused it, and that may be a credential.
+    std::panic::set_hook(Box::new(|panic| {
+        let place = panic.location().map(ToString::to_string).unwrap_or_default();
+        eprintln!("windlass: panicked at {place}; report it as a bug");
+    }));
     match cli::Cli::parse().execute(&clouds()) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {

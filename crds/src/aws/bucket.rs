@@ -179,7 +179,7 @@ objects!(
         #[schemars(range(min = 0))]
         pub days: Option<i32>,
         /// A day, as YYYY-MM-DD.
-        #[schemars(pattern(DATE))]
+        #[schemars(length(max = 10), pattern(DATE))]
         pub date: Option<String>,
         /// The class to move to.
         #[schemars(extend("enum" = TRANSITION_CLASSES))]
@@ -192,7 +192,7 @@ objects!(
         #[schemars(range(min = 1))]
         pub days: Option<i32>,
         /// A day, as YYYY-MM-DD.
-        #[schemars(pattern(DATE))]
+        #[schemars(length(max = 10), pattern(DATE))]
         pub date: Option<String>,
         /// Removes delete markers that have no version left.
         pub expired_object_delete_marker: Option<bool>,
@@ -370,7 +370,7 @@ objects!(
         /// The destination Bucket in this namespace.
         pub bucket_ref: Option<NameRef>,
         /// The account that owns the destination bucket, and with it the copies.
-        #[schemars(pattern(r"^[0-9]{12}$"))]
+        #[schemars(length(max = 12), pattern(r"^[0-9]{12}$"))]
         pub account: Option<String>,
         /// The copies' storage class. Default: the source's.
         #[schemars(extend("enum" = ["STANDARD", "REDUCED_REDUNDANCY", "STANDARD_IA", "ONEZONE_IA", "INTELLIGENT_TIERING", "GLACIER_IR", "GLACIER", "DEEP_ARCHIVE"]))]

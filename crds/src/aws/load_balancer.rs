@@ -115,10 +115,10 @@ objects!(
         pub allocation_id: Option<String>,
         /// The address of an internal network load balancer.
         #[serde(rename = "privateIPv4Address")]
-        #[schemars(extend("format" = "ipv4"))]
+        #[schemars(length(max = 15), extend("format" = "ipv4"))]
         pub private_ipv4_address: Option<String>,
         /// The IPv6 address of a dual-stack network load balancer.
-        #[schemars(extend("format" = "ipv6"))]
+        #[schemars(length(max = 45), extend("format" = "ipv6"))]
         pub ipv6_address: Option<String>,
     }
 
@@ -177,6 +177,7 @@ objects!(
         #[schemars(extend("enum" = ["HTTP", "HTTPS", "TCP"]))]
         pub protocol: Option<String>,
         /// A port number, or traffic-port, the default.
+        #[schemars(extend("maxLength" = 12))]
         pub port: Option<IntOrString>,
         /// The path of an HTTP check.
         #[schemars(length(max = 1024), pattern("^/"))]

@@ -18,7 +18,7 @@ objects!(
         #[schemars(length(max = 10))]
         pub assume_role_chain: Option<Vec<AssumeRole>>,
         /// Credentials for any other account are refused.
-        #[schemars(pattern(r"^[0-9]{12}$"))]
+        #[schemars(length(max = 12), pattern(r"^[0-9]{12}$"))]
         pub account_id: Option<String>,
         /// Sends every call, STS included, somewhere other than AWS's public endpoints.
         pub endpoint: Option<Endpoint>,

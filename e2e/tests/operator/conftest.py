@@ -1,6 +1,6 @@
 import pytest
 
-from sandbox import Operator
+from sandbox import Cluster, Operator
 from tests.operator.kinds import KINDS
 from tests.operator.tenant import RUN, Tenant
 
@@ -9,6 +9,7 @@ from tests.operator.tenant import RUN, Tenant
 def installed(tmp_path_factory, cluster, gateway):
     with Operator(tmp_path_factory.mktemp("operator"), cluster, gateway) as operator:
         operator.install_crds()
+        cluster.api.create_namespace("windlass-system")
         yield operator
 
 
@@ -44,3 +45,14 @@ def neighbour(cluster, operator, gateway):
 def kind(request):
     """Runs a test once for each kind."""
     return request.param
+
+
+@pytest.fixture
+def own(tmp_path, gateway):
+    """A cluster with no CRDs and an operator that is not started, for this test alone."""
+    with (
+        Cluster(tmp_path / "cluster") as cluster,
+        Operator(tmp_path / "operator", cluster, gateway) as operator,
+    ):
+        cluster.api.create_namespace("windlass-system")
+        yield cluster, operator

@@ -172,9 +172,9 @@ class Object:
 
 
 class Tenant:
-    def __init__(self, cluster, account):
+    def __init__(self, cluster, account, namespace=None):
         self.cluster, self.api, self.account = cluster, cluster.api, account
-        self.namespace = unique("ns")
+        self.namespace = namespace or unique("ns")
         self.api.create_namespace(self.namespace)
         self.put_credentials(account.credentials_file)
         self._configs = []

@@ -119,12 +119,44 @@ def test_a_bucket_that_is_not_empty_is_kept_until_it_is(tenant):
 def test_force_destroy_removes_every_version_page_by_page(tenant):
     it, s3 = tenant.make(BUCKET, versioning="Enabled").ready(), tenant.account.client("s3")
     tenant.account.configure(page_size=2)
-    for key in ("a", "a", "b <&> é", "c"):
+    for key in ("a", "a", "b <&> é+%41", "bell\x07", "c"):
         s3.put_object(Bucket=it.name, Key=key, Body=b"x")
     s3.delete_object(Bucket=it.name, Key="c")
     it.delete().stalled("BucketNotEmpty")
     it.declare(forceDestroy=True).gone()
     assert BUCKET.inventory(tenant.account) == []
+
+
+def test_orphan_stops_a_force_destroy_at_its_next_page(tenant):
+    it, s3 = tenant.make(BUCKET, forceDestroy=True).ready(), tenant.account.client("s3")
+    for key in "abcde":
+        s3.put_object(Bucket=it.name, Key=key, Body=b"x")
+    tenant.account.configure(page_size=2)
+    with tenant.account.hold("after", operation="DeleteObjects") as first_page:
+        it.delete()
+        first_page.wait()
+        it.set_spec(deletionPolicy="Orphan")
+    it.gone()
+    it.event("OrphanedExternalResource", saying="part of the way", type_="Warning")
+    assert s3.list_objects_v2(Bucket=it.name)["KeyCount"] == 3
+
+
+def test_a_risky_change_waits_for_its_safeguard(tenant):
+    open_ = dict.fromkeys(["blockPublicPolicy", "restrictPublicBuckets"], False)
+    it = tenant.make(BUCKET, publicAccessBlock=open_).ready()
+    with (
+        tenant.account.deny(operation="PutPublicAccessBlock"),
+        tenant.account.deny(operation="PutBucketVersioning"),
+    ):
+        it.declare(
+            publicAccessBlock=open_ | {"restrictPublicBuckets": True},
+            policy=denying("s3:GetObject").replace("Deny", "Allow"),
+            versioning="Enabled",
+            lifecycleRules=[{"id": "x", "expiration": {"days": 1}}],
+        ).stalled("AccessDenied")
+        tried = set(operations(tenant.account.writes()))
+        assert not tried & {"PutBucketPolicy", "PutBucketLifecycleConfiguration"}
+    it.ready()
 
 
 def test_force_destroy_does_not_get_round_object_lock(tenant):

@@ -1,21 +1,11 @@
 """Starting the operator, and changes to its CRDs. These tests have a cluster of their own."""
 
-import pytest
 import yaml
 
-from sandbox import Cluster, Operator, eventually
+from sandbox import eventually
 from sandbox.paths import REPOSITORY
 from tests.operator.kinds import BUCKET, LOAD_BALANCER
 from tests.operator.tenant import RUN, Tenant
-
-
-@pytest.fixture
-def own(tmp_path, gateway):
-    with (
-        Cluster(tmp_path / "cluster") as cluster,
-        Operator(tmp_path / "operator", cluster, gateway) as operator,
-    ):
-        yield cluster, operator
 
 
 def refusal(operator, **options):
@@ -43,7 +33,6 @@ def test_the_examples_apply_as_they_are_and_all_go_at_once(own, account):
     cluster, operator = own
     operator.install_crds()
     operator.start(*RUN)
-    cluster.api.create_namespace("windlass-system")
     cluster.api.put_secret("windlass-system", "aws-secret", creds=account.credentials_file)
     examples = str(REPOSITORY / "examples")
     cluster.kubectl("apply", "-f", examples)

@@ -227,7 +227,7 @@ def test_a_kill_during_the_create_leaves_one_resource(tenant, kind, operator):
         assert it.get()["metadata"]["finalizers"] == ["windlass.dev/managed"]
         operator.kill()
     operator.start(*RUN)
-    it.ready(timeout=25)
+    it.ready(timeout=60)
     assert len(tenant.account.writes(operation=kind.create_call)) == 1
 
 
@@ -238,7 +238,7 @@ def test_an_unanswered_create_is_given_time_to_show_even_for_a_deletion(tenant, 
         operator.kill()
         it.delete()
         operator.start(*RUN)
-        it.wait("Reconciling", reason="Settling", timeout=25)
+        it.wait("Reconciling", reason="Settling", timeout=60)
     it.gone()
     assert kind.inventory(tenant.account) == []
     assert len(tenant.account.writes(operation=kind.delete_call)) == 1
@@ -299,3 +299,17 @@ def test_a_brief_throttle_changes_no_condition(tenant, kind):
         throttle.wait(6)
     tenant.polls(kind, it.name, 2)
     assert tenant.kubernetes_writes(mark) == []
+
+
+def test_a_stale_absent_after_a_slow_create_does_not_release_the_object(tenant, kind):
+    witness = tenant.make(kind).ready()
+    with tenant.account.hold("before", operation=kind.create_call) as create:
+        it = tenant.make(kind, annotations={"crossplane.io/poll-interval": "1h"})
+        create.wait()
+        tenant.polls(kind, witness.name, 8)
+    it.event("CreatedExternalResource")
+    stale = {"operation": kind.first_read, "resource": it.name, "times": 1}
+    with tenant.account.fail(*kind.not_found, **stale) as read:
+        it.delete().gone()
+        assert len(read.calls()) == 1
+    assert kind.inventory(tenant.account) == [witness.name]

@@ -18,7 +18,7 @@ from tests.operator.kinds.elb import (
     respond,
     rule,
 )
-from tests.operator.tenant import OWNER, REGION, unique
+from tests.operator.tenant import OWNER, REGION, RUN, unique
 
 TCP = {"protocol": "TCP", "port": 443}
 
@@ -184,6 +184,29 @@ def test_a_group_is_replaced_by_making_filling_switching_and_removing(tenant):
     assert lb.targets(lb.group_arn("a")) == ["172.31.0.5:9090", "172.31.0.6:7000"]
 
 
+def test_a_listener_that_moves_closes_only_once_it_serves_on_its_new_port(tenant):
+    def on(port):
+        return [listener(port=port, defaultAction=forward("a"), rules=[rule("/x", respond(403))])]
+
+    it = tenant.make(KIND, targetGroups=[group("a")], listeners=on(80)).ready()
+    with tenant.account.fail("TooManyRules", operation="CreateRule"):
+        it.declare(listeners=on(81)).stalled("RefusedByCloud", saying="TooManyRules")
+        it.passes()
+        assert set(cloud(tenant, it).listeners()) == {80, 81}
+    assert set(cloud(tenant, it.ready()).listeners()) == {81}
+
+
+def test_a_named_group_made_just_before_a_crash_and_an_edit_is_not_leaked(tenant, operator):
+    it = tenant.make(KIND).ready()
+    with tenant.account.hold("after", operation="CreateTargetGroup") as create:
+        it.declare(targetGroups=[group("a", externalName="typo")])
+        create.wait()
+        operator.kill()
+    it.declare(targetGroups=[group("a", externalName="right")])
+    operator.start(*RUN)
+    assert set(cloud(tenant, it.ready(timeout=60)).groups()) == {"right"}
+
+
 class TestAdoption:
     @pytest.fixture
     def legacy(self, tenant):
@@ -232,6 +255,29 @@ class TestAdoption:
         it.declare(targetGroups=[group("web"), group("api", externalName="api-v1", port=1)])
         it.stalled("InvalidSpec", saying="cannot change port")
         assert tenant.account.writes() == []
+
+    def test_an_undeclared_listeners_rules_count_as_traffic(self, tenant, legacy):
+        legacy.elb.modify_listener(ListenerArn=legacy.listener_arn(), DefaultActions=fixed(404))
+        adopting = {"adoptionPolicy": "IfUnowned"}
+        it = tenant.make(KIND, legacy.name, spec=adopting, listeners=[listener(port=81)])
+        it.stalled("UnsafeAdoption", saying="api-v1")
+        assert tenant.account.writes() == []
+
+    def test_switching_to_another_existing_group_copies_no_targets(self, tenant, legacy):
+        it = self.adopt(tenant, legacy, group("api", externalName="api-v1")).ready()
+        vpc = seed.default_vpc(tenant.account)
+        legacy.elb.create_target_group(
+            Name="api-v2", Protocol="HTTP", Port=8080, VpcId=vpc, TargetType="ip"
+        )
+        it.declare(targetGroups=[group("web"), group("api", externalName="api-v2")]).ready()
+        assert outcome(legacy.rules()[0]["Actions"]) == {"api-v2": 1}
+        assert tenant.account.writes(operation="RegisterTargets") == []
+
+    def test_creating_a_balancer_without_update_adopts_no_group(self, tenant, legacy):
+        spec = {"adoptionPolicy": "IfUnowned", "managementPolicies": ["Observe", "Create"]}
+        groups = [group("a", externalName="web", targets=[])]
+        tenant.make(KIND, spec=spec, targetGroups=groups).stalled("NotOwned", saying="Add Update")
+        assert tenant.account.writes(resource="web") == []
 
     def test_a_group_that_is_not_ours_is_not_taken_by_name(self, tenant, legacy):
         it = tenant.make(KIND, targetGroups=[group("a", externalName="web", targets=[])])

@@ -154,3 +154,45 @@ def test_an_object_that_never_owned_anything_can_go_without_credentials(tenant, 
     it = tenant.make(kind, spec={"providerConfigRef": {"name": "nowhere"}})
     it.wait("Reconciling", reason="ProviderConfigNotFound")
     it.delete().gone()
+
+
+def test_a_claim_is_recorded_first_so_a_crash_cannot_forget_it(tenant, kind, existing, operator):
+    tenant.config.set_spec(allow={"adoption": True})
+    with tenant.account.hold("after", write=True, resource=existing) as claim:
+        it = tenant.make(kind, existing, spec={"adoptionPolicy": "IfUnowned"})
+        claim.wait()
+        operator.kill()
+    with tenant.account.deny(operation=kind.first_read):
+        it.delete()
+        operator.start(*RUN)
+        it.stalled("AccessDenied", timeout=60)
+    it.gone()
+    assert kind.inventory(tenant.account) == []
+
+
+def test_a_claim_that_is_denied_owns_nothing(tenant, kind, existing):
+    tenant.config.set_spec(allow={"adoption": True})
+    with tenant.account.deny(write=True):
+        it = tenant.make(kind, existing, spec={"adoptionPolicy": "IfUnowned"})
+        it.stalled("AccessDenied")
+        it.delete().gone()
+    assert tenant.account.writes(operation=kind.delete_call) == []
+
+
+def test_adoption_needs_the_update_policy(tenant, kind, existing):
+    tenant.config.set_spec(allow={"adoption": True})
+    spec = {"adoptionPolicy": "IfUnowned", "managementPolicies": ["Observe", "Create", "Delete"]}
+    tenant.make(kind, existing, spec=spec).stalled("NotOwned", saying="Add Update")
+    assert tenant.account.writes() == []
+
+
+def test_two_objects_that_adopt_from_each_other_do_not_fight(tenant, kind):
+    tenant.config.set_spec(allow={"adoption": True})
+    first = tenant.make(kind).ready()
+    owner = kind.tags(tenant.account, first.name)[OWNER]
+    second = tenant.make(kind, annotations={EXTERNAL_NAME: first.name, ADOPT_FROM: owner}).ready()
+    first.annotate(ADOPT_FROM, kind.tags(tenant.account, first.name)[OWNER])
+    first.stalled("OwnedByAnother", saying="name each other")
+    tenant.assert_quiet(kind, first.name)
+    second.annotate(ADOPT_FROM, None)
+    first.ready()

@@ -15,6 +15,12 @@ pub struct Arguments {
     /// How often to read each resource for drift, such as 30s or 10m
     #[arg(long, default_value = "1m", value_name = "DURATION", value_parser = engine::parse_interval)]
     poll: Duration,
+    /// The namespace for Windlass's own objects, such as its Lease
+    #[arg(long, default_value = "windlass-system")]
+    namespace: String,
+    /// Start without the Lease; safe only while no other replica runs
+    #[arg(long)]
+    no_leader_election: bool,
     /// Report drift, and never write to the cloud
     #[arg(long)]
     observe_only: bool,
@@ -28,7 +34,7 @@ pub struct Arguments {
 
 #[tokio::main]
 pub async fn run(arguments: Arguments, clouds: &[Arc<dyn Cloud>]) -> Result<(), Failure> {
-    let Arguments { poll, observe_only, take_over_from } = arguments;
+    let Arguments { poll, namespace, no_leader_election, observe_only, take_over_from } = arguments;
     let engine = Engine::connect(clouds, Options { poll, observe_only, take_over_from }).await?;
     logging::start();
 
@@ -40,5 +46,5 @@ pub async fn run(arguments: Arguments, clouds: &[Arc<dyn Cloud>]) -> Result<(), 
             stop.cancel();
         });
     }
-    Ok(engine.run(stop).await?)
+    Ok(engine.run(stop, (!no_leader_election).then_some(&namespace)).await?)
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use k8s_openapi::api::core::v1::Namespace;
 use kube::api::{DynamicObject, ObjectMeta, Patch, PatchParams};
 use serde_json::{Value, json};
-use windlass_contract::Error;
+use windlass_contract::{Error, Fence};
 use windlass_crds::CustomResourceDefinition;
 
 use super::object::{Key, Object};
@@ -19,7 +19,7 @@ const STATUS_ATTEMPTS: usize = 4;
 
 #[derive(Debug)]
 pub enum ApiError {
-    /// The object has changed or gone since it was read. A new pass follows from the watch.
+    /// The object has changed or gone since it was read, or this replica no longer leads.
     Superseded,
     Failed {
         status: Option<u16>,
@@ -67,11 +67,17 @@ pub struct Api {
     pub client: kube::Client,
     registry: Arc<Registry>,
     store: Arc<Store>,
+    fence: Fence,
 }
 
 impl Api {
-    pub fn new(client: kube::Client, registry: Arc<Registry>, store: Arc<Store>) -> Self {
-        Self { client, registry, store }
+    pub fn new(client: kube::Client, registry: Arc<Registry>, store: Arc<Store>, fence: Fence) -> Self {
+        Self { client, registry, store, fence }
+    }
+
+    /// Sends a write, unless this replica no longer leads.
+    pub async fn write<T>(&self, request: impl Future<Output = kube::Result<T>>) -> Result<T, ApiError> {
+        if self.fence.leads() { send(request).await } else { Err(ApiError::Superseded) }
     }
 
     pub fn all(&self, kind: KindId) -> kube::Api<DynamicObject> {
@@ -116,7 +122,7 @@ impl Api {
         let finalizers: Vec<_> = others.chain(present.then_some(finalizer)).collect();
         let patch =
             json!({"metadata": {"resourceVersion": object.metadata.resource_version, "finalizers": finalizers}});
-        let written = send(self.of(&object.key).patch(&object.key.name, &params(), &Patch::Merge(patch))).await?;
+        let written = self.write(self.of(&object.key).patch(&object.key.name, &params(), &Patch::Merge(patch))).await?;
         Ok(self.store.answered(object.key.kind, written))
     }
 
@@ -129,7 +135,7 @@ impl Api {
         let operations = serde_json::from_value(operations)
             .map_err(|error| ApiError::Failed { status: None, cause: error.to_string() })?;
         let patch = Patch::<()>::Json(operations);
-        let written = send(self.of(&object.key).patch_status(&object.key.name, &params(), &patch)).await?;
+        let written = self.write(self.of(&object.key).patch_status(&object.key.name, &params(), &patch)).await?;
         Ok(self.store.answered(object.key.kind, written))
     }
 

@@ -108,6 +108,9 @@ async fn pass(
     }
 
     let (mut connection, checked) = connect(engine, cloud, &config).await;
+    if !engine.fence.is_open() {
+        return Err(ApiError::Superseded);
+    }
     let mut problems: Vec<Problem> =
         connection.failure.clone().map(|error| Phase::Connect.problem(error)).into_iter().collect();
     if config.is_terminating() {
@@ -155,7 +158,7 @@ async fn connect(engine: &Engine, cloud: &dyn Cloud, config: &Object) -> (Connec
             Err(error) if error.class == Class::Terminal => (Err(error), None),
             verified => (Ok(session), verified.err()),
         },
-        (_, Ok(secret), _) => (cloud.connect(&config.spec, secret.as_ref()).await, None),
+        (_, Ok(secret), _) => (cloud.connect(&config.spec, secret.as_ref(), &engine.fence).await, None),
         // When everything is deleted at once, the Secret goes first, and the deletions still need it.
         (_, Err(_), Some(session)) if config.is_terminating() => (Ok(session.clone()), None),
         (_, Err(error), _) => (Err(error.clone()), None),

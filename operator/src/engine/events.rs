@@ -6,7 +6,7 @@ use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
 use kube::api::{ObjectMeta, PostParams};
 
 use super::Engine;
-use super::api::{FIELD_MANAGER, send};
+use super::api::FIELD_MANAGER;
 use super::health::shorten;
 use super::object::Object;
 
@@ -64,7 +64,7 @@ impl Engine {
                 count: Some(1),
                 ..Default::default()
             };
-            if let Err(error) = send(api.create(&PostParams::default(), &event)).await {
+            if let Err(error) = self.api.write(api.create(&PostParams::default(), &event)).await {
                 tracing::debug!(cause = error.cause(), "an event was not stored");
             }
         }

@@ -4,6 +4,8 @@ mod api;
 mod config;
 mod events;
 mod health;
+mod interval;
+mod lease;
 mod managed;
 mod object;
 mod queue;
@@ -22,15 +24,18 @@ use parking_lot::Mutex;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
-use windlass_contract::Cloud;
+use windlass_contract::{Cloud, Fence};
 
 use api::Api;
+pub use interval::parse_interval;
+use lease::Election;
 use object::Key;
-pub use object::parse_interval;
 use queue::Queue;
 use registry::{Registry, Role};
 use secrets::Secrets;
 use store::Store;
+
+const WHILE_FENCED: Duration = Duration::from_secs(1);
 
 pub struct Options {
     pub poll: Duration,
@@ -46,6 +51,8 @@ pub enum Fatal {
     Unreachable { url: String, cause: String },
     #[error("the cluster has no Windlass CRDs. Install them with: windlass crds | kubectl apply --server-side -f -")]
     NoCrds,
+    #[error("the Lease is now held by {0}, so this replica has stopped")]
+    LeaseLost(String),
     #[error("a watch ended unexpectedly; report it as a bug")]
     WatchEnded,
 }
@@ -62,7 +69,7 @@ pub struct Engine {
     connections: config::Connections,
     /// What each object's passes remember between them. All of it may be lost without harm.
     memories: Mutex<HashMap<Key, Recollection>>,
-    stop: CancellationToken,
+    fence: Fence,
 }
 
 #[derive(Default)]
@@ -81,7 +88,8 @@ impl Engine {
 
         let (registry, queue) = (Arc::new(Registry::new(clouds)), Arc::new(Queue::default()));
         let store = Arc::new(Store::new(registry.clone(), queue.clone()));
-        let api = Api::new(client.clone(), registry.clone(), store.clone());
+        let fence = Fence::default();
+        let api = Api::new(client.clone(), registry.clone(), store.clone(), fence.clone());
         let installation = api.installation().await.map_err(|error| unreachable(error.cause()))?;
         let mut any_installed = false;
         for (kind, _) in registry.iter().filter(|(_, served)| served.crd_name.is_some()) {
@@ -91,33 +99,48 @@ impl Engine {
             return Err(Fatal::NoCrds);
         }
         let secrets = Secrets::new(client, store.clone());
-        let (connections, memories, stop) = Default::default();
-        Ok(Self { options, installation, registry, api, store, queue, secrets, connections, memories, stop })
+        let (connections, memories) = Default::default();
+        Ok(Self { options, installation, registry, api, store, queue, secrets, connections, memories, fence })
     }
 
-    /// Works until `stop`, then lets the calls in flight finish.
-    pub async fn run(self, stop: CancellationToken) -> Result<(), Fatal> {
-        let engine = Arc::new(Self { stop, ..self });
+    /// Works until `stop`. With a `lease_namespace`, it works only while it holds the Lease there.
+    pub async fn run(self, stop: CancellationToken, lease_namespace: Option<&str>) -> Result<(), Fatal> {
+        let Some(namespace) = lease_namespace else { return Arc::new(self).work(stop).await };
+        let mut election = Election::new(self.api.client.clone(), namespace, self.fence.clone());
+        // The watches start afterwards, so a new leader sees all that the last one wrote.
+        let ending = match stop.run_until_cancelled(election.win()).await {
+            None => Ok(()),
+            Some(()) => tokio::select! {
+                ending = Arc::new(self).work(stop) => ending,
+                leader = election.hold() => return Err(Fatal::LeaseLost(leader)),
+            },
+        };
+        election.release().await;
+        ending
+    }
+
+    /// Works until `stop`, then lets the calls in flight finish. Dropping it abandons them.
+    async fn work(self: Arc<Self>, stop: CancellationToken) -> Result<(), Fatal> {
         let (mut watches, mut passes) = (JoinSet::new(), JoinSet::new());
-        let filled = watch::start(&engine, &mut watches);
+        let filled = watch::start(&self, &mut watches);
         let dispatch = async {
             // Deciding that nothing uses an object needs every kind's objects.
             filled.await;
-            tracing::info!(installation = engine.installation, "started");
+            tracing::info!(installation = self.installation, "started");
             loop {
-                let key = engine.queue.next().await;
+                let key = self.queue.next().await;
                 while passes.try_join_next().is_some() {}
-                passes.spawn(engine.clone().work_on(key));
+                passes.spawn(self.clone().work_on(key));
             }
         };
         let ending = tokio::select! {
-            () = engine.stop.cancelled() => Ok(()),
+            () = stop.cancelled() => Ok(()),
             _ = watches.join_next() => Err(Fatal::WatchEnded),
             () = dispatch => Ok(()),
         };
-        engine.stop.cancel();
+        self.fence.stop();
+        tracing::info!("stopping");
         while passes.join_next().await.is_some() {}
-        tracing::info!("stopped");
         ending
     }
 
@@ -130,6 +153,9 @@ impl Engine {
 
     /// One pass over one object. Returns when the next is due.
     async fn pass(&self, key: &Key) -> Option<Duration> {
+        if !self.fence.is_open() {
+            return Some(WHILE_FENCED);
+        }
         let recalled = self.memories.lock().remove(key);
         let Some(object) = self.store.get(key) else {
             self.connections.forget(key);

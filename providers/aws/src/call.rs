@@ -2,12 +2,15 @@
 
 use std::time::Duration;
 
-use windlass_contract::Class;
+use tokio::time::{Instant, timeout_at};
+use windlass_contract::{Class, Error, SEND_WITHIN};
 
 use crate::failure::Answer;
 use crate::session::Clients;
 
 const ATTEMPTS: u32 = 3;
+/// AWS lets an account create one load balancer every five seconds.
+const TURN_TO_COME: Duration = Duration::from_secs(3600);
 const FIRST_BACKOFF: Duration = Duration::from_millis(200);
 
 /// Sends an SDK request. `$action` is the IAM action that it needs, which a denial names.
@@ -50,21 +53,38 @@ impl Clients {
     where
         Sending: Future<Output = Answer<T>>,
     {
+        let (began, write) = (Instant::now(), !is_read(action));
         let mut attempt = 1;
         loop {
+            let turn = self.limiter.admit(action, write, &self.fence);
+            match write {
+                true => timeout_at(began + SEND_WITHIN, turn).await.unwrap_or_else(|_| Err(over_rate(action)))?,
+                false => turn.await?,
+            }
+            let sent = Instant::now();
             let failure = match send().await {
                 Ok(reply) => return Ok(reply),
                 Err(failure) => failure,
             };
             tracing::debug!(action, attempt, code = failure.code, "call failed");
-            let repeatable = failure.is_throttle() || (is_read(action) && failure.error.class == Class::Retryable);
-            if !repeatable || attempt == ATTEMPTS {
+            if failure.is_throttle() {
+                self.limiter.throttled(action, write, Instant::now().into_std());
+            }
+            let repeatable = failure.is_throttle() || (!write && failure.error.class == Class::Retryable);
+            let pause = (FIRST_BACKOFF * attempt * attempt).mul_f64(0.5 + fastrand::f64());
+            // A call that hung has held its worker long enough; the engine's back-off takes over.
+            let spent = if write { began.elapsed() } else { sent.elapsed() } + pause;
+            if !repeatable || attempt == ATTEMPTS || spent >= SEND_WITHIN {
                 return Err(failure);
             }
-            tokio::time::sleep((FIRST_BACKOFF * attempt * attempt).mul_f64(0.5 + fastrand::f64())).await;
+            tokio::time::sleep(pause).await;
             attempt += 1;
         }
     }
+}
+
+fn over_rate(action: &str) -> Error {
+    Error::waiting("RateLimited", TURN_TO_COME, format!("waiting for a turn under AWS's rate limit for {action}"))
 }
 
 fn is_read(action: &str) -> bool {

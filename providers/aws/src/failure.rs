@@ -94,6 +94,13 @@ impl Failure {
     }
 }
 
+/// A call that was not sent.
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self { error, code: String::new(), status: None, headers: None }
+    }
+}
+
 impl From<Failure> for Error {
     fn from(failure: Failure) -> Self {
         failure.error

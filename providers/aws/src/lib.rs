@@ -6,6 +6,7 @@ mod call;
 mod credentials_file;
 mod elbv2;
 mod failure;
+mod limiter;
 mod partition;
 mod policy;
 mod s3;
@@ -19,11 +20,14 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use serde_json::Value;
 use windlass_contract::tags::TagPolicy;
-use windlass_contract::{AnyKind, Cloud, ConfigFacts, Error, Result, SecretValue, Session, erase};
+use windlass_contract::{AnyKind, Cloud, ConfigFacts, Error, Fence, Result, SecretValue, Session, erase};
 use windlass_crds::aws::provider_config::{ProviderConfig, ProviderConfigSpec};
 use windlass_crds::{CustomResourceDefinition, manifest};
 
-pub struct Aws;
+#[derive(Default)]
+pub struct Aws {
+    limiters: Arc<limiter::Limiters>,
+}
 
 #[async_trait]
 impl Cloud for Aws {
@@ -46,8 +50,8 @@ impl Cloud for Aws {
         })
     }
 
-    async fn connect(&self, spec: &Value, secret: Option<&SecretValue>) -> Result<Arc<dyn Session>> {
-        Ok(Arc::new(session::AwsSession::connect(&parse(spec)?, secret).await?))
+    async fn connect(&self, spec: &Value, secret: Option<&SecretValue>, fence: &Fence) -> Result<Arc<dyn Session>> {
+        Ok(Arc::new(session::AwsSession::connect(&parse(spec)?, secret, self.limiters.clone(), fence.clone()).await?))
     }
 }
 

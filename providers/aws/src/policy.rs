@@ -98,6 +98,9 @@ fn text(value: Value) -> String {
 
 #[cfg(test)]
 mod tests {
+    use proptest::collection::vec;
+    use proptest::prelude::*;
+
     use super::*;
 
     fn meaning(statement: Value) -> Value {
@@ -119,6 +122,27 @@ mod tests {
         ];
         for (one, other) in pairs {
             assert_eq!(meaning(one), meaning(other));
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn shuffling_repeating_and_reformatting_keep_the_meaning(
+            (statements, shuffled) in vec(vec("[a-c]:[A-C*]", 1..4), 1..4).prop_flat_map(|statements| {
+                let each: Vec<_> = statements.iter().map(|names| Just(names.clone()).prop_shuffle()).collect();
+                (Just(statements), each.prop_shuffle())
+            })
+        ) {
+            let statement = |names: Value| {
+                json!({"Action": names, "Resource": names, "Principal": {"AWS": names}, "Condition": {"E": {"k": names}}})
+            };
+            let respelt = |names: &Vec<String>| if names.len() == 1 { json!(names[0]) } else { json!([names.clone(), names.clone()].concat()) };
+            let plain: Value = statements.iter().map(|names| statement(json!(names))).collect();
+            let other: Value = shuffled.iter().map(|names| statement(respelt(names))).collect();
+            let other = format!("{:#}", json!({"Version": "2012-10-17", "Statement": other}));
+            prop_assert_eq!(meaning(plain), canonical(&other, "aws").unwrap());
         }
     }
 

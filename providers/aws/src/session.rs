@@ -13,11 +13,12 @@ use aws_config::{BehaviorVersion, Region, SdkConfig};
 use aws_credential_types::Credentials;
 use aws_credential_types::provider::SharedCredentialsProvider;
 use parking_lot::Mutex;
-use windlass_contract::{Error, Result, SecretValue, Session};
+use windlass_contract::{Error, Fence, Result, SecretValue, Session};
 use windlass_crds::aws::provider_config::ProviderConfigSpec;
 
 use crate::credentials_file;
 use crate::failure::Failure;
+use crate::limiter::{Limiter, Limiters};
 
 const CONNECT_DEADLINE: Duration = Duration::from_secs(5);
 const CALL_DEADLINE: Duration = Duration::from_secs(20);
@@ -27,6 +28,8 @@ pub struct AwsSession {
     s3_endpoint: Option<String>,
     s3_path_style: bool,
     account: Account,
+    limiters: Arc<Limiters>,
+    fence: Fence,
     regions: Mutex<HashMap<String, Arc<Clients>>>,
 }
 
@@ -38,6 +41,8 @@ enum Account {
 
 /// The clients for one region. Each is made on first use, and all share the session's credentials.
 pub struct Clients {
+    pub limiter: Arc<Limiter>,
+    pub fence: Fence,
     config: SdkConfig,
     s3_path_style: bool,
     ec2: OnceLock<aws_sdk_ec2::Client>,
@@ -48,15 +53,20 @@ pub struct Clients {
 }
 
 impl AwsSession {
-    pub async fn connect(spec: &ProviderConfigSpec, secret: Option<&SecretValue>) -> Result<Self> {
+    pub async fn connect(
+        spec: &ProviderConfigSpec,
+        secret: Option<&SecretValue>,
+        limiters: Arc<Limiters>,
+        fence: Fence,
+    ) -> Result<Self> {
         let config = sdk_config(spec, read_credentials(spec, secret)?).await;
         let declared = spec.endpoint.clone().unwrap_or_default();
         let s3_endpoint =
             declared.url.or_else(|| variable("AWS_ENDPOINT_URL_S3")).or(config.endpoint_url().map(Into::into));
         let s3_path_style =
             declared.s3_path_style.unwrap_or_else(|| s3_endpoint.as_deref().is_some_and(has_no_subdomains));
-        let account = identify(&Clients::new(config.clone(), s3_path_style)).await?;
-        let session = Self { config, s3_endpoint, s3_path_style, account, regions: Mutex::default() };
+        let account = identify(&Clients::new(config.clone(), s3_path_style, Arc::default(), fence.clone())).await?;
+        let session = Self { config, s3_endpoint, s3_path_style, account, limiters, fence, regions: Mutex::default() };
 
         match &spec.account_id {
             Some(expected) if session.aws_account().as_ref() != Some(expected) => Err(Error::terminal(
@@ -84,9 +94,12 @@ impl AwsSession {
     }
 
     pub fn clients(&self, region: &str) -> Arc<Clients> {
-        let regional = || self.config.to_builder().region(Region::new(region.to_owned())).build();
-        let mut regions = self.regions.lock();
-        regions.entry(region.into()).or_insert_with(|| Arc::new(Clients::new(regional(), self.s3_path_style))).clone()
+        let new = || {
+            let config = self.config.to_builder().region(Region::new(region.to_owned())).build();
+            let limiter = self.limiters.of(self.account(), region);
+            Arc::new(Clients::new(config, self.s3_path_style, limiter, self.fence.clone()))
+        };
+        self.regions.lock().entry(region.into()).or_insert_with(new).clone()
     }
 }
 
@@ -107,9 +120,9 @@ impl Session for AwsSession {
 }
 
 impl Clients {
-    fn new(config: SdkConfig, s3_path_style: bool) -> Self {
+    fn new(config: SdkConfig, s3_path_style: bool, limiter: Arc<Limiter>, fence: Fence) -> Self {
         let (ec2, elb, s3, sts, waf) = Default::default();
-        Self { config, s3_path_style, ec2, elb, s3, sts, waf }
+        Self { limiter, fence, config, s3_path_style, ec2, elb, s3, sts, waf }
     }
 
     pub fn ec2(&self) -> &aws_sdk_ec2::Client {

@@ -9,7 +9,7 @@ use windlass_crds::CustomResourceDefinition;
 use windlass_crds::config::{Allow, SecretRef};
 
 use crate::tags::TagPolicy;
-use crate::{AnyKind, Result, SecretValue};
+use crate::{AnyKind, Fence, Result, SecretValue};
 
 #[async_trait]
 pub trait Cloud: Send + Sync {
@@ -22,7 +22,8 @@ pub trait Cloud: Send + Sync {
     fn config_facts(&self, spec: &Value) -> Result<ConfigFacts>;
 
     /// Makes a session and proves its credentials. `secret` is the value that [`ConfigFacts::secret`] names.
-    async fn connect(&self, spec: &Value, secret: Option<&SecretValue>) -> Result<Arc<dyn Session>>;
+    /// The session must ask `fence` before every call.
+    async fn connect(&self, spec: &Value, secret: Option<&SecretValue>, fence: &Fence) -> Result<Arc<dyn Session>>;
 }
 
 #[derive(Clone, Debug, Default)]

@@ -8,6 +8,9 @@ use windlass_crds::manifest::Managed;
 
 use crate::{Context, Ids, Need, Outcome, Plan, Result, Session};
 
+/// A write that cannot be sent this soon is not sent, so the checks before it still hold when it lands.
+pub const SEND_WITHIN: Duration = Duration::from_secs(5);
+
 pub type Parameters<K> = <<K as Kind>::Api as Managed>::Parameters;
 
 #[async_trait]
@@ -54,7 +57,7 @@ pub trait Kind: Send + Sync + 'static {
 pub struct Settling {
     /// While no read has shown the resource.
     pub unseen: Duration,
-    /// Once one has: the next may still reach a replica that lags.
+    /// From the first that has: the next may still reach a replica that lags.
     pub seen: Duration,
 }
 

@@ -42,6 +42,8 @@ pub struct Claimant {
     pub owner: Owner,
     /// The object only watches, which needs no ownership.
     pub observer: bool,
+    /// Its policies do not let it write the tag that a take-over needs.
+    pub lacks_update: bool,
     pub adopts_unowned: bool,
     pub adopts_from: Option<String>,
     pub takes_over_from: Vec<String>,
@@ -61,6 +63,16 @@ impl Claimant {
     /// Judges the resource described as `what` by its owner tag. `recorded` says that the object's
     /// record names this very resource.
     pub fn judge(&self, what: &str, mark: Option<&str>, recorded: bool) -> Verdict {
+        match self.by_rights(what, mark, recorded) {
+            Verdict::Adoptable if self.lacks_update => Verdict::Refused(Error::terminal(
+                if mark.is_some() { "OwnedByAnother" } else { "NotOwned" },
+                format!("taking over {what} writes its owner tag. Add Update to spec.managementPolicies"),
+            )),
+            verdict => verdict,
+        }
+    }
+
+    fn by_rights(&self, what: &str, mark: Option<&str>, recorded: bool) -> Verdict {
         let Some(mark) = mark else {
             if recorded {
                 return Verdict::Ours;

@@ -58,6 +58,8 @@ pub enum Outcome {
     Done,
     /// Done, and later steps find this id under the change's key.
     Made(String),
+    /// A part is done, as the message says. The engine checks that it is still wanted, and sends it again.
+    Partial(String),
     /// Under way, as the message says. The engine observes again shortly.
     Pending(String),
 }

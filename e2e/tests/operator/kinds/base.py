@@ -50,6 +50,8 @@ class Kind(ABC):
     first_read: str
     create_call: str
     delete_call: str
+    # The error code and status with which that first read says "absent".
+    not_found: tuple[str, int]
     # Cases by name. Each is made for an account, since some need things to refer to.
     fields: dict[str, Callable[..., Field]]
 

@@ -392,6 +392,7 @@ class Bucket(Kind):
     kind, api_version = "Bucket", "s3.aws.windlass.dev/v1beta1"
     example_file, example_name = "buckets.yaml", "site"
     first_read, create_call, delete_call = "GetBucketTagging", "CreateBucket", "DeleteBucket"
+    not_found = ("NoSuchBucket", 404)
 
     def __init__(self):
         self.least = {"region": REGION}

@@ -394,7 +394,7 @@ def authenticate(account):
 class LoadBalancer(Kind):
     kind, api_version = "LoadBalancer", "elbv2.aws.windlass.dev/v1beta1"
     example_file, example_name = "load-balancers.yaml", "admin"
-    first_read = "DescribeLoadBalancers"
+    first_read, not_found = "DescribeLoadBalancers", ("LoadBalancerNotFound", 400)
     create_call, delete_call = "CreateLoadBalancer", "DeleteLoadBalancer"
 
     def __init__(self):

@@ -14,6 +14,8 @@ use crate::engine::health::{Phase, Problem, now};
 
 /// Work that the cloud reports as under way, such as emptying a huge bucket, may take this long.
 const UNDER_WAY: Duration = Duration::from_secs(24 * 3600);
+/// After this many, the object gives up its worker for a moment.
+const PARTS_IN_A_PASS: usize = 50;
 
 impl Rights {
     pub(super) fn allow(self, effect: Effect) -> bool {
@@ -41,19 +43,14 @@ impl Pass<'_> {
                 self.checkpoint(link, plan, *rights).await?;
                 checked = true;
             }
-            if ready && self.send(link, change, *rights, &mut ids).await {
+            if ready && self.send(link, change, *rights, &mut ids).await? {
                 written = true;
-                // Taking over a resource's children waits until a read shows that it is ours.
-                if *rights != Rights::Change {
-                    break;
-                }
-            } else if *rights == Rights::Claim && ready {
-                break;
             } else {
                 not_done.insert(&change.key);
             }
-            if self.engine.stop.is_cancelled() {
-                return Err(Stop::Superseded);
+            // After a create or a claim, the rest waits until a read shows that the resource is ours.
+            if ready && *rights != Rights::Change {
+                break;
             }
         }
         Ok(written)
@@ -65,19 +62,13 @@ impl Pass<'_> {
         self.failed.get(&change.key).cloned().or_else(held)
     }
 
-    /// Before a round's first write: proves that the object is still as it was read, and stores
-    /// what a crash must not lose. For a create, that is the mark of intent.
+    /// Before a round's first write: stores what a crash must not lose, which for a create or a claim
+    /// is the mark of intent, and proves that the object is still as it was read.
     async fn checkpoint(&mut self, link: &Link, plan: &Plan, rights: Rights) -> Result<(), Stop> {
-        if self.engine.stop.is_cancelled() {
-            return Err(Stop::Superseded);
-        }
+        let intent = |stage| Record { stage, id: None, first_seen_at: None, digest: None, ..self.record_or_new(link) };
         let mut record = match rights {
-            Rights::Create => Some(Record {
-                stage: Stage::Requested,
-                create_requested_at: Some(now()),
-                digest: None,
-                ..self.record_or_new(link)
-            }),
+            Rights::Create => Some(Record { create_requested_at: Some(now()), ..intent(Stage::Requested) }),
+            Rights::Claim => Some(intent(Stage::Adopting)),
             _ => self.status.record.clone(),
         };
         if let Some(record) = record.as_mut().filter(|_| !self.object.is_terminating()) {
@@ -85,27 +76,53 @@ impl Pass<'_> {
         }
 
         let status = Status { record, ..self.status.clone() };
-        if json!(status.record) == self.object.status["record"] {
-            let live = self.engine.api.read(&self.object).await?;
-            if live.metadata.resource_version != self.object.metadata.resource_version {
-                return Err(Stop::Superseded);
-            }
-        } else {
+        if json!(status.record) != self.object.status["record"] {
             self.object = self.engine.api.write_status(&self.object, &json!(status)).await?;
             self.engine.publish(&self.object, std::mem::take(&mut self.events)).await;
+        } else if !self.object.is_terminating() {
+            // A deletion checks before each of its calls anyway.
+            self.check_unchanged().await?;
         }
         self.status = status;
         Ok(())
     }
 
-    async fn send(&mut self, link: &Link, change: &Change, rights: Rights, ids: &mut Ids) -> bool {
-        tracing::debug!(change = ?change.key, "applying");
-        let outcome = change.step.apply(link.session.as_ref(), &link.context, ids).await;
+    async fn check_unchanged(&self) -> Result<(), Stop> {
+        let live = self.engine.api.read(&self.object).await?;
+        match live.metadata.resource_version == self.object.metadata.resource_version {
+            true => Ok(()),
+            false => Err(Stop::Superseded),
+        }
+    }
+
+    /// Sends a change, part by part if it comes in parts. Nothing is destroyed on the word of a
+    /// cache: Orphan, a pause or `allow.deletion: false` stops a deletion at its next call.
+    async fn carry_out(&mut self, link: &Link, change: &Change, ids: &Ids) -> Result<Result<Outcome, Error>, Stop> {
+        let mut parts = 1;
+        loop {
+            if change.effect == Effect::Delete {
+                if self.engine.api.read(&link.config).await?.spec != link.config.spec {
+                    return Err(Stop::Superseded);
+                }
+                self.check_unchanged().await?;
+            }
+            tracing::debug!(change = ?change.key, "applying");
+            match change.step.apply(link.session.as_ref(), &link.context, ids).await {
+                Ok(Outcome::Partial(_)) if parts < PARTS_IN_A_PASS => parts += 1,
+                outcome => return Ok(outcome),
+            }
+            self.memory.ledger.deleted |= change.effect == Effect::Delete;
+        }
+    }
+
+    /// Says whether the change is done.
+    async fn send(&mut self, link: &Link, change: &Change, rights: Rights, ids: &mut Ids) -> Result<bool, Stop> {
+        let outcome = self.carry_out(link, change, ids).await?;
         let unanswered = outcome.as_ref().is_err_and(|error| error.unanswered);
         let done = matches!(outcome, Ok(Outcome::Done | Outcome::Made(_)));
         match change.effect {
             Effect::Create if unanswered => self.memory.ledger.unanswered_create = Some(Instant::now()),
-            Effect::Create if outcome.is_err() => self.forget_create(),
+            _ if rights != Rights::Change && outcome.is_err() && !unanswered => self.forget_intent(),
             Effect::Create => {}
             _ if done || unanswered => {
                 let purpose = self.purpose(link, change, rights);
@@ -115,7 +132,9 @@ impl Pass<'_> {
         }
 
         let error = match outcome {
-            Ok(Outcome::Pending(message)) => Error::waiting("InProgress", UNDER_WAY, message),
+            Ok(Outcome::Partial(message) | Outcome::Pending(message)) => {
+                Error::waiting("InProgress", UNDER_WAY, message)
+            }
             Err(error) => {
                 let error = Error { message: link.context.resolved.redact(&error.message), ..error };
                 match (change.effect, change.differences.as_slice()) {
@@ -131,11 +150,11 @@ impl Pass<'_> {
                 if let Some(record) = self.status.record.as_mut().filter(|_| !change.notes.is_empty()) {
                     record.notes.get_or_insert_default().extend(change.notes.clone());
                 }
-                return true;
+                return Ok(true);
             }
         };
         self.failed.insert(change.key.clone(), phase(change).problem(error));
-        false
+        Ok(false)
     }
 
     fn purpose(&self, link: &Link, change: &Change, rights: Rights) -> Purpose {

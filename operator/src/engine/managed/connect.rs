@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
 use kube::core::{Selector, SelectorExt};
 use windlass_contract::{Claimant, ConfigFacts, Context, Error, Goal, Owner, Session};
 use windlass_crds::config::Allow;
@@ -74,7 +75,7 @@ impl Pass<'_> {
             return refuse(format!("the kind {kind}"), "Add it to spec.allow.kinds there");
         }
         let Some(selector) = allow.namespaces.clone() else { return Ok(()) };
-        let selector = Selector::try_from(selector).map_err(|error| {
+        let selector = Selector::try_from(LabelSelector::from(selector)).map_err(|error| {
             Error::terminal(
                 "InvalidSpec",
                 format!("ProviderConfig {config}: spec.allow.namespaces: {error}. Correct it"),
@@ -112,11 +113,16 @@ impl Pass<'_> {
         Err(Error::terminal("IdentityChanged", message))
     }
 
+    pub(super) fn owner(&self, Key { kind, namespace, name }: &Key) -> Owner {
+        Owner::new(&self.engine.installation, &self.engine.registry[*kind].resource.kind, namespace, name)
+    }
+
     fn claimant(&self, config_name: &str, allow: &Allow) -> Claimant {
-        let (Key { kind, namespace, name }, options) = (&self.object.key, &self.engine.options);
+        let options = &self.engine.options;
         let writes = [ManagementAction::Create, ManagementAction::Update, ManagementAction::Delete];
         Claimant {
-            owner: Owner::new(&self.engine.installation, &self.engine.registry[*kind].resource.kind, namespace, name),
+            owner: self.owner(&self.object.key),
+            lacks_update: !self.envelope.permits(ManagementAction::Update),
             observer: options.observe_only || !writes.into_iter().any(|action| self.envelope.permits(action)),
             adopts_unowned: self.envelope.adoption_policy == AdoptionPolicy::IfUnowned,
             adopts_from: self.object.annotation(annotation::ADOPT_FROM).map(|owner| owner.trim().into()),

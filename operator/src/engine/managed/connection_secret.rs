@@ -36,7 +36,9 @@ impl Pass<'_> {
         let Some(mut secret) = send(api.get_opt(name)).await? else {
             let metadata =
                 ObjectMeta { name: Some(name.into()), owner_references: Some(vec![owner]), ..Default::default() };
-            send(api.create(&params, &Secret { metadata, data, type_: Some(TYPE.into()), ..Default::default() }))
+            self.engine
+                .api
+                .write(api.create(&params, &Secret { metadata, data, type_: Some(TYPE.into()), ..Default::default() }))
                 .await?;
             return Ok(());
         };
@@ -50,7 +52,7 @@ impl Pass<'_> {
         };
         if !unchanged || controller.uid != owner.uid {
             *controller = owner;
-            send(api.replace(name, &params, &Secret { data, ..secret })).await?;
+            self.engine.api.write(api.replace(name, &params, &Secret { data, ..secret })).await?;
         }
         Ok(())
     }
@@ -61,7 +63,10 @@ impl Pass<'_> {
         {
             let unchanged =
                 Preconditions { resource_version: secret.metadata.resource_version, uid: secret.metadata.uid };
-            send(self.secrets().delete(name, &DeleteParams::default().preconditions(unchanged))).await?;
+            self.engine
+                .api
+                .write(self.secrets().delete(name, &DeleteParams::default().preconditions(unchanged)))
+                .await?;
         }
         Ok(())
     }

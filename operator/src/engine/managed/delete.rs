@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use windlass_contract::{Error, Goal, Presence};
-use windlass_crds::envelope::{AdoptionPolicy, DeletionPolicy, FINALIZER, ManagementAction, annotation};
+use windlass_crds::envelope::{AdoptionPolicy, DeletionPolicy, FINALIZER, ManagementAction};
 
-use super::observe::{Rights, View};
+use super::observe::{Rights, View, adopts_from};
 use super::stance::Stance;
 use super::{Link, Pass, ROUNDS, Stop};
 use crate::engine::events::Event;
@@ -27,6 +27,10 @@ impl Pass<'_> {
         self.readiness = Some(Readiness::Deleting);
         let event = match self.part().await? {
             Parting::Deleted => Some(Event::normal("DeletedExternalResource", format!("deleted {}", self.resource()))),
+            Parting::Kept(why) if self.memory.ledger.deleted => Some(Event::warning(
+                "OrphanedExternalResource",
+                format!("stopped deleting {} part of the way, because {why}", self.resource()),
+            )),
             Parting::Kept(why) if self.status.record.is_some() => {
                 Some(Event::normal("OrphanedExternalResource", format!("kept {}, because {why}", self.resource())))
             }
@@ -47,7 +51,7 @@ impl Pass<'_> {
             return Ok(Parting::Kept(why));
         }
         match self.destroy().await {
-            // With no record there was never a create, so broken credentials must not trap the object.
+            // With no record there was never a create or a claim, so broken credentials must not trap the object.
             Err(Stop::Problem(problem)) if self.status.record.is_none() && problem.phase != Phase::Delete => {
                 Ok(Parting::OwnsNothing)
             }
@@ -105,10 +109,6 @@ impl Pass<'_> {
             if plan.changes.is_empty() {
                 return Ok(if self.memory.ledger.deleted { Parting::Deleted } else { Parting::OwnsNothing });
             }
-            // The cache may not yet show an `allow.deletion: false` that was applied just before the deletion.
-            if self.engine.api.read(&link.config).await?.spec != link.config.spec {
-                return Err(Stop::Superseded);
-            }
             let view = View { found, plan, rights: Rights::Change };
             if round == ROUNDS || !self.apply(&link, &view).await? {
                 self.collect_obstacles(&view);
@@ -137,17 +137,13 @@ impl Pass<'_> {
 
     /// A live object that is set to take the resource over. `mark` is `None` if the resource is absent.
     fn heir(&self, link: &Link, mark: Option<Option<&str>>) -> Option<String> {
-        let ours = link.context.claimant.owner.mark();
-        let claims = |other: &Object| {
-            let adopts_unowned =
-                other.envelope().is_ok_and(|envelope| envelope.adoption_policy == AdoptionPolicy::IfUnowned);
-            let same_region =
-                self.kind.parse(&other.spec["forProvider"]).map_or(true, |spec| spec.region() == link.context.region);
-            let named_us = other.annotation(annotation::ADOPT_FROM).map(str::trim) == Some(&ours);
-            same_region && (named_us || (adopts_unowned && mark == Some(None)))
-        };
-        let namesakes = self.engine.store.users(&Use::ExternalName(self.object.key.kind, link.context.name.clone()));
-        let heir = namesakes.iter().find(|other| mark.is_some() && !other.is_terminating() && claims(other))?;
+        let unmarked = mark?.is_none();
+        let adopts_unowned =
+            |rival: &Object| rival.envelope().is_ok_and(|spec| spec.adoption_policy == AdoptionPolicy::IfUnowned);
+        let heir = self
+            .rivals(link)
+            .into_iter()
+            .find(|rival| adopts_from(rival, link) || (unmarked && adopts_unowned(rival)))?;
         Some(self.engine.registry.describe(&heir.key))
     }
 }

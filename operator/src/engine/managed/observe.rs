@@ -1,15 +1,17 @@
 //! Looks at the cloud, and brings the record up to date with what it shows.
 
-use std::time::Duration;
+use std::sync::Arc;
 
 use serde_json::Value;
 use windlass_contract::{Error, Found, Presence, Sighting};
 use windlass_crds::envelope::ManagementAction;
+use windlass_crds::envelope::annotation::ADOPT_FROM;
 use windlass_crds::status::Stage;
 
 use super::stance::{Evidence, Stance, stance};
 use super::{Link, Pass, Plan, Stop};
 use crate::engine::health::{Phase, Readiness};
+use crate::engine::object::{Object, Use};
 
 /// What one look at the cloud showed, and what may be done about it.
 pub struct View {
@@ -56,12 +58,8 @@ impl Pass<'_> {
 
     pub(super) async fn look(&mut self, link: &mut Link) -> Result<(Sighting, Stance), Stop> {
         link.context.memory = self.memory_for(link);
-        let ledger = &self.memory.ledger;
         // Taken before the read: an answer is only as fresh as its question.
-        let since_request = self.since_create_request().map(|elapsed| elapsed.saturating_sub(Duration::from_secs(1)));
-        let since_unanswered = ledger.unanswered_create.map(|at| at.elapsed());
-        let since_create = since_request.map(|elapsed| since_unanswered.map_or(elapsed, |other| other.min(elapsed)));
-
+        let since_create = self.since_create().filter(|_| !self.memory.ledger.deleted);
         let sighting = link
             .declaration
             .look(link.session.as_ref(), &link.context)
@@ -72,7 +70,7 @@ impl Pass<'_> {
             presence: &sighting.presence,
             claimant: &link.context.claimant,
             record: self.status.record.as_ref(),
-            since_create: since_create.filter(|_| !ledger.deleted),
+            since_create,
             settling: self.kind.settling(),
         });
         Ok((sighting, stance))
@@ -93,27 +91,43 @@ impl Pass<'_> {
                 // A resource's first settings are part of its creation.
                 Ok(if may_update || self.stage() == Some(Stage::Configuring) { Rights::Change } else { Rights::Watch })
             }
-            Stance::Adoptable if may_update => {
-                // Whatever is recorded was about another resource, or from before another owner had this one.
-                self.status.record = None;
-                Ok(Rights::Claim)
-            }
             Stance::Adoptable => {
-                let message =
-                    format!("adopting {} writes its owner tag. Add Update to spec.managementPolicies", self.resource());
-                Err(Phase::Observe.problem(Error::terminal("NotOwned", message)).into())
+                self.refuse_tug_of_war(link, found.and_then(|found| found.mark.owner()))?;
+                // Any other record was about another resource, or from before another owner had this one.
+                self.status.record.take_if(|record| record.stage != Stage::Adopting);
+                Ok(Rights::Claim)
             }
             Stance::Foreign(error) => {
                 match error.reason {
                     _ if link.context.claimant.observer => {}
                     "OwnedByAnother" => self.status.record = None,
                     "NameTaken" => self.record_absent(),
-                    _ if self.stage() == Some(Stage::Requested) => self.forget_create(),
+                    _ if matches!(self.stage(), Some(Stage::Requested | Stage::Adopting)) => self.forget_intent(),
                     _ => {}
                 }
                 Err(Phase::Observe.problem(error).into())
             }
         }
+    }
+
+    /// Two objects that name each other in `adopt-from` would swap the tag for ever, so its holder keeps it.
+    fn refuse_tug_of_war(&self, link: &Link, mark: Option<&str>) -> Result<(), Stop> {
+        let holds_it = |rival: &&Arc<Object>| Some(&*self.owner(&rival.key).mark()) == mark && adopts_from(rival, link);
+        let rivals = self.rivals(link);
+        let Some(holder) = rivals.iter().find(holds_it) else { return Ok(()) };
+        let holder = self.engine.registry.describe(&holder.key);
+        let message = format!("this object and {holder} name each other in {ADOPT_FROM}. Remove it from {holder}");
+        Err(Phase::Observe.problem(Error::terminal("OwnedByAnother", message)).into())
+    }
+
+    /// The live objects that name the same resource.
+    pub(super) fn rivals(&self, link: &Link) -> Vec<Arc<Object>> {
+        let mut rivals = self.engine.store.users(&Use::ExternalName(self.object.key.kind, link.context.name.clone()));
+        rivals.retain(|rival| {
+            let spec = self.kind.parse(&rival.spec["forProvider"]);
+            !rival.is_terminating() && spec.map_or(true, |spec| spec.region() == link.context.region)
+        });
+        rivals
     }
 
     fn right_to_create(&mut self, link: &Link) -> Result<Rights, Stop> {
@@ -136,4 +150,9 @@ impl Pass<'_> {
             None => Ok(Rights::Create),
         }
     }
+}
+
+/// Whether `rival` asks to take over from the object that the link is for.
+pub fn adopts_from(rival: &Object, link: &Link) -> bool {
+    rival.annotation(ADOPT_FROM).map(str::trim) == Some(&link.context.claimant.owner.mark())
 }

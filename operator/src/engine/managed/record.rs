@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use windlass_contract::Memory;
-use windlass_crds::status::{Loss, Record, Stage};
+use windlass_contract::{Memory, SEND_WITHIN};
+use windlass_crds::status::{Loss, Record, Stage, Time};
 
 use super::{Link, Pass, Plan};
 use crate::engine::events::Event;
@@ -19,7 +19,7 @@ impl Pass<'_> {
     pub(super) fn memory_for(&self, link: &Link) -> Memory {
         let Some(record) = self.status.record.clone() else { return Memory::default() };
         Memory {
-            create_sent: self.since_create_request().filter(|_| record.stage == Stage::Requested),
+            create_sent: record.create_requested_at.as_ref().map(elapsed).filter(|_| record.stage == Stage::Requested),
             settled: record.digest.as_ref() == Some(&link.digest) && record.unapplied.is_none(),
             id: record.id,
             // An observer puts nothing back to its default, so it does not report that as drift.
@@ -28,9 +28,16 @@ impl Pass<'_> {
         }
     }
 
-    pub(super) fn since_create_request(&self) -> Option<Duration> {
-        let requested = self.status.record.as_ref()?.create_requested_at.as_ref()?;
-        Some(jiff::Timestamp::now().duration_since(requested.0).try_into().unwrap_or_default())
+    /// The time since a create could last have reached the cloud or, once its result has shown, since it did.
+    pub(super) fn since_create(&self) -> Option<Duration> {
+        // Recorded times are whole seconds.
+        const GRAIN: Duration = Duration::from_secs(1);
+        let record = self.status.record.as_ref()?;
+        if record.stage != Stage::Requested {
+            return Some(elapsed(record.first_seen_at.as_ref()?).saturating_sub(GRAIN));
+        }
+        let since_sent = elapsed(record.create_requested_at.as_ref()?).saturating_sub(GRAIN + SEND_WITHIN);
+        Some(self.memory.ledger.unanswered_create.map_or(since_sent, |given_up| given_up.elapsed().min(since_sent)))
     }
 
     /// The record, or a new one for the resource that the link leads to.
@@ -49,10 +56,10 @@ impl Pass<'_> {
         let mut record = self.record_or_new(link);
         match self.stage() {
             Some(Stage::Requested) => {
-                record.stage = Stage::Configuring;
+                (record.stage, record.first_seen_at) = (Stage::Configuring, Some(now()));
                 self.events.push(Event::normal("CreatedExternalResource", format!("created {}", self.resource())));
             }
-            Some(Stage::Vanished) => record.stage = Stage::Established,
+            Some(Stage::Adopting | Stage::Vanished) => record.stage = Stage::Established,
             _ => {}
         }
         record.id = id.or(record.id);
@@ -70,11 +77,11 @@ impl Pass<'_> {
             self.status.last_loss = Some(Loss { time: Some(now()), message });
             self.memory.ledger.clear();
         }
-        self.forget_create();
+        self.forget_intent();
     }
 
-    /// No create is outstanding. An object that has never had a resource is free to change its name again.
-    pub(super) fn forget_create(&mut self) {
+    /// No create or claim is outstanding. An object that has never had a resource is free to change its name again.
+    pub(super) fn forget_intent(&mut self) {
         let record = self.status.record.take().filter(|_| self.status.last_loss.is_some());
         self.status.record =
             record.map(|record| Record { stage: Stage::Vanished, id: None, create_requested_at: None, ..record });
@@ -112,6 +119,10 @@ pub fn settle(record: &mut Record, plan: &Plan, digest: &str) {
 /// Whether a difference came about in the cloud, rather than by an edit.
 pub fn is_drift(record: &Record, field: &str, digest: &str) -> bool {
     record.digest.as_deref() == Some(digest) && !record.unapplied.iter().flatten().any(|unapplied| unapplied == field)
+}
+
+fn elapsed(time: &Time) -> Duration {
+    jiff::Timestamp::now().duration_since(time.0).try_into().unwrap_or_default()
 }
 
 fn some<T: Default + PartialEq>(collection: T) -> Option<T> {

@@ -95,6 +95,8 @@ impl Pass<'_> {
         let before = self.status.conditions.clone().unwrap_or_default();
         let health = match ending {
             Err(Stop::Released) => return None,
+            // Calls that the fence turned back say nothing about the resource.
+            _ if !self.engine.fence.is_open() => None,
             Err(Stop::Superseded) => None,
             Err(Stop::Paused) => Some(Health::Paused),
             Err(Stop::Problem(problem)) => {

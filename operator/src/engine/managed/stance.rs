@@ -23,7 +23,7 @@ pub struct Evidence<'a, AtProvider> {
     pub presence: &'a Presence<AtProvider>,
     pub claimant: &'a Claimant,
     pub record: Option<&'a Record>,
-    /// The time since a create last could have reached the cloud, unless this object has deleted its result.
+    /// The time since the create, or since its result first showed, unless this object has deleted its result.
     pub since_create: Option<Duration>,
     pub settling: Settling,
 }

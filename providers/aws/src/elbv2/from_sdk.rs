@@ -85,10 +85,10 @@ pub fn group(group: sdk::TargetGroup) -> Group {
     }
 }
 
-/// `None` for a target that is on its way out.
+/// `None` for a target that is on its way out. `unhealthy.draining` is a state of one that stays registered.
 pub fn registered_target(description: sdk::TargetHealthDescription, group_port: i32) -> Option<Address> {
     let state = required(description.target_health.and_then(|health| health.state));
-    let target = description.target.filter(|_| !state.ends_with("draining"))?;
+    let target = description.target.filter(|_| state != "draining")?;
     Some(Address::new(&target.id?, target.port.unwrap_or(group_port)))
 }
 

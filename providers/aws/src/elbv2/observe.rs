@@ -93,6 +93,7 @@ async fn groups(clients: &Clients, spec: &Spec, context: &Context, observed: &Ob
     let concerns_us = |group: &Group| {
         group.name.starts_with(&prefix)
             || noted.contains(&group.arn.as_str())
+            || context.memory.notes.contains_key(&pairing::intent_key(&group.name))
             || declared.iter().any(|declared| declared.external_name.as_ref() == Some(&group.name))
             || observed.balancer.as_ref().is_some_and(|balancer| group.balancer_arns.contains(&balancer.arn))
     };
@@ -127,17 +128,17 @@ async fn listeners(clients: &Clients, spec: &Spec, context: &Context, balancer_a
     listeners.sort_by_key(|listener| listener.port);
 
     for listener in &mut listeners {
-        let Some(declared) = spec.listeners.iter().flatten().find(|declared| declared.port == listener.port) else {
-            continue;
-        };
-        if context.manages(&format!("{}.rules", listener_key(listener.port)), declared.rules.is_some()) {
+        let declared = spec.listeners.iter().flatten().find(|declared| declared.port == listener.port);
+        let field = format!("{}.rules", listener_key(listener.port));
+        // An undeclared listener is about to be deleted, and its rules with it.
+        if declared.is_none_or(|declared| context.manages(&field, declared.rules.is_some())) {
             let request = clients.elb().describe_rules().listener_arn(&listener.arn).page_size(PAGE);
             let rules =
                 pages!(clients, "elasticloadbalancing:DescribeRules", request, set_marker <- next_marker, rules)?;
             listener.rules = rules.into_iter().filter_map(from_sdk::rule).collect();
             listener.rules.sort_by_key(|rule| rule.priority);
         }
-        if listener.transport.is_secure() && is_secure(&declared.protocol) {
+        if listener.transport.is_secure() && declared.is_some_and(|declared| is_secure(&declared.protocol)) {
             let request = clients.elb().describe_listener_certificates().listener_arn(&listener.arn).page_size(PAGE);
             let action = "elasticloadbalancing:DescribeListenerCertificates";
             let all = pages!(clients, action, request, set_marker <- next_marker, certificates)?;

@@ -23,6 +23,11 @@ pub fn note_key(group: &Group) -> String {
     format!("{NOTE_PREFIX}{}", group.arn)
 }
 
+/// The note that a group of this name in AWS is being made. It finds the group after a crash and an edit.
+pub fn intent_key(aws_name: &str) -> String {
+    format!("making/{aws_name}")
+}
+
 pub fn noted_arns(context: &Context) -> impl Iterator<Item = &str> {
     context.memory.notes.keys().filter_map(|key| key.strip_prefix(NOTE_PREFIX))
 }

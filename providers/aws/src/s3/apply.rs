@@ -15,8 +15,7 @@ use crate::session::AwsSession;
 /// A role, or versioning on the destination, may have been made a moment ago.
 const PROPAGATION: Duration = Duration::from_secs(120);
 const NOT_YET_VISIBLE: [&str; 2] = ["Invalid principal in policy", "must have versioning enabled"];
-/// Pages of 1,000 versions to delete before the object gives up its worker for a moment.
-const PAGES_AT_A_TIME: usize = 20;
+const MOST_IN_A_BATCH: usize = 1000;
 
 pub async fn apply(session: &AwsSession, context: &Context, step: &Step) -> Result<Outcome> {
     let bucket = Addressee::new(session, context);
@@ -122,38 +121,48 @@ async fn create(bucket: &Addressee, region: &str, tags: &Tags, object_lock: bool
     }
 }
 
-/// Deletes every version and delete marker. It never bypasses Object Lock.
+/// Deletes one page of versions and delete markers. It never bypasses Object Lock.
 async fn empty(bucket: &Addressee) -> Result<Outcome> {
-    for _ in 0..PAGES_AT_A_TIME {
-        // What has been deleted is no longer listed, so every page is the first.
-        let Some(page) = s3!(bucket, "ListBucketVersions", list_object_versions()).none_on(&["NoSuchBucket"])? else {
-            return Ok(Outcome::Done);
-        };
-        let versions = page.versions().iter().map(|version| (&version.key, &version.version_id));
-        let markers = page.delete_markers().iter().map(|marker| (&marker.key, &marker.version_id));
-        let objects = versions.chain(markers).take(1000).map(|(key, version)| {
-            built(sdk::ObjectIdentifier::builder().set_key(key.clone()).set_version_id(version.clone()).build())
-        });
-        let objects: Vec<_> = objects.collect::<Result<_>>()?;
-        if objects.is_empty() {
-            return Ok(Outcome::Done);
-        }
-        let batch = built(sdk::Delete::builder().set_objects(Some(objects)).quiet(true).build())?;
-        let reply = s3!(bucket, "DeleteObjectVersion", delete_objects().delete(batch))?;
-        if let Some(code) = reply.errors().iter().filter_map(|error| error.code()).min() {
-            let message = format!("S3 would not delete some objects in bucket {} ({code})", bucket.name);
-            return Err(match code {
-                "InternalError" | "SlowDown" => Error::retryable("CloudError", message),
-                _ => Error::terminal(
-                    "BucketNotEmpty",
-                    format!(
-                        "{message}. Allow s3:DeleteObjectVersion, lift any Object Lock, or set deletionPolicy: Orphan"
-                    ),
-                ),
-            });
-        }
+    // What has been deleted is no longer listed, so every page is the first.
+    let page = s3!(bucket, "ListBucketVersions", list_object_versions().encoding_type(sdk::EncodingType::Url));
+    let Some(page) = page.none_on(&["NoSuchBucket"])? else { return Ok(Outcome::Done) };
+    let encoded = page.encoding_type() == Some(&sdk::EncodingType::Url);
+    let versions = page.versions().iter().map(|version| (version.key(), &version.version_id));
+    let markers = page.delete_markers().iter().map(|marker| (marker.key(), &marker.version_id));
+    let objects = versions.chain(markers).take(MOST_IN_A_BATCH).filter_map(|(key, version)| {
+        Some((if encoded { url_decoded(key?) } else { key?.to_owned() }, version.clone()))
+    });
+    // XML cannot carry most control characters, and one such key would fail the whole batch.
+    let (odd, plain): (Vec<_>, Vec<_>) =
+        objects.partition(|(key, _)| key.chars().any(|c| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}')));
+    if odd.is_empty() && plain.is_empty() {
+        return Ok(Outcome::Done);
     }
-    Ok(Outcome::Pending(format!("deleting the objects in bucket {}", bucket.name)))
+    if !plain.is_empty() {
+        delete_batch(bucket, plain).await?;
+    }
+    for (key, version) in odd {
+        s3!(bucket, "DeleteObjectVersion", delete_object().key(key).set_version_id(version))?;
+    }
+    Ok(Outcome::Partial(format!("deleting the objects in bucket {}", bucket.name)))
+}
+
+fn url_decoded(text: &str) -> String {
+    url::form_urlencoded::parse(format!("key={text}").as_bytes()).map(|(_, value)| value).collect()
+}
+
+async fn delete_batch(bucket: &Addressee, objects: Vec<(String, Option<String>)>) -> Result<()> {
+    let identifier = |(key, version)| built(sdk::ObjectIdentifier::builder().key(key).set_version_id(version).build());
+    let objects = objects.into_iter().map(identifier).collect::<Result<_>>()?;
+    let batch = built(sdk::Delete::builder().set_objects(Some(objects)).quiet(true).build())?;
+    let reply = s3!(bucket, "DeleteObjectVersion", delete_objects().delete(batch))?;
+    let Some(code) = reply.errors().iter().filter_map(|error| error.code()).min() else { return Ok(()) };
+    let message = format!("S3 would not delete some objects in bucket {} ({code})", bucket.name);
+    let remedy = "Allow s3:DeleteObjectVersion, lift any Object Lock, or set deletionPolicy: Orphan";
+    Err(match code {
+        "InternalError" | "SlowDown" => Error::retryable("CloudError", message),
+        _ => Error::terminal("BucketNotEmpty", format!("{message}. {remedy}")),
+    })
 }
 
 async fn delete(bucket: &Addressee) -> Result<Outcome> {

@@ -151,12 +151,14 @@ impl<'a> Planner<'a> {
     /// Tightens the block, then changes the policy, and only then loosens the block.
     fn access(&mut self) -> Result<()> {
         let policy = self.policy_change()?;
-        let mut loosening = None;
+        let (mut loosening, mut tightens) =
+            (None, self.settings.public_access_block.as_ref().is_some_and(Result::is_err));
         if let Some(declared) = &self.spec.public_access_block
             && let Some(actual) = self.actual("publicAccessBlock", &self.settings.public_access_block)
         {
             let now = flags(actual).map(|flag| flag == Some(true));
             let end: [bool; 4] = std::array::from_fn(|at| flags(declared)[at].unwrap_or(now[at]));
+            tightens = end.iter().zip(now).any(|(end, now)| *end && !now);
             let held =
                 |at: usize| at > 0 && now[at] && self.settings.policy.is_some() && !self.policy_is_right(&policy);
             let (middle, end) = (block(std::array::from_fn(|at| end[at] || held(at))), block(end));
@@ -165,7 +167,17 @@ impl<'a> Planner<'a> {
             self.plan.update("publicAccessBlock", differences, Step::PublicAccessBlock(middle));
         }
         if let Some((differences, step)) = policy {
-            self.plan.update("policy", differences, step);
+            // A policy that only denies cannot expose anything, so it need not wait for the block.
+            let grants = differences
+                .iter()
+                .filter_map(|difference| difference.desired.as_ref())
+                .any(|text| text.contains(r#""Effect":"Allow""#));
+            self.plan.update_after(
+                (grants && tightens).then_some("publicAccessBlock").as_slice(),
+                "policy",
+                differences,
+                step,
+            );
         }
         if let Some((differences, step)) = loosening {
             self.plan.update_after(&["publicAccessBlock", "policy"], "publicAccessBlock/loosen", differences, step);
@@ -250,9 +262,16 @@ impl<'a> Planner<'a> {
             self.both(field, &self.settings.lifecycle, &self.spec.lifecycle_rules)?;
         let desired = canonical::lifecycle(&wanted);
         let differences = diff::between(field, &canonical::lifecycle(actual), &desired);
-        self.plan
-            .update(field, differences, Step::Lifecycle(desired.into_values().collect(), minimum_size.clone()))
-            .map(drop)
+        // Without versioning, an expiry deletes for good what was meant to be kept as an old version.
+        let needs =
+            (!desired.is_empty() && self.spec.versioning.as_deref() != Some("Suspended")).then_some("versioning");
+        self.plan.update_after(
+            needs.as_slice(),
+            field,
+            differences,
+            Step::Lifecycle(desired.into_values().collect(), minimum_size.clone()),
+        );
+        Some(())
     }
 
     fn cors(&mut self) -> Option<()> {

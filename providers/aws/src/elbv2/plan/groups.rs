@@ -31,6 +31,9 @@ impl Planner<'_> {
             None => &new_group,
         };
 
+        if self.is_being_made(pair) {
+            self.plan.notes.insert(pairing::intent_key(&pair.aws_name), pair.declared.name.clone());
+        }
         // Until an adopted group bears our tag, nothing else about it changes.
         let owned = self.ownership_of(pair);
         if pair.current.is_some() {
@@ -64,6 +67,12 @@ impl Planner<'_> {
             Step::GroupAttributes { group: key.clone(), attributes },
         );
         self.targets(&key, pair, group);
+    }
+
+    /// Whether the group is yet to be made, or was made as a replacement that has yet to take over.
+    fn is_being_made(&self, pair: &Pair) -> bool {
+        let intended = self.context.memory.notes.contains_key(&pairing::intent_key(&pair.aws_name));
+        pair.current.is_none() || (intended && !pair.predecessors.is_empty())
     }
 
     /// Claims an existing group, or refuses it. Says whether the group may be changed.
@@ -151,7 +160,8 @@ impl Planner<'_> {
                 .map(|target| Address::new(&target.id, target.port.unwrap_or(pair.shape.port)))
                 .collect::<BTreeSet<_>>()
         });
-        let desired = declared.clone().unwrap_or_else(|| inherited_targets(pair, group));
+        let inherited = || self.is_being_made(pair).then(|| inherited_targets(pair, group));
+        let desired = declared.clone().or_else(inherited).unwrap_or_default();
         let field = format!("{key}.targets");
         let shown = |targets: &[Address]| (!targets.is_empty()).then(|| targets.iter().join(", "));
 

@@ -34,15 +34,24 @@ impl Planner<'_> {
         for listener in wanted {
             self.listener(listener, balancer.listeners.iter().find(|actual| actual.port == listener.port));
         }
-        // A listener that moves to another port opens there before it closes here.
-        let opened = wanted.iter().map(|listener| listener_key(listener.port)).collect_vec();
+        // A listener that moves to another port is in full service there before it closes here.
+        let mut opening = self.listener_changes();
+        opening.retain(|key| {
+            let port = key.split('.').nth(1).and_then(|port| port.parse().ok());
+            balancer
+                .listeners
+                .iter()
+                .find(|actual| Some(actual.port) == port)
+                .is_none_or(|actual| self.canonical(&actual.default) == closed())
+        });
         for surplus in
             balancer.listeners.iter().filter(|actual| wanted.iter().all(|listener| listener.port != actual.port))
         {
-            if !self.is_spared(&surplus.mark) {
+            let mut marks = surplus.rules.iter().map(|rule| &rule.mark).chain([&surplus.mark]);
+            if !marks.any(|mark| self.is_spared(mark)) {
                 let key = listener_key(surplus.port);
                 let differences = diff::one(&key, Some(&surplus.transport.protocol), None);
-                self.plan.update_after(&opened, &key, differences, Step::DeleteListener { arn: surplus.arn.clone() });
+                self.plan.update_after(&opening, &key, differences, Step::DeleteListener { arn: surplus.arn.clone() });
             }
         }
     }
@@ -142,15 +151,7 @@ impl Planner<'_> {
         transport: &Transport,
         default: &Route,
     ) -> Listener {
-        let unavailable = FixedResponse { status_code: 503, ..Default::default() };
-        let closed = Route {
-            handling: Handling {
-                action: Action { fixed_response: Some(unavailable), ..Default::default() },
-                ..Default::default()
-            },
-            secret_note: None,
-            needs: vec![],
-        };
+        let closed = Route { handling: closed(), secret_note: None, needs: vec![] };
         let guarded = declared.rules.iter().flatten().next().is_some() && declared.default_action.forward.is_some();
         let first = if guarded { &closed } else { default };
 
@@ -357,4 +358,10 @@ impl Planner<'_> {
         change.notes.extend(route.secret_note.clone());
         change.after(&route.needs)
     }
+}
+
+/// The default action of a listener whose rules do not all stand yet.
+fn closed() -> Handling {
+    let fixed_response = Some(FixedResponse { status_code: 503, ..Default::default() });
+    Handling { action: Action { fixed_response, ..Default::default() }, ..Default::default() }
 }

@@ -1,0 +1,46 @@
+//! Whether this process may act right now.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Instant;
+
+use parking_lot::Mutex;
+
+use crate::{Error, Result};
+
+/// Asked immediately before each call. It reads the clock itself, so a process that wakes from a
+/// long freeze finds it shut without having to notice first that its lease has gone.
+#[derive(Clone, Debug, Default)]
+pub struct Fence(Arc<State>);
+
+#[derive(Debug, Default)]
+struct State {
+    stopping: AtomicBool,
+    /// `None` without leader election.
+    leads_until: Mutex<Option<Instant>>,
+}
+
+impl Fence {
+    pub fn lead_until(&self, end: Instant) {
+        *self.0.leads_until.lock() = Some(end);
+    }
+
+    /// No new call goes to a cloud. Those in flight finish, and their outcome is still stored.
+    pub fn stop(&self) {
+        self.0.stopping.store(true, Ordering::SeqCst);
+    }
+
+    /// Whether Kubernetes may be written to.
+    pub fn leads(&self) -> bool {
+        self.0.leads_until.lock().is_none_or(|end| Instant::now() < end)
+    }
+
+    /// Whether a cloud may be called.
+    pub fn is_open(&self) -> bool {
+        self.leads() && !self.0.stopping.load(Ordering::SeqCst)
+    }
+
+    pub fn check(&self) -> Result<()> {
+        self.is_open().then_some(()).ok_or_else(|| Error::retryable("NotLeading", "this replica is standing down"))
+    }
+}
