@@ -97,7 +97,7 @@ class KubeProxy(Relay):
             dropped = self.watches.copy()
             self.watches -= dropped
         for watch in dropped:
-            watch.expired = expire
+            watch.expired |= expire
             watch.end()
         return len(dropped)
 
@@ -108,8 +108,8 @@ class KubeProxy(Relay):
         try:
             yield self.missed
         finally:
-            self.drop_watches(expire=True)
             self.missed = None
+            self.drop_watches(expire=True)
 
     def draw(self, request: KubeRequest) -> tuple[KubeRule, KubeFault] | None:
         with self._lock:
