@@ -186,6 +186,15 @@ def test_a_setting_that_cannot_be_read_does_not_hold_up_the_others(tenant):
     it.ready()
 
 
+def test_an_edit_that_could_not_be_read_at_first_is_not_reported_as_drift(tenant):
+    it = tenant.example(BUCKET).ready()
+    with tenant.account.deny(operation="GetBucketLifecycleConfiguration"):
+        it.declare(lifecycleRules=None).stalled("AccessDenied")
+        it.passes()
+    it.ready().event("UpdatedExternalResource", saying="updated lifecycleRules.age-out")
+    assert "lastRepair" not in it.status
+
+
 def test_a_bucket_is_opened_to_the_public_in_a_safe_order(tenant):
     public = denying("s3:GetObject").replace("Deny", "Allow")
     it = tenant.make(BUCKET, policy=public)

@@ -147,6 +147,13 @@ mod tests {
     }
 
     #[test]
+    fn a_long_number_reads_back_as_itself() {
+        let once = canonical(r#"{"Statement": {"N": 1.11253487895e+123}}"#, "aws").unwrap();
+        assert_eq!(once["Statement"][0]["N"], 1.11253487895e+123);
+        assert_eq!(canonical(&once.to_string(), "aws").unwrap(), once);
+    }
+
+    #[test]
     fn different_meanings_differ() {
         let pairs = [
             (json!({"Effect": "Allow"}), json!({"Effect": "Deny"})),

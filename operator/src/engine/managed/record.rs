@@ -97,17 +97,14 @@ pub fn write_ahead(record: &mut Record, plan: &Plan, digest: &str) {
 
 /// Takes note of a plan that has been worked through as far as it goes.
 pub fn settle(record: &mut Record, plan: &Plan, digest: &str) {
-    let differences = plan
-        .changes
-        .iter()
-        .map(|change| &change.differences)
-        .chain(plan.refusals.iter().map(|refusal| &refusal.differences));
-    let outstanding: BTreeSet<_> = differences.flatten().map(|difference| difference.field.clone()).collect();
+    let differences = plan.changes.iter().flat_map(|change| &change.differences).map(|difference| &difference.field);
+    // A refused field may not even have been read, so all of it is outstanding.
+    let refused = || plan.refusals.iter().map(|refusal| &refusal.field);
+    let outstanding: BTreeSet<_> = differences.chain(refused()).cloned().collect();
 
     // A field that has left spec is remembered until it is back at its default, and no longer.
     let awaits_default = |field: &String| {
-        outstanding.iter().any(|other| other.contains(field))
-            || plan.refusals.iter().any(|refusal| field.starts_with(&refusal.field))
+        outstanding.iter().any(|other| other.contains(field)) || refused().any(|other| overlap(field, other))
     };
     record.managed =
         some(record.managed.take().into_iter().flatten().filter(awaits_default).chain(plan.managed.clone()).collect());
@@ -118,7 +115,13 @@ pub fn settle(record: &mut Record, plan: &Plan, digest: &str) {
 
 /// Whether a difference came about in the cloud, rather than by an edit.
 pub fn is_drift(record: &Record, field: &str, digest: &str) -> bool {
-    record.digest.as_deref() == Some(digest) && !record.unapplied.iter().flatten().any(|unapplied| unapplied == field)
+    record.digest.as_deref() == Some(digest)
+        && !record.unapplied.iter().flatten().any(|unapplied| overlap(unapplied, field))
+}
+
+/// Whether two fields are the same, or one is part of the other.
+fn overlap(one: &str, other: &str) -> bool {
+    one.split('.').zip(other.split('.')).all(|(one, other)| one == other)
 }
 
 fn elapsed(time: &Time) -> Duration {
