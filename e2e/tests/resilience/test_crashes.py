@@ -1,6 +1,7 @@
 """The crash matrix: a kill after each write changes nothing about how things end."""
 
 from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
@@ -40,8 +41,14 @@ def ends_gone(lab):
 
 
 def is_deleted_while_down(lab):
+    """A create whose reply was never seen is also missed by the next read."""
+    calls = [call.operation for call in lab.account.calls() if call.service != "sts"]
     lab.delete()
-    ends_gone(lab)
+    with ExitStack() as faults:
+        if calls[-1:] == [lab.kind.create_call]:
+            stale = {"operation": lab.kind.first_read, "times": 1}
+            faults.enter_context(lab.account.fail(*lab.kind.not_found, **stale))
+        ends_gone(lab)
 
 
 def is_applied_again_once_gone(lab):
