@@ -4,12 +4,11 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
-from itertools import count
 
 import pytest
 
 from tests.resilience.lab import Lab, is_ready, side_by_side
-from tests.resilience.tripwire import Tripwire
+from tests.resilience.tripwire import Tripwire, points_in
 
 pytestmark = pytest.mark.timeout(1200)
 AT_ONCE = 6
@@ -87,7 +86,7 @@ PHASES = {
 }
 
 
-def run(new_lab, phase, nth, expected=None):
+def run(new_lab, phase, point, expected=None):
     """Returns the writes up to the kill, whether there was one, and how things ended."""
     with new_lab() as lab:
         if phase.act is not Lab.create:
@@ -96,7 +95,7 @@ def run(new_lab, phase, nth, expected=None):
             # So that the last events of the create are not counted.
             lab.it.passes(1)
             lab.it.event("ReconcileRequestHandled")
-        wire = Tripwire(lab, nth)
+        wire = Tripwire(lab, point)
         phase.act(lab)
         wire.run_until(partial(phase.finished, lab.it))
         writes = list(wire.writes)
@@ -116,17 +115,20 @@ def run(new_lab, phase, nth, expected=None):
 def test_a_kill_after_any_write_changes_nothing(new_lab, kind, name, figure):
     trial = partial(run, new_lab, PHASES[name])
     writes, _, expected = trial(None)
-    trials = {f"write {n}": partial(trial, n, expected) for n in range(1, len(writes) + 2)}
-    results = list(side_by_side(trials, AT_ONCE).values())
-    # Timing can add a write of the status, so the run without a kill does not fix the number.
-    for nth in count(len(results) + 1):
-        if not results[-1][1]:
-            break
-        results.append(trial(nth, expected))
+    tried, fatal, known = set(), [], set(points_in(writes))
+    # Timing can add a write of the status, so each run may show a point that none has before.
+    while untried := sorted(known - tried):
+        tried.update(untried)
+        trials = {point: partial(trial, point, expected) for point in untried}
+        for point, (seen, killed, _) in side_by_side(trials, AT_ONCE).items():
+            known.update(points_in(seen))
+            fatal += [point] if killed else []
 
-    fatal = [writes[-1] for writes, killed, _ in results if killed]
-    in_kubernetes = [write for write in fatal if " " in write]
-    assert 0 < len(in_kubernetes) < len(fatal)
+    in_kubernetes = [point for point in fatal if " " in point[0]]
+    in_cloud = {point for point in points_in(writes) if " " not in point[0]}
+    assert in_kubernetes
+    assert in_cloud
+    assert in_cloud <= set(fatal)
     figure(
         f"crash points, {kind.kind} {name}: {len(fatal)} "
         f"({len(fatal) - len(in_kubernetes)} cloud, {len(in_kubernetes)} Kubernetes)"

@@ -6,12 +6,20 @@ from sandbox import eventually
 from tests.resilience.lab import PATIENCE
 
 
-class Tripwire:
-    """SIGKILL follows the nth write from now, before its reply. With None, it only counts."""
+def points_in(writes):
+    """Each write by its name and which of that name it is.
 
-    def __init__(self, lab, nth):
+    A plain count would not do: writes to other objects fall between them at varying places.
+    """
+    return [(write, writes[: at + 1].count(write)) for at, write in enumerate(writes)]
+
+
+class Tripwire:
+    """SIGKILL follows the write at `point`, before its reply. With None, it only records."""
+
+    def __init__(self, lab, point):
         self.writes, self.tripped = [], False
-        self._lab, self._nth, self._lock = lab, nth, Lock()
+        self._lab, self._point, self._lock = lab, point, Lock()
         lab.kubernetes.after_write = lab.cloud.after_write = self._count
 
     def run_until(self, finished):
@@ -21,11 +29,11 @@ class Tripwire:
         # A pass ends with its events, which a graceful stop still lets it write.
         self._lab.operator.stop()
         with self._lock:
-            self._nth = None
+            self._point = None
 
     def _count(self, write):
         with self._lock:
             self.writes.append(write)
-            if len(self.writes) == self._nth:
+            if (write, self.writes.count(write)) == self._point:
                 self._lab.operator.kill()
                 self.tripped = True
