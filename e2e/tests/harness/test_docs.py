@@ -1,0 +1,12 @@
+import re
+
+from sandbox.paths import REPOSITORY
+
+
+def test_every_test_that_the_guarantees_name_exists():
+    table = (REPOSITORY / "docs/guarantees.md").read_text().split("\n## ")[1]
+    named = set(re.findall(r"`([a-z]+_[a-z_]+)`", table))
+    sources = [*REPOSITORY.glob("e2e/tests/**/*.py"), *REPOSITORY.glob("providers/*/src/**/*.rs")]
+    code = "\n".join(path.read_text() for path in sources)
+    assert len(named) > 30
+    assert named - set(re.findall(r"(?:def|fn) (\w+)", code)) == set()
