@@ -1,0 +1,122 @@
+"""The Argo CD scripts, in Lua 5.1 without the string library, on objects from the live operator."""
+
+import json
+import subprocess
+
+import yaml
+
+from sandbox import eventually
+from sandbox.paths import REPOSITORY, program
+from tests.operator.kinds import BUCKET, LOAD_BALANCER
+
+PATCH = yaml.safe_load((REPOSITORY / "operator/argocd/argocd-cm.yaml").read_text())["data"]
+HEALTH = yaml.safe_load(PATCH["resource.customizations"])["*.windlass.dev/*"]["health.lua"]
+
+# The script sees what Argo CD gives it. The result's leaves come out as lines of path and value.
+HOST = r"""
+local script, obj = assert(loadstring(%s)), %s
+local safe_os = {date = os.date, time = os.time}
+setfenv(script, {obj = obj, ipairs = ipairs, pairs = pairs, table = table,
+                 require = function(name) return assert(name == "os" and safe_os) end})
+getmetatable("").__index = nil
+local function show(path, value)
+  if type(value) ~= "table" then return io.write(path, "\t", tostring(value), "\0") end
+  for key, item in pairs(value) do show(path .. "|" .. key, item) end
+end
+show("", script())
+"""
+
+
+def literal(value):
+    if isinstance(value, dict):
+        return "{" + ",".join(f"[{literal(k)}]={literal(v)}" for k, v in value.items()) + "}"
+    if isinstance(value, list):
+        return "{" + ",".join(map(literal, value)) + "}"
+    return "nil" if value is None else json.dumps(value, ensure_ascii=False)
+
+
+def run(script, live):
+    source = HOST % (literal(script), literal(live))
+    done = subprocess.run([program("lua"), "-"], input=source, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    return dict(line[1:].split("\t", 1) for line in done.stdout.split("\0") if line)
+
+
+def health(live):
+    result = run(HEALTH, live)
+    return result["status"], result["message"]
+
+
+def actions_of(kind):
+    group = kind.api_version.split("/")[0]
+    return yaml.safe_load(PATCH[f"resource.customizations.actions.{group}_{kind.kind}"])
+
+
+def test_health_follows_an_object_through_every_state(tenant, kind):
+    it = tenant.draft(kind, spec={"dependsOn": [{"kind": "Bucket", "name": "absent"}]})
+    assert health(tenant.api.apply(it.manifest))[0] == "Progressing"
+    waiting = it.wait("Reconciling", reason="ReferenceNotFound")["message"]
+    assert health(it.get()) == ("Progressing", waiting)
+    assert health(it.set_spec(dependsOn=None).ready().get()) == ("Healthy", "")
+
+    with tenant.account.deny(write=True):
+        cause = it.declare(tags={"a": "b"}).stalled("AccessDenied")
+        assert health(it.get()) == ("Degraded", cause)
+        # The answer to an edit still carries the verdict on the spec before it.
+        edit = {"spec": {"forProvider": {"tags": {"a": "c"}}}}
+        assert (
+            health(tenant.api.patch(it.kind, it.name, edit, tenant.namespace))[0] == "Progressing"
+        )
+    assert health(it.pause().get())[0] == "Suspended"
+
+
+def test_provisioning_is_progressing_and_watched_drift_is_healthy(tenant):
+    tenant.account.configure(provisioning_seconds=3600)
+    balancer = tenant.make(LOAD_BALANCER)
+    balancer.wait("Reconciling", reason="Provisioning")
+    assert health(balancer.get())[0] == "Progressing"
+
+    bucket = tenant.make(BUCKET).ready().set_spec(managementPolicies=["Observe"])
+    assert bucket.declare(tags={"a": "b"}).ready().status["drift"]
+    assert health(bucket.get())[0] == "Healthy"
+
+
+def test_a_provider_config_has_health_too(tenant):
+    assert health(tenant.config.ready().get())[0] == "Healthy"
+    tenant.put_credentials("nonsense")
+    cause = tenant.config.stalled("InvalidCredentials")
+    assert health(tenant.config.get()) == ("Degraded", cause)
+
+
+def test_the_actions_pause_resume_and_reconcile(tenant, kind):
+    it, actions = tenant.make(kind).ready(), actions_of(kind)
+    scripts = {each["name"]: each["action.lua"] for each in actions["definitions"]}
+
+    def offered():
+        found = run(actions["discovery.lua"], it.get())
+        return {path.split("|")[0] for path, disabled in found.items() if disabled == "false"}
+
+    def act(name):
+        prefix, result = "metadata|annotations|", run(scripts[name], it.get())
+        changed = {k.removeprefix(prefix): v for k, v in result.items() if k.startswith(prefix)}
+        it.change({"metadata": {"annotations": changed}})
+
+    assert offered() == {"pause", "reconcile"}
+    act("reconcile")
+    eventually(lambda: it.status.get("lastHandledReconcileAt"))
+    act("pause")
+    it.wait("Synced", "False", "ReconcilePaused")
+    assert offered() == {"resume"}
+    act("resume")
+    it.ready()
+
+
+def test_a_replace_loses_nothing(tenant, kind):
+    it = tenant.example(kind).ready()
+    record, mark = it.status["record"], tenant.account.mark()
+    tenant.cluster.kubectl("replace", "-f", "-", input=json.dumps(it.manifest))
+    eventually(lambda: it.get()["metadata"].get("finalizers"))
+    assert it.ready().status["record"] == record
+    assert tenant.account.writes(mark) == []
+    it.delete().gone()
+    assert kind.inventory(tenant.account) == []

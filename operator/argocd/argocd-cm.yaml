@@ -1,0 +1,60 @@
+# Teaches Argo CD the health of every Windlass kind, and adds pause, resume and reconcile actions:
+#   kubectl patch configmap argocd-cm -n argocd --type merge --patch-file argocd-cm.yaml
+# Wildcards work only under the one key resource.customizations. If you already use that key, merge by hand.
+data:
+  resource.customizations: |
+    "*.windlass.dev/*":
+      health.lua: |
+        local status = obj.status or {}
+        local conditions = {}
+        for _, condition in ipairs(status.conditions or {}) do
+          conditions[condition.type] = condition
+        end
+        local function holds(name)
+          return conditions[name] ~= nil and conditions[name].status == "True"
+        end
+        local function health(state, name)
+          return { status = state, message = conditions[name].message or "" }
+        end
+
+        -- One Degraded reading fails a sync, so a verdict on an earlier spec must not count.
+        if status.observedGeneration ~= obj.metadata.generation or conditions.Ready == nil then
+          return { status = "Progressing", message = "Waiting for Windlass to see this spec" }
+        end
+        if conditions.Synced ~= nil and conditions.Synced.reason == "ReconcilePaused" then
+          return health("Suspended", "Synced")
+        end
+        if holds("Stalled") then
+          return health("Degraded", "Stalled")
+        end
+        if holds("Reconciling") then
+          return health("Progressing", "Reconciling")
+        end
+        return health(holds("Ready") and "Healthy" or "Progressing", "Ready")
+  # Actions are looked up by exact kind.
+  resource.customizations.actions.s3.aws.windlass.dev_Bucket: &actions |
+    discovery.lua: |
+      local paused = (obj.metadata.annotations or {})["crossplane.io/paused"] == "true"
+      return {
+        pause = { disabled = paused },
+        resume = { disabled = not paused },
+        reconcile = { disabled = paused },
+      }
+    definitions:
+      - name: pause
+        action.lua: |
+          obj.metadata.annotations = obj.metadata.annotations or {}
+          obj.metadata.annotations["crossplane.io/paused"] = "true"
+          return obj
+      - name: resume
+        action.lua: |
+          -- Not removed: Lua cannot tell an emptied map from an empty list.
+          obj.metadata.annotations["crossplane.io/paused"] = "false"
+          return obj
+      - name: reconcile
+        action.lua: |
+          local os = require("os")
+          obj.metadata.annotations = obj.metadata.annotations or {}
+          obj.metadata.annotations["crossplane.io/reconcile-requested-at"] = os.date("!%Y-%m-%dT%H:%M:%SZ")
+          return obj
+  resource.customizations.actions.elbv2.aws.windlass.dev_LoadBalancer: *actions
