@@ -165,16 +165,100 @@ spec:
                     - namespace
                     type: object
                   source:
-                    description: The kind of source.
+                    description: >-
+                      IRSA and PodIdentity use what EKS gives the pod and nothing else. DefaultChain
+                      tries the environment, the profile, a web identity, the container and the
+                      instance in turn.
                     enum:
                     - Secret
+                    - IRSA
+                    - PodIdentity
+                    - WebIdentity
+                    - DefaultChain
                     type: string
+                  webIdentity:
+                    description: The role to assume with an OpenID Connect token.
+                    nullable: true
+                    properties:
+                      roleARN:
+                        description: The role to assume.
+                        maxLength: 2048
+                        pattern: ^arn:[^\s]+$
+                        type: string
+                      roleSessionName:
+                        description: "The session's name in CloudTrail. Default: windlass."
+                        maxLength: 64
+                        minLength: 2
+                        nullable: true
+                        pattern: ^[\w+=,.@-]+$
+                        type: string
+                      tokenConfig:
+                        description: "Where the token is. Default: the file that AWS_WEB_IDENTITY_TOKEN_FILE names."
+                        nullable: true
+                        properties:
+                          fs:
+                            description: The file that holds the token.
+                            nullable: true
+                            properties:
+                              path:
+                                description: Its path in Windlass's pod. It is read again for each session.
+                                maxLength: 4096
+                                minLength: 1
+                                type: string
+                            required:
+                            - path
+                            type: object
+                          secretRef:
+                            description: The Secret key that holds the token.
+                            nullable: true
+                            properties:
+                              key:
+                                description: The key in that Secret.
+                                maxLength: 253
+                                minLength: 1
+                                type: string
+                              name:
+                                description: The Secret's name.
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                type: string
+                              namespace:
+                                description: The Secret's namespace.
+                                maxLength: 63
+                                pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                type: string
+                            required:
+                            - key
+                            - name
+                            - namespace
+                            type: object
+                          source:
+                            description: The kind of place.
+                            enum:
+                            - Secret
+                            - Filesystem
+                            type: string
+                        required:
+                        - source
+                        type: object
+                        x-kubernetes-validations:
+                        - message: source Secret takes secretRef, and source Filesystem takes fs
+                          rule: >-
+                            (self.source == 'Secret') == has(self.secretRef) && (self.source ==
+                            'Filesystem') == has(self.fs)
+                    required:
+                    - roleARN
+                    type: object
                 required:
                 - source
                 type: object
                 x-kubernetes-validations:
                 - message: source Secret needs secretRef
                   rule: self.source != 'Secret' || has(self.secretRef)
+                - message: secretRef needs source Secret
+                  rule: self.source == 'Secret' || !has(self.secretRef)
+                - message: source WebIdentity and webIdentity go together
+                  rule: (self.source == 'WebIdentity') == has(self.webIdentity)
               defaultTags:
                 additionalProperties:
                   maxLength: 256

@@ -33,12 +33,48 @@ objects!(
 
     #[schemars(extend("x-kubernetes-validations" = rules(&[
         ("self.source != 'Secret' || has(self.secretRef)", "source Secret needs secretRef"),
+        ("self.source == 'Secret' || !has(self.secretRef)", "secretRef needs source Secret"),
+        ("(self.source == 'WebIdentity') == has(self.webIdentity)", "source WebIdentity and webIdentity go together"),
     ])))]
     pub struct Credentials {
-        /// The kind of source.
+        /// IRSA and PodIdentity use what EKS gives the pod and nothing else. DefaultChain tries the environment, the profile, a web identity, the container and the instance in turn.
         pub source: CredentialSource,
         /// The Secret key that holds an AWS credentials file.
         pub secret_ref: Option<SecretRef>,
+        /// The role to assume with an OpenID Connect token.
+        pub web_identity: Option<WebIdentity>,
+    }
+
+    pub struct WebIdentity {
+        /// The role to assume.
+        #[serde(rename = "roleARN")]
+        #[schemars(length(max = 2048), pattern(ARN))]
+        pub role_arn: String,
+        /// The session's name in CloudTrail. Default: windlass.
+        #[schemars(length(min = 2, max = 64), pattern(r"^[\w+=,.@-]+$"))]
+        pub role_session_name: Option<String>,
+        /// Where the token is. Default: the file that AWS_WEB_IDENTITY_TOKEN_FILE names.
+        pub token_config: Option<TokenConfig>,
+    }
+
+    #[schemars(extend("x-kubernetes-validations" = rules(&[(
+        "(self.source == 'Secret') == has(self.secretRef) && (self.source == 'Filesystem') == has(self.fs)",
+        "source Secret takes secretRef, and source Filesystem takes fs",
+    )])))]
+    pub struct TokenConfig {
+        /// The kind of place.
+        #[schemars(extend("enum" = ["Secret", "Filesystem"]))]
+        pub source: String,
+        /// The Secret key that holds the token.
+        pub secret_ref: Option<SecretRef>,
+        /// The file that holds the token.
+        pub fs: Option<TokenFile>,
+    }
+
+    pub struct TokenFile {
+        /// Its path in Windlass's pod. It is read again for each session.
+        #[schemars(length(min = 1, max = 4096))]
+        pub path: String,
     }
 
     pub struct AssumeRole {
@@ -65,5 +101,10 @@ choices!(
     pub enum CredentialSource {
         #[default]
         Secret,
+        #[serde(rename = "IRSA")]
+        Irsa,
+        PodIdentity,
+        WebIdentity,
+        DefaultChain,
     }
 );

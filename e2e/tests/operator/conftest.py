@@ -1,7 +1,10 @@
+import json
+
 import pytest
 
 from sandbox import Cluster, Operator
 from tests.operator.kinds import KINDS
+from tests.operator.permissions import not_allowed
 from tests.operator.tenant import RUN, Tenant
 
 
@@ -13,16 +16,22 @@ def installed(tmp_path_factory, cluster, gateway):
         yield operator
 
 
+@pytest.fixture(scope="session")
+def full_policy(installed):
+    return json.loads(installed.run("iam-policy").stdout)
+
+
 @pytest.fixture
-def operator(installed):
+def operator(installed, gateway, full_policy):
     """Running with the usual arguments. A test may restart it with others."""
     if not installed.running or installed.started_with != (RUN, None):
         if installed.running:
             installed.stop()
         installed.start(*RUN)
-    logged = len(installed.log())
+    logged, mark = len(installed.log()), gateway.mark()
     yield installed
     assert "panicked" not in installed.log()[logged:]
+    assert not_allowed(gateway.calls(mark), full_policy) == set()
 
 
 @pytest.fixture

@@ -1,11 +1,10 @@
 //! `windlass crds`.
 
-use std::io::{ErrorKind, Write};
 use std::sync::Arc;
 
 use windlass_contract::Cloud;
 
-use super::Failure;
+use super::{Failure, output};
 
 pub fn print(clouds: &[Arc<dyn Cloud>]) -> Result<(), Failure> {
     let mut yaml = String::new();
@@ -15,9 +14,5 @@ pub fn print(clouds: &[Arc<dyn Cloud>]) -> Result<(), Failure> {
             yaml += &serde_saphyr::to_string(&crd)?;
         }
     }
-    match std::io::stdout().write_all(yaml.as_bytes()) {
-        // The reader, such as `head`, has seen enough.
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        written => Ok(written?),
-    }
+    output::print(&yaml)
 }

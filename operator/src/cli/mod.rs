@@ -1,7 +1,9 @@
 //! The command line.
 
 mod crds;
+mod iam_policy;
 mod logging;
+mod output;
 mod run;
 
 use std::sync::Arc;
@@ -25,6 +27,9 @@ enum Command {
     /// Print the CRDs
     #[command(after_help = "Example:\n  windlass crds | kubectl apply --server-side -f -")]
     Crds,
+    /// Print the least AWS IAM policy that Windlass needs
+    #[command(after_help = "Example:\n  windlass iam-policy --service s3 --read-only")]
+    IamPolicy(iam_policy::Arguments),
 }
 
 /// Printed as one line.
@@ -35,6 +40,7 @@ impl Cli {
         match self.command {
             Command::Run(arguments) => run::run(arguments, clouds),
             Command::Crds => crds::print(clouds),
+            Command::IamPolicy(arguments) => iam_policy::print(&arguments),
         }
     }
 }

@@ -4,6 +4,7 @@ use std::error::Error as StdError;
 use std::sync::LazyLock;
 use std::time::Duration;
 
+use aws_credential_types::provider::error::CredentialsError;
 use aws_sdk_sts::operation::assume_role::AssumeRoleError;
 use aws_smithy_runtime_api::client::orchestrator::HttpResponse;
 use aws_smithy_runtime_api::client::result::SdkError;
@@ -126,7 +127,7 @@ fn answered(action: &str, status: u16, code: &str, message: Option<&str>) -> Err
     let said =
         message.map(stable).filter(|text| !text.is_empty()).map_or(label.clone(), |text| format!("{label}: {text}"));
     let credentials = |problem: &str| {
-        let remedy = "Put working credentials in the ProviderConfig's Secret";
+        let remedy = "Give the ProviderConfig working credentials";
         Error::terminal("InvalidCredentials", format!("the credentials {problem} ({label}). {remedy}"))
     };
     match status {
@@ -159,6 +160,20 @@ fn not_answered(action: &str, error: &(dyn StdError + 'static)) -> Error {
             error.message += ", and check the role's trust policy and externalID";
         }
         return Error { unanswered: false, ..error };
+    }
+    if let Some(own) = causes(error).find_map(|cause| cause.downcast_ref::<Error>()) {
+        return Error { unanswered: false, ..own.clone() };
+    }
+    // The causes are left out, because they may quote what a credentials endpoint answered.
+    match causes(error).find_map(|cause| cause.downcast_ref::<CredentialsError>()) {
+        Some(CredentialsError::CredentialsNotLoaded(_) | CredentialsError::InvalidConfiguration(_)) => {
+            let message = "spec.credentials.source found no credentials in Windlass's environment. Provide some, or choose another";
+            return Error::terminal("InvalidCredentials", message);
+        }
+        Some(_) => {
+            return Error::retryable("Unreachable", "credentials could not be fetched. Check that their source is up");
+        }
+        None => {}
     }
     let message = format!("{action} got no answer ({}). Check the network and the endpoint", root_cause(error));
     Error::retryable("Unreachable", message).unanswered()

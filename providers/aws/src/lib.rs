@@ -3,9 +3,11 @@
 #[macro_use]
 mod call;
 
+mod credentials;
 mod credentials_file;
 mod elbv2;
 mod failure;
+pub mod iam_policy;
 mod limiter;
 mod partition;
 mod policy;
@@ -44,7 +46,7 @@ impl Cloud for Aws {
         let mut ignored = spec.ignore_tags.unwrap_or_default();
         ignored.key_prefixes.get_or_insert_default().push("aws:".into());
         Ok(ConfigFacts {
-            secret: spec.credentials.secret_ref,
+            secret: credentials::secret_ref(&spec.credentials).cloned(),
             allow: spec.allow.unwrap_or_default(),
             tags: TagPolicy { defaults: spec.default_tags.unwrap_or_default(), ignored },
         })

@@ -10,13 +10,12 @@ use aws_config::retry::RetryConfig;
 use aws_config::sts::AssumeRoleProvider;
 use aws_config::timeout::TimeoutConfig;
 use aws_config::{BehaviorVersion, Region, SdkConfig};
-use aws_credential_types::Credentials;
 use aws_credential_types::provider::SharedCredentialsProvider;
 use parking_lot::Mutex;
 use windlass_contract::{Error, Fence, Result, SecretValue, Session};
 use windlass_crds::aws::provider_config::ProviderConfigSpec;
 
-use crate::credentials_file;
+use crate::credentials::{self, SESSION_NAME, variable};
 use crate::failure::Failure;
 use crate::limiter::{Limiter, Limiters};
 
@@ -59,7 +58,7 @@ impl AwsSession {
         limiters: Arc<Limiters>,
         fence: Fence,
     ) -> Result<Self> {
-        let config = sdk_config(spec, read_credentials(spec, secret)?).await;
+        let config = sdk_config(spec, secret).await?;
         let declared = spec.endpoint.clone().unwrap_or_default();
         let s3_endpoint =
             declared.url.or_else(|| variable("AWS_ENDPOINT_URL_S3")).or(config.endpoint_url().map(Into::into));
@@ -149,25 +148,11 @@ impl Clients {
     }
 }
 
-fn read_credentials(spec: &ProviderConfigSpec, secret: Option<&SecretValue>) -> Result<Credentials> {
-    let (Some(source), Some(secret)) = (&spec.credentials.secret_ref, secret) else {
-        return Err(Error::terminal("InvalidSpec", "spec.credentials.source is Secret, so set secretRef"));
-    };
-    credentials_file::parse(secret.expose()).map_err(|cause| {
-        let message = format!(
-            "key {} of Secret {}/{} is not an AWS credentials file: {cause}. \
-             It needs the lines [default], aws_access_key_id = ... and aws_secret_access_key = ...",
-            source.key, source.namespace, source.name
-        );
-        Error::terminal("InvalidCredentials", message)
-    })
-}
-
-async fn sdk_config(spec: &ProviderConfigSpec, credentials: Credentials) -> SdkConfig {
+async fn sdk_config(spec: &ProviderConfigSpec, secret: Option<&SecretValue>) -> Result<SdkConfig> {
     let deadlines = TimeoutConfig::builder().connect_timeout(CONNECT_DEADLINE).operation_timeout(CALL_DEADLINE);
     let mut loader = aws_config::defaults(BehaviorVersion::latest())
         .region(Region::new(sts_region()))
-        .credentials_provider(credentials)
+        .no_credentials()
         // One cache for every service and region, so that a role is assumed once.
         .identity_cache(IdentityCache::lazy().load_timeout(CALL_DEADLINE).build())
         .retry_config(RetryConfig::disabled())
@@ -175,26 +160,24 @@ async fn sdk_config(spec: &ProviderConfigSpec, credentials: Credentials) -> SdkC
     if let Some(url) = spec.endpoint.as_ref().and_then(|endpoint| endpoint.url.as_ref()) {
         loader = loader.endpoint_url(url);
     }
-    let mut config = loader.load().await;
+    let anonymous = loader.load().await;
+    let first = credentials::provider(&spec.credentials, secret, &anonymous)?;
+    let mut config = anonymous.into_builder().credentials_provider(first).build();
 
     for role in spec.assume_role_chain.iter().flatten() {
-        let mut provider = AssumeRoleProvider::builder(&role.role_arn).session_name("windlass").configure(&config);
+        let mut provider = AssumeRoleProvider::builder(&role.role_arn).session_name(SESSION_NAME).configure(&config);
         if let Some(external_id) = &role.external_id {
             provider = provider.external_id(external_id);
         }
         let provider = SharedCredentialsProvider::new(provider.build().await);
         config = config.into_builder().credentials_provider(provider).build();
     }
-    config
+    Ok(config)
 }
 
 /// Read directly, because the SDK's default chain would go on to ask the instance metadata service.
 fn sts_region() -> String {
     variable("AWS_REGION").or_else(|| variable("AWS_DEFAULT_REGION")).unwrap_or_else(|| "us-east-1".into())
-}
-
-fn variable(name: &str) -> Option<String> {
-    std::env::var(name).ok().filter(|value| !value.is_empty())
 }
 
 /// The SDK would put a bucket's name in front even of these.
