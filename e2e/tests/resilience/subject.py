@@ -21,6 +21,7 @@ class Subject:
         self.it = tenant.draft(kind)
         self.name = self.it.name
         self.state = "deleted"
+        self._destroyed_arn = None
 
     def apply(self, random):
         if self.state == "live" or self.it.exists():
@@ -69,6 +70,8 @@ class Subject:
     def destroy(self, _):
         if self.stage != "first" or not self._is_settled():
             return False
+        # A deleted load balancer still shows for a while, and would pass for settled.
+        self._destroyed_arn = self.kind.lingering_arn(self.account, self.name)
         self.kind.destroy(self.account, self.name)
         self.was_destroyed = True
         return True
@@ -117,7 +120,10 @@ class Subject:
         return self.state == "live" and not self.was_destroyed and "lastLoss" in self.it.status
 
     def _is_settled(self):
-        return self.state == "live" and self.discrepancy() is None
+        if self.state != "live" or self.discrepancy():
+            return False
+        arn = self.it.status.get("atProvider", {}).get("arn")
+        return arn not in (None, self._destroyed_arn)
 
     def __str__(self):
         return f"{self.kind.kind} {self.name} ({self.field.path}, {self.stage})"

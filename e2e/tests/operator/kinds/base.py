@@ -86,6 +86,10 @@ class Kind(ABC):
     @abstractmethod
     def destroy(self, account, name) -> None: ...
 
+    def lingering_arn(self, account, name):
+        """The resource's ARN, if the kind goes on showing for a while after its deletion."""
+        return
+
     def add_tags(self, account, name, tags):
         self.set_tags(account, name, self.tags(account, name) | tags)
 

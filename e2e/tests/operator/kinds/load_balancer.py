@@ -459,6 +459,9 @@ class LoadBalancer(Kind):
         untagged = {key: value for key, value in call.params.items() if key != "Tags"}
         account.client("elbv2", call.region).create_load_balancer(**untagged)
 
+    def lingering_arn(self, account, name):
+        return Balancer(account, name).arn
+
     def destroy(self, account, name):
         lb = Balancer(account, name)
         lb.elb.delete_load_balancer(LoadBalancerArn=lb.arn)
