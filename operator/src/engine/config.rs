@@ -13,11 +13,9 @@ use windlass_crds::config::{ConfigStatus, IN_USE_FINALIZER};
 
 use super::Engine;
 use super::api::ApiError;
-use super::health::{Patience, Phase, Problem, Readiness, some_of};
+use super::health::{Patience, Phase, Problem, Readiness, in_use};
 use super::object::{Key, Object, Use};
 
-/// How long a ProviderConfig's deletion may wait for its users before that counts as a failure.
-const USERS_TO_GO: Duration = Duration::from_secs(3600);
 const AFTER_API_FAILURE: Duration = Duration::from_secs(1);
 /// Keeps a stream of new users from causing a stream of sign-ins with broken credentials.
 const SOONEST_RECHECK: Duration = Duration::from_millis(400);
@@ -114,9 +112,7 @@ async fn pass(
     let mut problems: Vec<Problem> =
         connection.failure.clone().map(|error| Phase::Connect.problem(error)).into_iter().collect();
     if config.is_terminating() {
-        let names = some_of(engine.store.users(&used).iter().map(|user| engine.registry.describe(&user.key)));
-        let message = format!("still in use by {names}. It goes once they are deleted or use another ProviderConfig");
-        problems.push(Phase::Delete.problem(Error::waiting("InUse", USERS_TO_GO, message)));
+        problems.push(in_use(&engine.registry, &engine.store.users(&used), "use another ProviderConfig"));
     }
 
     let stored = ConfigStatus::deserialize(&config.status).unwrap_or_default();

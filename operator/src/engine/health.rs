@@ -1,6 +1,7 @@
 //! From a pass's problems to its conditions, its event and the time of the next pass.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
@@ -8,9 +9,13 @@ use windlass_contract::{Class, Error};
 use windlass_crds::status::{Condition, Time};
 
 use super::events::Event;
+use super::object::Object;
+use super::registry::Registry;
 
 /// How long a missing ProviderConfig, Secret or referenced object counts as still being applied.
 pub const ARRIVAL: Duration = Duration::from_secs(30);
+/// How long a deletion may wait for the object's users before that counts as a failure.
+const USERS_TO_GO: Duration = Duration::from_secs(3600);
 /// How long a retryable failure counts as a blip.
 const BLIP: Duration = Duration::from_secs(60);
 const FIRST_RETRY: Duration = Duration::from_millis(250);
@@ -228,12 +233,13 @@ pub fn shorten(text: &str, longest: usize) -> String {
     if text.len() <= longest { text.into() } else { format!("{}...", &text[..text.floor_char_boundary(longest - 3)]) }
 }
 
-/// Such as `a, b, c and 4 more`.
-pub fn some_of(names: impl IntoIterator<Item = String>) -> String {
+/// The wait of a deletion for an object's users. `way_out` is what they can do other than be deleted.
+pub fn in_use(registry: &Registry, users: &[Arc<Object>], way_out: &str) -> Problem {
     const SHOWN: usize = 5;
-    let names = names.into_iter().collect_vec();
-    let more = if names.len() > SHOWN { format!(" and {} more", names.len() - SHOWN) } else { String::new() };
-    names.iter().take(SHOWN).join(", ") + &more
+    let names = users.iter().take(SHOWN).map(|user| registry.describe(&user.key)).join(", ");
+    let more = if users.len() > SHOWN { format!(" and {} more", users.len() - SHOWN) } else { String::new() };
+    let message = format!("still in use by {names}{more}. It goes once they are deleted or {way_out}");
+    Phase::Delete.problem(Error::waiting("InUse", USERS_TO_GO, message))
 }
 
 #[cfg(test)]

@@ -1,7 +1,5 @@
 //! What happens when a managed resource's object is deleted.
 
-use std::time::Duration;
-
 use windlass_contract::{Error, Goal, Presence};
 use windlass_crds::envelope::{AdoptionPolicy, DeletionPolicy, FINALIZER, ManagementAction};
 
@@ -9,11 +7,8 @@ use super::observe::{Rights, View, adopts_from};
 use super::stance::Stance;
 use super::{Link, Pass, ROUNDS, Stop};
 use crate::engine::events::Event;
-use crate::engine::health::{Phase, Readiness, some_of};
+use crate::engine::health::{Phase, Readiness, in_use};
 use crate::engine::object::{Object, Use};
-
-/// How long a deletion may wait for the object's users before that counts as a failure.
-const USERS_TO_GO: Duration = Duration::from_secs(3600);
 
 /// How an object parts with its resource.
 enum Parting {
@@ -67,9 +62,7 @@ impl Pass<'_> {
         if users.is_empty() {
             return Ok(());
         }
-        let names = some_of(users.iter().map(|user| self.engine.registry.describe(&user.key)));
-        let message = format!("still in use by {names}. It goes once they are deleted or no longer refer to it");
-        Err(Phase::Delete.problem(Error::waiting("InUse", USERS_TO_GO, message)).into())
+        Err(in_use(&self.engine.registry, &users, "no longer refer to it").into())
     }
 
     /// None of these needs credentials.
