@@ -3,7 +3,7 @@
 import json
 import secrets
 import shutil
-import subprocess
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
@@ -13,8 +13,9 @@ import yaml
 from sandbox import audit
 from sandbox.audit import ApiRequest
 from sandbox.kube import KubeApi
-from sandbox.paths import REPOSITORY, program
-from sandbox.process import ProcessError, Service, clean_environment, loopback_session
+from sandbox.paths import program
+from sandbox.process import Service, loopback_session
+from sandbox.tools import Result, run_tool
 from sandbox.wait import eventually
 
 _USERS = ("admin", "controllers", audit.OPERATOR_USER)
@@ -37,23 +38,13 @@ class Cluster(Service):
         self.authority = self.directory / "ca.pem"
         self.api = KubeApi(self.url, self._tokens["admin"], self.authority)
 
-    def kubectl(
-        self, *arguments: str, input: str = "", check: bool = True
-    ) -> subprocess.CompletedProcess[str]:
+    def kubectl(self, *arguments: str, input: str = "", check: bool = True) -> Result:
         """Runs kubectl as the admin. Relative paths start at the repository's root."""
-        settings = {"KUBECONFIG": str(self.kubeconfig), "KUBECACHEDIR": str(self.kubectl_cache)}
-        result = subprocess.run(
-            [program("kubectl"), *arguments],
-            input=input,
-            cwd=REPOSITORY,
-            env=clean_environment(self.directory) | settings,
-            capture_output=True,
-            text=True,
-            check=False,
-        )
-        if check and result.returncode != 0:
-            raise ProcessError(f"kubectl {' '.join(arguments)} failed: {result.stderr.strip()}")
-        return result
+        return self._as_admin("kubectl", arguments, input, check)
+
+    def helm(self, *arguments: str, input: str = "", check: bool = True) -> Result:
+        """Runs Helm in the manner of `kubectl`."""
+        return self._as_admin("helm", arguments, input, check)
 
     def install_crds(self, manifests: str) -> None:
         """Applies CRDs given as YAML, and returns when they can be used."""
@@ -110,6 +101,10 @@ class Cluster(Service):
         """Breaks every watch. The address and the stored objects stay."""
         self.stop_api_server()
         self.start_api_server()
+
+    def _as_admin(self, name: str, arguments: Sequence[str], input: str, check: bool) -> Result:
+        settings = {"KUBECONFIG": str(self.kubeconfig), "KUBECACHEDIR": str(self.kubectl_cache)}
+        return run_tool(name, arguments, self.directory, settings, input=input, check=check)
 
     def _start(self) -> None:
         self._write_credentials()
