@@ -1,0 +1,118 @@
+# promtool test rules alerts_test.yaml
+# Series have one sample a minute. Beside what must fire, each case holds a near miss that must not.
+rule_files: [alerts.yaml]
+tests:
+  - name: only a standby is left, and then nothing
+    input_series:
+      - {series: 'windlass_leader{instance="a"}', values: 1+0x9 stale}
+      - {series: 'windlass_leader{instance="b"}', values: 0+0x19 stale}
+    alert_rule_test:
+      - {alertname: WindlassNoLeader, eval_time: 14m}
+      - alertname: WindlassNoLeader
+        eval_time: 15m
+        exp_alerts: &leaderless
+          - exp_labels: {severity: critical}
+            exp_annotations: {summary: "No replica of Windlass leads, so nothing is applied or repaired."}
+      - {alertname: WindlassNoLeader, eval_time: 30m, exp_alerts: *leaderless}
+
+  - name: a loss shows for an hour, and a restart is not a loss
+    input_series:
+      - {series: 'windlass_resources_vanished_total{kind="Bucket"}', values: 0+0x9 1+0x80}
+      - {series: 'windlass_resources_vanished_total{kind="LoadBalancer"}', values: 3+0x4 0+0x85}
+    alert_rule_test:
+      - {alertname: WindlassResourceVanished, eval_time: 9m}
+      - alertname: WindlassResourceVanished
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: critical, kind: Bucket}
+            exp_annotations: {summary: A resource of kind Bucket was deleted outside Windlass.}
+      - {alertname: WindlassResourceVanished, eval_time: 75m}
+
+  - name: a stall counts across a change of leader
+    input_series:
+      - {series: 'windlass_resources{instance="a",kind="Bucket",state="stalled"}', values: 2+0x7 stale}
+      - {series: 'windlass_resources{instance="b",kind="Bucket",state="stalled"}', values: _x8 2+0x10}
+      - {series: 'windlass_resources{instance="b",kind="LoadBalancer",state="paused"}', values: 1+0x20}
+    alert_rule_test:
+      - {alertname: WindlassResourcesStalled, eval_time: 14m}
+      - alertname: WindlassResourcesStalled
+        eval_time: 15m
+        exp_alerts:
+          - exp_labels: {severity: warning, kind: Bucket}
+            exp_annotations: {summary: "Stalled objects of kind Bucket: 2."}
+
+  - name: reads that stop, beside a slow poll
+    input_series:
+      - {series: 'windlass_oldest_observation_age_seconds{kind="Bucket"}', values: 0+60x30}
+      - {series: 'windlass_oldest_observation_age_seconds{kind="LoadBalancer"}', values: 660+0x30}
+    alert_rule_test:
+      - {alertname: WindlassObservationsStale, eval_time: 20m}
+      - alertname: WindlassObservationsStale
+        eval_time: 21m
+        exp_alerts:
+          - exp_labels: {severity: warning, kind: Bucket}
+            exp_annotations: {summary: A resource of kind Bucket has not been read for over 15 minutes.}
+
+  - name: a fight over a resource, beside one burst of repairs
+    input_series:
+      - {series: 'windlass_drift_repairs_total{kind="Bucket"}', values: 0+1x70}
+      - {series: 'windlass_drift_repairs_total{kind="LoadBalancer"}', values: 0 500+0x70}
+    alert_rule_test:
+      - {alertname: WindlassDriftRecurring, eval_time: 60m}
+      - alertname: WindlassDriftRecurring
+        eval_time: 61m
+        exp_alerts:
+          - exp_labels: {severity: warning, kind: Bucket}
+            exp_annotations:
+              summary: Something keeps changing resources of kind Bucket, and Windlass keeps repairing them.
+
+  - name: drift that stands, beside drift that goes
+    input_series:
+      - {series: 'windlass_resources_drifted{kind="Bucket"}', values: 3+0x60}
+      - {series: 'windlass_resources_drifted{kind="LoadBalancer"}', values: 1+0x50 0+0x10}
+    alert_rule_test:
+      - {alertname: WindlassDriftStanding, eval_time: 59m}
+      - alertname: WindlassDriftStanding
+        eval_time: 60m
+        exp_alerts:
+          - exp_labels: {severity: info, kind: Bucket}
+            exp_annotations: {summary: "Objects of kind Bucket with drift that is not repaired: 3."}
+
+  - name: a lasting denial, beside a single one
+    input_series:
+      - {series: 'windlass_cloud_calls_total{service="s3",operation="PutBucketPolicy",result="denied"}', values: 0+1x20}
+      - {series: 'windlass_cloud_calls_total{service="s3",operation="CreateBucket",result="denied"}', values: 0 1+0x20}
+      - {series: 'windlass_cloud_calls_total{service="s3",operation="GetBucketPolicy",result="refused"}', values: 0+9x20}
+    alert_rule_test:
+      - {alertname: WindlassCloudCallsDenied, eval_time: 15m}
+      - alertname: WindlassCloudCallsDenied
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: {severity: warning, service: s3, operation: PutBucketPolicy}
+            exp_annotations: {summary: "The cloud keeps denying s3:PutBucketPolicy."}
+
+  - name: throttles and failures add up, and refusals are normal
+    input_series:
+      - {series: 'windlass_cloud_calls_total{service="ec2",result="success"}', values: 0+84x20}
+      - {series: 'windlass_cloud_calls_total{service="ec2",result="throttled"}', values: 0+8x20}
+      - {series: 'windlass_cloud_calls_total{service="ec2",result="failed"}', values: 0+8x20}
+      - {series: 'windlass_cloud_calls_total{service="s3",result="refused"}', values: 0+95x20}
+      - {series: 'windlass_cloud_calls_total{service="s3",result="failed"}', values: 0+5x20}
+    alert_rule_test:
+      - {alertname: WindlassCloudCallsFailing, eval_time: 15m}
+      - alertname: WindlassCloudCallsFailing
+        eval_time: 16m
+        exp_alerts:
+          - exp_labels: {severity: warning, service: ec2}
+            exp_annotations: {summary: 16% of the calls to ec2 are throttled or fail.}
+
+  - name: a backlog that stays, after one that drains
+    input_series:
+      - {series: windlass_queue_depth, values: 900-100x9 80+0x20}
+    alert_rule_test:
+      - {alertname: WindlassQueueBacklog, eval_time: 24m}
+      - alertname: WindlassQueueBacklog
+        eval_time: 25m
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations: {summary: 80 objects are waiting for a worker.}
