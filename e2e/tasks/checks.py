@@ -45,6 +45,7 @@ def lint() -> None:
     run_module("ruff", "format", "--check", "--config", "pyproject.toml", ".", "../dev")
     run_module("mypy", "--strict", "sandbox", "tasks", "../dev")
     run(program("shellcheck"), ".ci/run")
+    run(program("helm"), "lint", "--strict", "operator/chart")
 
 
 def e2e(pytest_arguments: list[str]) -> None:

@@ -1,0 +1,22 @@
+{{- /* Templates, because Helm never upgrades what is in a chart's crds/ folder. */}}
+{{- $crds := include "windlass.nativeCrds" . | fromJsonArray }}
+{{- $services := list }}
+{{- range $crds }}
+  {{- $services = append $services (include "windlass.service" .) | compact | uniq | sortAlpha }}
+{{- end }}
+{{- range .Values.crds.services }}
+  {{- if not (has . $services) }}
+    {{- fail (printf "crds.services: there is no service %q. Choose from: %s" . (join ", " $services)) }}
+  {{- end }}
+{{- end }}
+{{- if .Values.upbound.enabled }}
+  {{- $crds = concat $crds (include "windlass.upboundCrds" . | fromJsonArray) }}
+{{- end }}
+{{- $chosen := append (.Values.crds.services | default $services) "" }}
+{{- $keep := dict "helm.sh/resource-policy" "keep" "argocd.argoproj.io/sync-options" "Prune=false,Delete=false" }}
+{{- range $crds }}
+{{- if and $.Values.crds.install (has (include "windlass.service" .) $chosen) }}
+---
+{{ merge . (dict "metadata" (dict "annotations" $keep)) | toYaml }}
+{{- end }}
+{{- end }}

@@ -1,0 +1,94 @@
+{{- if and (not .Values.leaderElection) (gt (int .Values.replicas) 1) }}
+  {{- fail "leaderElection=false needs replicas=1: without the Lease, every replica would write" }}
+{{- end }}
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: windlass
+  namespace: {{ quote .Release.Namespace }}
+  labels: {{- include "windlass.labels" . | nindent 4 }}
+spec:
+  replicas: {{ int .Values.replicas }}
+  {{- if .Values.leaderElection }}
+  strategy:
+    type: RollingUpdate
+    rollingUpdate: {maxSurge: 1, maxUnavailable: 0}
+  {{- else }}
+  strategy: {type: Recreate}
+  {{- end }}
+  selector:
+    matchLabels: {{- include "windlass.selector" . | nindent 6 }}
+  template:
+    metadata:
+      labels: {{- merge (include "windlass.labels" . | fromYaml) (.Values.podLabels | default dict) | toYaml | nindent 8 }}
+      {{- /* EKS gives a pod its role only when it is made, so a new role must replace the pods. */}}
+      {{- $annotations := deepCopy (.Values.podAnnotations | default dict) }}
+      {{- with .Values.serviceAccount.roleArn }}{{ $_ := set $annotations "windlass.dev/role-arn" . }}{{ end }}
+      {{- with $annotations }}
+      annotations: {{- toYaml . | nindent 8 }}
+      {{- end }}
+    spec:
+      serviceAccountName: {{ quote .Values.serviceAccount.name }}
+      # A call in flight has 20 s to finish, and the Lease is released after it.
+      terminationGracePeriodSeconds: 45
+      containers:
+        - name: windlass
+          {{- with .Values.image }}
+          image: "{{ .repository }}{{ if .digest }}@{{ .digest }}{{ else }}:{{ .tag | default $.Chart.AppVersion }}{{ end }}"
+          imagePullPolicy: {{ .pullPolicy }}
+          {{- end }}
+          args:
+            - run
+            - --namespace={{ .Release.Namespace }}
+            - --poll={{ .Values.poll }}
+            - --listen={{ .Values.listen.host }}:{{ int .Values.listen.port }}
+            - --log-format={{ .Values.logFormat }}
+            {{- if .Values.observeOnly }}
+            - --observe-only
+            {{- end }}
+            {{- if not .Values.leaderElection }}
+            - --no-leader-election
+            {{- end }}
+            {{- range .Values.takeOverFrom }}
+            - --take-over-from={{ . }}
+            {{- end }}
+            {{- range .Values.extraArgs }}
+            - {{ quote . }}
+            {{- end }}
+          ports:
+            - {name: http, containerPort: {{ int .Values.listen.port }}}
+          livenessProbe:
+            httpGet: {path: /healthz, port: http}
+            timeoutSeconds: 5
+            failureThreshold: 6
+          readinessProbe:
+            httpGet: {path: /readyz, port: http}
+            timeoutSeconds: 5
+            periodSeconds: 5
+          terminationMessagePolicy: FallbackToLogsOnError
+          {{- $container := pick .Values "resources" "securityContext" }}
+          {{- $_ := set $container "env" .Values.extraEnv }}
+          {{- $_ := set $container "volumeMounts" .Values.extraVolumeMounts }}
+          {{- range $field, $value := $container }}
+          {{- with $value }}
+          {{- dict $field . | toYaml | nindent 10 }}
+          {{- end }}
+          {{- end }}
+      {{- $pod := pick .Values "imagePullSecrets" "priorityClassName" "nodeSelector" "tolerations" "affinity" "topologySpreadConstraints" }}
+      {{- $_ := set $pod "securityContext" .Values.podSecurityContext }}
+      {{- $_ := set $pod "volumes" .Values.extraVolumes }}
+      {{- range $field, $value := $pod }}
+      {{- with $value }}
+      {{- dict $field . | toYaml | nindent 6 }}
+      {{- end }}
+      {{- end }}
+      {{- if not .Values.topologySpreadConstraints }}
+      topologySpreadConstraints:
+        {{- range list "kubernetes.io/hostname" "topology.kubernetes.io/zone" }}
+        - topologyKey: {{ . }}
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels: {{- include "windlass.selector" . | nindent 14 }}
+        {{- end }}
+      {{- end }}

@@ -1,0 +1,14 @@
+{{- if and .Values.podDisruptionBudget.enabled (gt (int .Values.replicas) 1) }}
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: windlass
+  namespace: {{ quote .Release.Namespace }}
+  labels: {{- include "windlass.labels" . | nindent 4 }}
+spec:
+  maxUnavailable: 1
+  # Pods that cannot start must not hold up a drain.
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels: {{- include "windlass.selector" . | nindent 6 }}
+{{- end }}

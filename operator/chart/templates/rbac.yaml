@@ -1,0 +1,65 @@
+{{- if .Values.rbac.create }}
+{{- /* Not narrowed by crds.services: a kept CRD that Windlass may not list would stop it from starting. */}}
+{{- $native := include "windlass.nativeCrds" . | fromJsonArray }}
+{{- $known := concat $native (include "windlass.upboundCrds" . | fromJsonArray) }}
+{{- $served := .Values.upbound.enabled | ternary $known $native }}
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: windlass
+  labels: {{- include "windlass.labels" . | nindent 4 }}
+rules:
+  {{- include "windlass.rules" (dict "crds" $served "verbs" "get, list, watch, patch") }}
+  {{- include "windlass.rules" (dict "crds" $served "subresource" "status" "verbs" "patch") }}
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    verbs: [get]
+    resourceNames:
+      {{- range $known }}
+      - {{ .metadata.name }}
+      {{- end }}
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [get, list, watch]
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create]
+  {{- if not .Values.rbac.secretNamespaces }}
+  {{- include "windlass.secretRule" . }}
+  {{- end }}
+---
+{{ include "windlass.binding" (dict "root" $ "name" "windlass") }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: windlass-lease
+  namespace: {{ quote .Release.Namespace }}
+  labels: {{- include "windlass.labels" . | nindent 4 }}
+rules:
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    resourceNames: [windlass]
+    verbs: [get, list, watch, update]
+  # RBAC cannot limit a create by name.
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [create]
+---
+{{ include "windlass.binding" (dict "root" $ "name" "windlass-lease" "namespace" .Release.Namespace) }}
+{{- with .Values.rbac.secretNamespaces }}
+{{- range append . $.Release.Namespace | uniq }}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: windlass-secrets
+  namespace: {{ quote . }}
+  labels: {{- include "windlass.labels" . | nindent 4 }}
+rules:
+  {{- include "windlass.secretRule" . }}
+---
+{{ include "windlass.binding" (dict "root" $ "name" "windlass-secrets" "namespace" .) }}
+{{- end }}
+{{- end }}
+{{- end }}

@@ -1,0 +1,231 @@
+# Written by ./dev generate, from the chart's defaults.
+---
+apiVersion: policy/v1
+kind: PodDisruptionBudget
+metadata:
+  name: windlass
+  namespace: "windlass-system"
+  labels:
+    app.kubernetes.io/name: windlass
+    app.kubernetes.io/part-of: windlass
+spec:
+  maxUnavailable: 1
+  # Pods that cannot start must not hold up a drain.
+  unhealthyPodEvictionPolicy: AlwaysAllow
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: windlass
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: "windlass"
+  namespace: "windlass-system"
+  labels:
+    app.kubernetes.io/name: windlass
+    app.kubernetes.io/part-of: windlass
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: windlass
+  labels:
+    app.kubernetes.io/name: windlass
+    app.kubernetes.io/part-of: windlass
+rules:
+  - apiGroups: [aws.windlass.dev]
+    resources: [providerconfigs]
+    verbs: [get, list, watch, patch]
+  - apiGroups: [elbv2.aws.windlass.dev]
+    resources: [loadbalancers]
+    verbs: [get, list, watch, patch]
+  - apiGroups: [s3.aws.windlass.dev]
+    resources: [buckets]
+    verbs: [get, list, watch, patch]
+  - apiGroups: [aws.windlass.dev]
+    resources: [providerconfigs/status]
+    verbs: [patch]
+  - apiGroups: [elbv2.aws.windlass.dev]
+    resources: [loadbalancers/status]
+    verbs: [patch]
+  - apiGroups: [s3.aws.windlass.dev]
+    resources: [buckets/status]
+    verbs: [patch]
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    verbs: [get]
+    resourceNames:
+      - providerconfigs.aws.windlass.dev
+      - buckets.s3.aws.windlass.dev
+      - loadbalancers.elbv2.aws.windlass.dev
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [get, list, watch]
+  - apiGroups: [""]
+    resources: [events]
+    verbs: [create]
+  # list and watch for the Secrets that objects name, and the rest for connection Secrets.
+  - apiGroups: [""]
+    resources: [secrets]
+    verbs: [get, list, watch, create, update, delete]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: windlass-view
+  labels:
+    app.kubernetes.io/name: windlass
+    app.kubernetes.io/part-of: windlass
+    rbac.authorization.k8s.io/aggregate-to-view: "true"
+rules:
+  - apiGroups: [aws.windlass.dev]
+    resources: [providerconfigs]
+    verbs: [get, list, watch]
+  - apiGroups: [elbv2.aws.windlass.dev]
+    resources: [loadbalancers]
+    verbs: [get, list, watch]
+  - apiGroups: [s3.aws.windlass.dev]
+    resources: [buckets]
+    verbs: [get, list, watch]
+---
+# No status, whose record decides ownership, and no ProviderConfig, which can name any Secret.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: windlass-edit
+  labels:
+    app.kubernetes.io/name: windlass
+    app.kubernetes.io/part-of: windlass
+    rbac.authorization.k8s.io/aggregate-to-edit: "true"
+    rbac.authorization.k8s.io/aggregate-to-admin: "true"
+rules:
+  - apiGroups: [elbv2.aws.windlass.dev]
+    resources: [loadbalancers]
+    verbs: [get, list, watch, create, update, patch, delete, deletecollection]
+  - apiGroups: [s3.aws.windlass.dev]
+    resources: [buckets]
+    verbs: [get, list, watch, create, update, patch, delete, deletecollection]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: windlass
+  labels:
+    app.kubernetes.io/name: windlass
+    app.kubernetes.io/part-of: windlass
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: windlass}
+subjects:
+  - kind: ServiceAccount
+    name: "windlass"
+    namespace: "windlass-system"
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: windlass-lease
+  namespace: "windlass-system"
+  labels:
+    app.kubernetes.io/name: windlass
+    app.kubernetes.io/part-of: windlass
+rules:
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    resourceNames: [windlass]
+    verbs: [get, list, watch, update]
+  # RBAC cannot limit a create by name.
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [create]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: windlass-lease
+  namespace: "windlass-system"
+  labels:
+    app.kubernetes.io/name: windlass
+    app.kubernetes.io/part-of: windlass
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: Role, name: windlass-lease}
+subjects:
+  - kind: ServiceAccount
+    name: "windlass"
+    namespace: "windlass-system"
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: windlass
+  namespace: "windlass-system"
+  labels:
+    app.kubernetes.io/name: windlass
+    app.kubernetes.io/part-of: windlass
+spec:
+  replicas: 2
+  strategy:
+    type: RollingUpdate
+    rollingUpdate: {maxSurge: 1, maxUnavailable: 0}
+  selector:
+    matchLabels:
+      app.kubernetes.io/name: windlass
+  template:
+    metadata:
+      labels:
+        app.kubernetes.io/name: windlass
+        app.kubernetes.io/part-of: windlass
+    spec:
+      serviceAccountName: "windlass"
+      # A call in flight has 20 s to finish, and the Lease is released after it.
+      terminationGracePeriodSeconds: 45
+      containers:
+        - name: windlass
+          image: "windlass:0.1.0"
+          imagePullPolicy: IfNotPresent
+          args:
+            - run
+            - --namespace=windlass-system
+            - --poll=1m
+            - --listen=:8080
+            - --log-format=text
+          ports:
+            - {name: http, containerPort: 8080}
+          livenessProbe:
+            httpGet: {path: /healthz, port: http}
+            timeoutSeconds: 5
+            failureThreshold: 6
+          readinessProbe:
+            httpGet: {path: /readyz, port: http}
+            timeoutSeconds: 5
+            periodSeconds: 5
+          terminationMessagePolicy: FallbackToLogsOnError
+          resources:
+            limits:
+              memory: 512Mi
+            requests:
+              cpu: 50m
+              memory: 128Mi
+          securityContext:
+            allowPrivilegeEscalation: false
+            capabilities:
+              drop:
+              - ALL
+            readOnlyRootFilesystem: true
+      securityContext:
+        fsGroup: 65532
+        runAsGroup: 65532
+        runAsNonRoot: true
+        runAsUser: 65532
+        seccompProfile:
+          type: RuntimeDefault
+      topologySpreadConstraints:
+        - topologyKey: kubernetes.io/hostname
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels:
+              app.kubernetes.io/name: windlass
+        - topologyKey: topology.kubernetes.io/zone
+          maxSkew: 1
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels:
+              app.kubernetes.io/name: windlass
