@@ -4,7 +4,8 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
-OPERATOR_USER = "windlass"
+from sandbox.chart import OPERATOR_USER
+
 POLICY = {
     "apiVersion": "audit.k8s.io/v1",
     "kind": "Policy",
@@ -24,6 +25,7 @@ class ApiRequest:
     name: str
     uri: str
     status: int
+    forbidden: bool
 
 
 class AuditLog:
@@ -55,5 +57,7 @@ class AuditLog:
             name=target.get("name", ""),
             uri=event["requestURI"],
             status=event.get("responseStatus", {}).get("code", 0),
+            # Not the status: a namespace that is being deleted answers 403 too.
+            forbidden=event.get("annotations", {}).get("authorization.k8s.io/decision") == "forbid",
         )
         self._requests.setdefault(event["auditID"], request)

@@ -10,30 +10,41 @@ from pathlib import Path
 import trustme
 import yaml
 
-from sandbox import audit
+from sandbox import audit, chart
 from sandbox.audit import ApiRequest
 from sandbox.kube import KubeApi
 from sandbox.paths import program
 from sandbox.process import Service, loopback_session
+from sandbox.records import Json
 from sandbox.tools import Result, run_tool
 from sandbox.wait import eventually
 
-_USERS = ("admin", "controllers", audit.OPERATOR_USER)
+# The user and the groups behind each kubeconfig.
+_USERS = {
+    "admin": ("admin", "system:masters"),
+    "controllers": ("controllers", "system:masters"),
+    "windlass": (chart.OPERATOR_USER, chart.OPERATOR_GROUPS),
+}
+_CONTROLLERS = ("garbage-collector", "namespace", "clusterrole-aggregation")
 _WRITES = {"create", "update", "patch", "delete", "deletecollection"}
 
 
 class Cluster(Service):
-    """etcd, kube-apiserver, and the controllers that collect garbage and empty namespaces."""
+    """etcd, kube-apiserver, and the controllers that need no nodes.
 
-    def __init__(self, directory: Path):
+    The operator is the chart's ServiceAccount. A `bare` cluster lacks its namespace and its rights.
+    """
+
+    def __init__(self, directory: Path, *, bare: bool = False):
         super().__init__(directory)
+        self._bare = bare
         self._port = self._reserve_port()
         self._etcd_url = f"http://127.0.0.1:{self._reserve_port()}"
         self._tokens = {user: secrets.token_hex() for user in _USERS}
         self._audit = audit.AuditLog(self.directory / "audit.jsonl")
         self.url = f"https://127.0.0.1:{self._port}"
         self.kubeconfig = self._kubeconfig_of("admin")
-        self.operator_kubeconfig = self._kubeconfig_of(audit.OPERATOR_USER)
+        self.operator_kubeconfig = self._kubeconfig_of("windlass")
         self.kubectl_cache = self.directory / "kubectl-cache"
         self.authority = self.directory / "ca.pem"
         self.api = KubeApi(self.url, self._tokens["admin"], self.authority)
@@ -58,6 +69,34 @@ class Cluster(Service):
         self._processes["kube-controller-manager"].kill()
         self._start_controllers()
 
+    def allows(self, user: str, verb: str, resource: str, **attributes: str) -> bool:
+        """Asks RBAC. `resource` is such as `buckets.s3.aws.windlass.dev/status`."""
+        resource, _, subresource = resource.partition("/")
+        resource, _, group = resource.partition(".")
+        asked = {"verb": verb, "group": group, "resource": resource, "subresource": subresource}
+        review = {
+            "apiVersion": "authorization.k8s.io/v1",
+            "kind": "SubjectAccessReview",
+            "metadata": {},
+            "spec": {"user": user, "resourceAttributes": asked | attributes},
+        }
+        return bool(self.api.create(review)["status"]["allowed"])
+
+    def grant_operator(self, resource: str) -> None:
+        """Goes beyond the chart: allows everything on such as `leases.coordination.k8s.io`."""
+        name = f"sandbox-{resource}"
+        plural, _, group = resource.partition(".")
+        common: Json = {"apiVersion": "rbac.authorization.k8s.io/v1", "metadata": {"name": name}}
+        rule = {"apiGroups": [group], "resources": [plural], "verbs": ["*"]}
+        self.api.apply(common | {"kind": "ClusterRole", "rules": [rule]})
+        binding = {
+            "kind": "ClusterRoleBinding",
+            "roleRef": {"kind": "ClusterRole", "name": name},
+            "subjects": [{"kind": "User", "name": chart.OPERATOR_USER}],
+        }
+        self.api.apply(common | binding)
+        self._await_right("*", resource)
+
     def mark(self) -> int:
         """The present moment, for use as `since`."""
         return len(self._audit.requests())
@@ -69,6 +108,10 @@ class Cluster(Service):
     def operator_watches(self, since: int = 0) -> list[ApiRequest]:
         """The operator's list and watch requests."""
         return [each for each in self._audit.requests()[since:] if each.verb in ("list", "watch")]
+
+    def operator_refusals(self, since: int = 0) -> list[ApiRequest]:
+        """The operator's requests that RBAC did not allow."""
+        return [each for each in self._audit.requests()[since:] if each.forbidden]
 
     def stop_api_server(self) -> None:
         self._processes.pop("kube-apiserver").kill()
@@ -112,6 +155,21 @@ class Cluster(Service):
         self._start_etcd()
         self.start_api_server()
         self._start_controllers()
+        if not self._bare:
+            self._authorise_operator()
+
+    def _authorise_operator(self) -> None:
+        self.api.create_namespace(chart.NAMESPACE)
+        for manifest in chart.operator_rbac():
+            self.api.apply(manifest)
+        self._await_right("list", "namespaces")
+        self._await_right("create", "leases.coordination.k8s.io")
+
+    def _await_right(self, verb: str, resource: str) -> None:
+        eventually(
+            lambda: self.allows(chart.OPERATOR_USER, verb, resource, namespace=chart.NAMESPACE),
+            what=f"the operator's right to {verb} {resource}",
+        )
 
     def _start_etcd(self) -> None:
         peer_url = f"http://127.0.0.1:{self._reserve_port()}"
@@ -135,7 +193,7 @@ class Cluster(Service):
         command = [
             str(program("kube-controller-manager")),
             f"--kubeconfig={self._kubeconfig_of('controllers')}",
-            "--controllers=garbage-collector-controller,namespace-controller",
+            "--controllers=" + ",".join(f"{name}-controller" for name in _CONTROLLERS),
             "--leader-elect=false",
             "--secure-port=0",
             "--kube-api-qps=200",
@@ -152,7 +210,10 @@ class Cluster(Service):
         server = authority.issue_cert("127.0.0.1")
         server.cert_chain_pems[0].write_to_path(self.directory / "server.pem")
         server.private_key_pem.write_to_path(self.directory / "server.key")
-        rows = (f"{token},{user},{user},system:masters\n" for user, token in self._tokens.items())
+        rows = (
+            f'{self._tokens[key]},{user},{key},"{groups}"\n'
+            for key, (user, groups) in _USERS.items()
+        )
         (self.directory / "tokens.csv").write_text("".join(rows))
         cluster = {"server": self.url, "certificate-authority": str(self.authority)}
         for user, token in self._tokens.items():

@@ -31,7 +31,6 @@ def demo() -> None:
         _announce("Installing the CRDs and starting the operator")
         operator = stack.enter_context(Operator(STATE / "operator", cluster, gateway))
         operator.install_crds()
-        cluster.api.create_namespace("windlass-system")
         cluster.api.put_secret("windlass-system", "aws-secret", creds=account.credentials_file)
         operator.start("run", "--poll", "5s")
 

@@ -15,6 +15,7 @@ from sandbox.process import loopback_session
 def cluster(tmp_path_factory):
     """Not the shared one, whose audit log other tests read."""
     with Cluster(tmp_path_factory.mktemp("cluster")) as running:
+        running.grant_operator("configmaps")
         yield running
 
 

@@ -30,6 +30,10 @@ def test_the_cluster_collects_garbage_audits_the_operator_and_survives_a_restart
         api.create(config_map("owner"))
 
     as_operator = f"--kubeconfig={cluster.operator_kubeconfig}"
+    assert cluster.kubectl(as_operator, "get", "configmap", "owned", check=False).returncode == 1
+    [refused] = eventually(cluster.operator_refusals)
+    assert (refused.verb, refused.resource, refused.status) == ("get", "configmaps", 403)
+    cluster.grant_operator("configmaps")
     cluster.kubectl(as_operator, "label", "configmap", "owned", "by=operator")
     cluster.kubectl(as_operator, "get", "secrets", "--field-selector=metadata.name=one")
     (watch,) = eventually(cluster.operator_watches)

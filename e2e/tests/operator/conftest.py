@@ -12,7 +12,6 @@ from tests.operator.tenant import RUN, Tenant
 def installed(tmp_path_factory, cluster, gateway):
     with Operator(tmp_path_factory.mktemp("operator"), cluster, gateway) as operator:
         operator.install_crds()
-        cluster.api.create_namespace("windlass-system")
         yield operator
 
 
@@ -22,8 +21,9 @@ def full_policy(installed):
 
 
 @pytest.fixture
-def operator(installed, gateway, full_policy):
+def operator(installed, cluster, gateway, full_policy):
     """Running with the usual arguments. A test may restart it with others."""
+    requests = cluster.mark()
     if not installed.running or installed.started_with != (RUN, None):
         if installed.running:
             installed.stop()
@@ -32,6 +32,7 @@ def operator(installed, gateway, full_policy):
     yield installed
     assert "panicked" not in installed.log()[logged:]
     assert not_allowed(gateway.calls(mark), full_policy) == set()
+    assert cluster.operator_refusals(requests) == []
 
 
 @pytest.fixture
@@ -63,5 +64,5 @@ def own(tmp_path, gateway):
         Cluster(tmp_path / "cluster") as cluster,
         Operator(tmp_path / "operator", cluster, gateway) as operator,
     ):
-        cluster.api.create_namespace("windlass-system")
         yield cluster, operator
+        assert cluster.operator_refusals() == []

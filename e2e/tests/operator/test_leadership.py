@@ -104,6 +104,7 @@ def test_a_frozen_leader_writes_nothing_when_it_wakes(tenant, operator, standby)
 def test_without_its_namespace_it_says_so_and_waits(own, account):
     cluster, operator = own
     operator.install_crds()
+    cluster.grant_operator("leases.coordination.k8s.io")  # No Role can be there yet.
     operator.start(*RUN, "--namespace", "elsewhere")
     it = Tenant(cluster, account).make(BUCKET)
     logged(operator, "namespace elsewhere does not exist")

@@ -1,0 +1,32 @@
+"""The Helm chart, rendered without a cluster."""
+
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import yaml
+
+from sandbox.records import Json
+from sandbox.tools import run_tool
+
+CHART = "operator/chart"
+NAMESPACE = "windlass-system"
+OPERATOR_USER = f"system:serviceaccount:{NAMESPACE}:windlass"
+OPERATOR_GROUPS = f"system:serviceaccounts,system:serviceaccounts:{NAMESPACE}"
+
+
+def render(*arguments: str) -> str:
+    """What `helm template ARGUMENTS` prints."""
+    command = ["template", "windlass", CHART, f"--namespace={NAMESPACE}", *arguments]
+    with TemporaryDirectory() as home:
+        return run_tool("helm", command, Path(home)).stdout
+
+
+def objects(*arguments: str) -> list[Json]:
+    return [each for each in yaml.safe_load_all(render(*arguments)) if each]
+
+
+@cache
+def operator_rbac() -> list[Json]:
+    """The roles and bindings of the ServiceAccount, for every kind that it can serve."""
+    return objects("--show-only=templates/rbac.yaml", "--set=upbound.enabled=true")
