@@ -1,8 +1,9 @@
 # promtool test rules alerts_test.yaml
-# Series have one sample a minute. Beside what must fire, each case holds a near miss that must not.
+# Beside what must fire, each case holds a near miss that must not.
 rule_files: [alerts.yaml]
 tests:
   - name: only a standby is left, and then nothing
+    interval: 1m
     input_series:
       - {series: 'windlass_leader{instance="a"}', values: 1+0x9 stale}
       - {series: 'windlass_leader{instance="b"}', values: 0+0x19 stale}
@@ -16,6 +17,7 @@ tests:
       - {alertname: WindlassNoLeader, eval_time: 30m, exp_alerts: *leaderless}
 
   - name: a loss shows for an hour, and a restart is not a loss
+    interval: 1m
     input_series:
       - {series: 'windlass_resources_vanished_total{kind="Bucket"}', values: 0+0x9 1+0x80}
       - {series: 'windlass_resources_vanished_total{kind="LoadBalancer"}', values: 3+0x4 0+0x85}
@@ -29,6 +31,7 @@ tests:
       - {alertname: WindlassResourceVanished, eval_time: 75m}
 
   - name: a stall counts across a change of leader
+    interval: 1m
     input_series:
       - {series: 'windlass_resources{instance="a",kind="Bucket",state="stalled"}', values: 2+0x7 stale}
       - {series: 'windlass_resources{instance="b",kind="Bucket",state="stalled"}', values: _x8 2+0x10}
@@ -42,6 +45,7 @@ tests:
             exp_annotations: {summary: "Stalled objects of kind Bucket: 2."}
 
   - name: reads that stop, beside a slow poll
+    interval: 1m
     input_series:
       - {series: 'windlass_oldest_observation_age_seconds{kind="Bucket"}', values: 0+60x30}
       - {series: 'windlass_oldest_observation_age_seconds{kind="LoadBalancer"}', values: 660+0x30}
@@ -54,6 +58,7 @@ tests:
             exp_annotations: {summary: A resource of kind Bucket has not been read for over 15 minutes.}
 
   - name: a fight over a resource, beside one burst of repairs
+    interval: 1m
     input_series:
       - {series: 'windlass_drift_repairs_total{kind="Bucket"}', values: 0+1x70}
       - {series: 'windlass_drift_repairs_total{kind="LoadBalancer"}', values: 0 500+0x70}
@@ -67,6 +72,7 @@ tests:
               summary: Something keeps changing resources of kind Bucket, and Windlass keeps repairing them.
 
   - name: drift that stands, beside drift that goes
+    interval: 1m
     input_series:
       - {series: 'windlass_resources_drifted{kind="Bucket"}', values: 3+0x60}
       - {series: 'windlass_resources_drifted{kind="LoadBalancer"}', values: 1+0x50 0+0x10}
@@ -79,6 +85,7 @@ tests:
             exp_annotations: {summary: "Objects of kind Bucket with drift that is not repaired: 3."}
 
   - name: a lasting denial, beside a single one
+    interval: 1m
     input_series:
       - {series: 'windlass_cloud_calls_total{service="s3",operation="PutBucketPolicy",result="denied"}', values: 0+1x20}
       - {series: 'windlass_cloud_calls_total{service="s3",operation="CreateBucket",result="denied"}', values: 0 1+0x20}
@@ -92,6 +99,7 @@ tests:
             exp_annotations: {summary: "The cloud keeps denying s3:PutBucketPolicy."}
 
   - name: throttles and failures add up, and refusals are normal
+    interval: 1m
     input_series:
       - {series: 'windlass_cloud_calls_total{service="ec2",result="success"}', values: 0+84x20}
       - {series: 'windlass_cloud_calls_total{service="ec2",result="throttled"}', values: 0+8x20}
@@ -107,6 +115,7 @@ tests:
             exp_annotations: {summary: 16% of the calls to ec2 are throttled or fail.}
 
   - name: a backlog that stays, after one that drains
+    interval: 1m
     input_series:
       - {series: windlass_queue_depth, values: 900-100x9 80+0x20}
     alert_rule_test:
