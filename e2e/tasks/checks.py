@@ -45,6 +45,8 @@ def lint() -> None:
     run_module("ruff", "format", "--check", "--config", "pyproject.toml", ".", "../dev")
     run_module("mypy", "--strict", "sandbox", "tasks", "../dev")
     run(program("shellcheck"), ".ci/run")
+    run(program("actionlint"), f"-shellcheck={program('shellcheck')}", "-pyflakes=")
+    run(program("cargo-deny"), "--locked", "check", "licenses", "bans", "sources")
     run(program("helm"), "lint", "--strict", "operator/chart")
 
 
