@@ -58,3 +58,4 @@ data:
           obj.metadata.annotations["crossplane.io/reconcile-requested-at"] = os.date("!%Y-%m-%dT%H:%M:%SZ")
           return obj
   resource.customizations.actions.elbv2.aws.windlass.dev_LoadBalancer: *actions
+  resource.customizations.actions.s3.aws.upbound.io_Bucket: *actions

@@ -1,16 +1,20 @@
 """The Argo CD scripts, in Lua 5.1 without the string library, on objects from the live operator."""
 
 import json
+import os
 import subprocess
 
+import pytest
 import yaml
 
 from sandbox import eventually
 from sandbox.paths import REPOSITORY, program
-from tests.operator.kinds import BUCKET, LOAD_BALANCER
+from tests.operator.kinds import BUCKET, KINDS, LOAD_BALANCER
 
 PATCH = yaml.safe_load((REPOSITORY / "operator/argocd/argocd-cm.yaml").read_text())["data"]
 HEALTH = yaml.safe_load(PATCH["resource.customizations"])["*.windlass.dev/*"]["health.lua"]
+UPSTREAM = REPOSITORY / "operator/argocd/resource_customizations/_.windlass.dev/_"
+CASES = yaml.safe_load((UPSTREAM / "health_test.yaml").read_text())["tests"]
 
 # The script sees what Argo CD gives it. The result's leaves come out as lines of path and value.
 HOST = r"""
@@ -86,6 +90,66 @@ def test_a_provider_config_has_health_too(tenant):
     tenant.put_credentials("nonsense")
     cause = tenant.config.stalled("InvalidCredentials")
     assert health(tenant.config.get()) == ("Degraded", cause)
+
+
+def test_the_script_for_upstream_is_the_one_in_the_patch():
+    assert (UPSTREAM / "health.lua").read_text() == HEALTH
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["inputPath"])
+def test_a_health_case_in_argo_cds_format(case):
+    expected = case["healthStatus"]
+    captured = yaml.safe_load((UPSTREAM / case["inputPath"]).read_text())
+    assert health(captured) == (expected["status"], expected["message"])
+
+
+def test_the_testdata_is_what_the_operator_writes(tenant):
+    """WINDLASS_CAPTURE=1 writes the files anew."""
+    it = tenant.draft(BUCKET, "assets", spec={"dependsOn": [{"kind": "Bucket", "name": "logs"}]})
+    states = {"progressing_new": tenant.api.apply(it.manifest)}
+    it.wait("Reconciling", reason="ReferenceNotFound")
+    states["progressing_waiting"] = it.get()
+    it.change({"metadata": {"annotations": {"crossplane.io/external-name": tenant.namespace}}})
+    states["healthy"] = it.set_spec(dependsOn=None).ready().get()
+    with tenant.account.deny(write=True):
+        it.declare(tags={"team": "web"}).stalled("AccessDenied")
+        states["degraded"] = it.get()
+        edit = {"spec": {"forProvider": {"tags": {"team": "ops"}}}}
+        states["progressing_edited"] = tenant.api.patch(it.kind, it.name, edit, tenant.namespace)
+        states["healthy_drifted"] = it.set_spec(managementPolicies=["Observe"]).ready().get()
+    states["suspended"] = it.pause().get()
+    states["providerconfig_healthy"] = tenant.config.ready().get()
+    tenant.put_credentials("nonsense")
+    tenant.config.stalled("InvalidCredentials")
+    states["providerconfig_degraded"] = tenant.config.get()
+
+    def outline(live):
+        status = live["status"]
+        conditions = [(c["type"], c["status"], c["reason"]) for c in status.get("conditions", [])]
+        return status["observedGeneration"] == live["metadata"]["generation"], conditions
+
+    files = {f"testdata/{name}.yaml": live for name, live in states.items()}
+    assert set(files) == {case["inputPath"] for case in CASES}
+    for path, live in files.items():
+        if os.environ.get("WINDLASS_CAPTURE"):
+            del live["metadata"]["managedFields"]
+            text = yaml.safe_dump(live).replace(tenant.namespace, "example")
+            (UPSTREAM / path).write_text(text.replace(tenant.account.id, "123456789012"))
+        assert outline(yaml.safe_load((UPSTREAM / path).read_text())) == outline(live), path
+
+
+def test_every_managed_kind_has_the_actions(installed):
+    def managed(*flags):
+        specs = [crd["spec"] for crd in yaml.safe_load_all(installed.run("crds", *flags).stdout)]
+        return {
+            f"{spec['group']}_{spec['names']['kind']}"
+            for spec in specs
+            if "managed" in spec["names"]["categories"]
+        }
+
+    assert managed() == {f"{kind.api_version.split('/')[0]}_{kind.kind}" for kind in KINDS}
+    keys = {f"resource.customizations.actions.{name}" for name in managed("--upbound")}
+    assert keys - set(PATCH) == set(), "add these keys to operator/argocd/argocd-cm.yaml"
 
 
 def test_the_actions_pause_resume_and_reconcile(tenant, kind):
