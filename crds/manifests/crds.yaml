@@ -2,6 +2,9 @@
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/part-of: windlass
   name: providerconfigs.aws.windlass.dev
@@ -405,6 +408,9 @@ spec:
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/part-of: windlass
   name: buckets.s3.aws.windlass.dev
@@ -490,6 +496,10 @@ spec:
                 maxItems: 64
                 nullable: true
                 type: array
+                x-kubernetes-list-map-keys:
+                - kind
+                - name
+                x-kubernetes-list-type: map
               forProvider:
                 description: The bucket's settings. One that is left out is neither read nor managed.
                 properties:
@@ -1434,7 +1444,7 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               connectionSecret:
-                description: The connection Secret last written.
+                description: The connection Secret last written, with its namespace if this object has none.
                 nullable: true
                 type: string
               drift:
@@ -1615,6 +1625,9 @@ spec:
 apiVersion: apiextensions.k8s.io/v1
 kind: CustomResourceDefinition
 metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/part-of: windlass
   name: loadbalancers.elbv2.aws.windlass.dev
@@ -1710,6 +1723,10 @@ spec:
                 maxItems: 64
                 nullable: true
                 type: array
+                x-kubernetes-list-map-keys:
+                - kind
+                - name
+                x-kubernetes-list-type: map
               forProvider:
                 description: The load balancer's settings. One that is left out is neither read nor managed.
                 properties:
@@ -2958,7 +2975,7 @@ spec:
                 - type
                 x-kubernetes-list-type: map
               connectionSecret:
-                description: The connection Secret last written.
+                description: The connection Secret last written, with its namespace if this object has none.
                 nullable: true
                 type: string
               drift:

@@ -8,9 +8,6 @@ use crate::envelope::OBJECT_NAME;
 use crate::schema::text;
 use crate::status::Condition;
 
-/// Holds a ProviderConfig while any managed resource uses it.
-pub const IN_USE_FINALIZER: &str = "windlass.dev/in-use";
-
 objects!(
     pub struct SecretRef {
         /// The Secret's namespace.

@@ -2,12 +2,11 @@
 
 use crate::schema::rules;
 
-/// Holds a managed resource until the cloud has let go of it.
-pub const FINALIZER: &str = "windlass.dev/managed";
-
-/// The annotations that Windlass reads. It writes none.
+/// Windlass writes an annotation only on Crossplane's own kinds.
 pub mod annotation {
     pub const EXTERNAL_NAME: &str = "crossplane.io/external-name";
+    pub const CREATE_PENDING: &str = "crossplane.io/external-create-pending";
+    pub const CREATE_SUCCEEDED: &str = "crossplane.io/external-create-succeeded";
     pub const PAUSED: &str = "crossplane.io/paused";
     pub const POLL_INTERVAL: &str = "crossplane.io/poll-interval";
     pub const RECONCILE_REQUESTED_AT: &str = "crossplane.io/reconcile-requested-at";
@@ -27,15 +26,12 @@ objects!(
         pub adoption_policy: AdoptionPolicy,
         /// What Windlass may do in the cloud. [Observe] only watches and reports; an empty list pauses the object.
         #[serde(default = "all_actions")]
-        #[schemars(length(max = 6), extend("x-kubernetes-validations" = rules(&[(
-            "size(self) == 0 || ('*' in self ? size(self) == 1 : 'Observe' in self)",
-            "give ['*'] alone, or a list that includes Observe",
-        )])))]
+        #[schemars(length(max = 6), extend("x-kubernetes-validations" = policy_rules()))]
         pub management_policies: Vec<ManagementAction>,
         /// A Secret in this namespace that receives the connection details. It is deleted with this object.
         pub write_connection_secret_to_ref: Option<NameRef>,
         /// Objects in this namespace that must be Ready before this one is created, and that are deleted after it.
-        #[schemars(length(max = 64))]
+        #[schemars(length(max = 64), extend("x-kubernetes-list-type" = "map", "x-kubernetes-list-map-keys" = ["kind", "name"]))]
         pub depends_on: Option<Vec<KindRef>>,
     }
 
@@ -98,10 +94,17 @@ impl Envelope {
     }
 }
 
+pub(crate) fn policy_rules() -> serde_json::Value {
+    rules(&[(
+        "size(self) == 0 || ('*' in self ? size(self) == 1 : 'Observe' in self)",
+        "give ['*'] alone, or a list that includes Observe",
+    )])
+}
+
 fn default_config() -> NameRef {
     NameRef { name: "default".into() }
 }
 
-fn all_actions() -> Vec<ManagementAction> {
+pub(crate) fn all_actions() -> Vec<ManagementAction> {
     vec![ManagementAction::All]
 }

@@ -18,22 +18,29 @@ pub trait Managed: CustomResourceExt {
     type AtProvider: Serialize + JsonSchema;
     /// The kind's own columns under `-o wide`: heading and JSON path.
     const WIDE_COLUMNS: &'static [(&'static str, &'static str)];
+
+    /// The CRD to install.
+    fn manifest() -> CustomResourceDefinition {
+        let columns = [READY, SYNCED, EXTERNAL_NAME];
+        complete(Self::crd(), &["managed", "windlass"], &columns, Self::WIDE_COLUMNS)
+    }
 }
 
-const READY: (&str, &str) = ("Ready", ".status.conditions[?(@.type=='Ready')].status");
-const SYNCED: (&str, &str) = ("Synced", ".status.conditions[?(@.type=='Synced')].status");
+pub(crate) const READY: (&str, &str) = ("Ready", ".status.conditions[?(@.type=='Ready')].status");
+pub(crate) const EXTERNAL_NAME: (&str, &str) = ("External-Name", ".status.externalName");
+pub(crate) const SYNCED: (&str, &str) = ("Synced", ".status.conditions[?(@.type=='Synced')].status");
+/// Removing a CRD removes all its objects.
+const NEVER_PRUNED: [(&str, &str); 2] = [
+    ("argocd.argoproj.io/sync-options", "Prune=false,Delete=false"),
+    ("kustomize.toolkit.fluxcd.io/prune", "disabled"),
+];
 const REASON: (&str, &str) = ("Reason", ".status.reason");
-
-pub fn managed<K: Managed>() -> CustomResourceDefinition {
-    let columns = [READY, SYNCED, ("External-Name", ".status.externalName")];
-    complete(K::crd(), &["managed", "windlass"], &columns, K::WIDE_COLUMNS)
-}
 
 pub fn config<K: CustomResourceExt>() -> CustomResourceDefinition {
     complete(K::crd(), &["windlass"], &[READY, ("Account", ".status.account"), ("Users", ".status.users")], &[])
 }
 
-fn complete(
+pub(crate) fn complete(
     mut crd: CustomResourceDefinition,
     categories: &[&str],
     columns: &[(&str, &str)],
@@ -43,6 +50,7 @@ fn complete(
     crd.spec.names.categories = Some(categories.iter().map(|name| name.to_string()).chain(own_categories).collect());
     crd.spec.names.short_names.take_if(|names| names.is_empty());
     crd.metadata.labels.get_or_insert_default().insert("app.kubernetes.io/part-of".into(), "windlass".into());
+    crd.metadata.annotations = Some(NEVER_PRUNED.iter().map(|&(key, value)| (key.into(), value.into())).collect());
 
     for version in &mut crd.spec.versions {
         let mut all: Vec<_> = columns.iter().map(|heading| column(heading, "string", None)).collect();

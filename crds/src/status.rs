@@ -26,7 +26,7 @@ objects!(
         pub last_loss: Option<Loss>,
         /// The value of crossplane.io/reconcile-requested-at that was last acted on.
         pub last_handled_reconcile_at: Option<String>,
-        /// The connection Secret last written.
+        /// The connection Secret last written, with its namespace if this object has none.
         pub connection_secret: Option<String>,
         /// What Windlass remembers about the resource that this object owns. Do not edit it.
         pub record: Option<Record>,

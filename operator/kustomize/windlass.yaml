@@ -58,6 +58,8 @@ rules:
       - providerconfigs.aws.windlass.dev
       - buckets.s3.aws.windlass.dev
       - loadbalancers.elbv2.aws.windlass.dev
+      - providerconfigs.aws.upbound.io
+      - buckets.s3.aws.upbound.io
   - apiGroups: [""]
     resources: [namespaces]
     verbs: [get, list, watch]

@@ -10,7 +10,8 @@ use clap::Parser;
 use windlass_contract::Cloud;
 
 fn clouds() -> Vec<Arc<dyn Cloud>> {
-    vec![Arc::new(windlass_aws::Aws::default())]
+    let aws = windlass_aws::Aws::default();
+    vec![Arc::new(aws.clone()), Arc::new(windlass_aws::Upbound(aws))]
 }
 
 fn main() -> ExitCode {

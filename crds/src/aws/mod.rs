@@ -13,10 +13,10 @@ pub mod provider_config;
 
 pub type Tags = BTreeMap<String, String>;
 
-const REGION: &str = r"^[a-z0-9]+(-[a-z0-9]+)*$";
-const ARN: &str = r"^arn:[^\s]+$";
+pub(crate) const REGION: &str = r"^[a-z0-9]+(-[a-z0-9]+)*$";
+pub(crate) const ARN: &str = r"^arn:[^\s]+$";
 
-fn tag_rules() -> Value {
+pub(crate) fn tag_rules() -> Value {
     rules(&[
         (
             "self.all(key, !key.startsWith('windlass.dev/'))",

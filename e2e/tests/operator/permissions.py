@@ -7,6 +7,7 @@ S3_ACTIONS = {
     "DeleteBucketLifecycle": "PutLifecycleConfiguration",
     "DeleteBucketReplication": "PutReplicationConfiguration",
     "DeleteObjects": "DeleteObjectVersion",
+    "GetBucketAccelerateConfiguration": "GetAccelerateConfiguration",
     "HeadBucket": "ListBucket",
     "ListBuckets": "ListAllMyBuckets",
     "ListObjectsV2": "ListBucket",

@@ -49,7 +49,8 @@ class Object:
     def __init__(self, tenant, manifest):
         self.tenant, self.api, self.manifest = tenant, tenant.api, manifest
         self.kind, self.name = manifest["kind"], manifest["metadata"]["name"]
-        self.address = (self.kind, self.name, tenant.namespace)
+        group = manifest["apiVersion"].partition("/")[0]
+        self.address = (f"{self.kind}.{group}", self.name, tenant.namespace)
 
     def apply(self):
         self.api.apply(self.manifest)
@@ -112,7 +113,7 @@ class Object:
         return message
 
     def events(self):
-        namespace = "default" if self.kind == "ProviderConfig" else self.tenant.namespace
+        namespace = self.manifest["metadata"].get("namespace", "default")
         return self.api.events(self.kind, self.name, namespace)
 
     def event(self, reason=None, *, saying="", type_=None):
@@ -154,9 +155,8 @@ class Object:
         for _ in range(count):
             token = unique()
             request = {"crossplane.io/reconcile-requested-at": token}
-            self.api.patch(
-                self.kind, self.name, {"metadata": {"annotations": request}}, self.tenant.namespace
-            )
+            kind, name, namespace = self.address
+            self.api.patch(kind, name, {"metadata": {"annotations": request}}, namespace)
             eventually(lambda: self.status.get("lastHandledReconcileAt"), equals=token)
 
     def delete(self, **options):

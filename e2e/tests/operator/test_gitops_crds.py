@@ -14,7 +14,6 @@ UNKEYED = (
     "website.routingRules",
     "matchExpressions",  # As in Kubernetes' own selectors.
     "notifications.",  # An item's id is optional.
-    "dependsOn",
 )
 
 
@@ -50,7 +49,6 @@ def test_lists_of_objects_have_merge_keys(crd):
     assert [path for path in found if not any(part in path for part in UNKEYED)] == []
 
 
-@pytest.mark.xfail(strict=True, reason="windlass crds does not set these annotations")
 def test_neither_argo_cd_nor_flux_may_prune_a_crd(crd):
     annotations = crd["metadata"].get("annotations", {})
     options = annotations.get("argocd.argoproj.io/sync-options", "").split(",")

@@ -2,6 +2,7 @@
 
 mod crds;
 mod iam_policy;
+mod listen;
 mod logging;
 mod output;
 mod run;
@@ -26,7 +27,7 @@ enum Command {
     Run(run::Arguments),
     /// Print the CRDs
     #[command(after_help = "Example:\n  windlass crds | kubectl apply --server-side -f -")]
-    Crds,
+    Crds(crds::Arguments),
     /// Print the least AWS IAM policy that Windlass needs
     #[command(after_help = "Example:\n  windlass iam-policy --service s3 --read-only")]
     IamPolicy(iam_policy::Arguments),
@@ -39,7 +40,7 @@ impl Cli {
     pub fn execute(self, clouds: &[Arc<dyn Cloud>]) -> Result<(), Failure> {
         match self.command {
             Command::Run(arguments) => run::run(arguments, clouds),
-            Command::Crds => crds::print(clouds),
+            Command::Crds(arguments) => crds::print(&arguments, clouds),
             Command::IamPolicy(arguments) => iam_policy::print(&arguments),
         }
     }

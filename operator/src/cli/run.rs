@@ -7,7 +7,7 @@ use tokio::signal::unix::{SignalKind, signal};
 use tokio_util::sync::CancellationToken;
 use windlass_contract::Cloud;
 
-use super::{Failure, logging};
+use super::{Failure, listen, logging};
 use crate::engine::{self, Engine, Options};
 
 #[derive(clap::Args)]
@@ -30,13 +30,26 @@ pub struct Arguments {
     /// of every windlass.dev/owner tag that it has written.
     #[arg(long, value_name = "ID")]
     take_over_from: Vec<String>,
+    /// Serve /metrics, /healthz and /readyz there; :8080 means every address [default: off]
+    #[arg(long, value_name = "ADDR", value_parser = listen::parse_address)]
+    listen: Option<listen::Address>,
+    /// How to write the log
+    #[arg(long, default_value = "text", value_name = "FORMAT")]
+    log_format: logging::Format,
 }
 
 #[tokio::main]
 pub async fn run(arguments: Arguments, clouds: &[Arc<dyn Cloud>]) -> Result<(), Failure> {
-    let Arguments { poll, namespace, no_leader_election, observe_only, take_over_from } = arguments;
-    let engine = Engine::connect(clouds, Options { poll, observe_only, take_over_from }).await?;
-    logging::start();
+    let Arguments { poll, namespace, no_leader_election, observe_only, take_over_from, listen, log_format } = arguments;
+    let listener = match &listen {
+        Some(address) => Some(listen::bind(address).await?),
+        None => None,
+    };
+    let engine = Arc::new(Engine::connect(clouds, Options { poll, observe_only, take_over_from }).await?);
+    logging::start(log_format);
+    if let Some(listener) = listener {
+        tokio::spawn(listen::serve(listener, engine.clone()));
+    }
 
     let stop = CancellationToken::new();
     for kind in [SignalKind::interrupt(), SignalKind::terminate()] {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use k8s_openapi::api::core::v1::Namespace;
-use kube::api::{DynamicObject, ObjectMeta, Patch, PatchParams};
+use kube::api::{DynamicObject, Patch, PatchParams, PostParams};
 use serde_json::{Value, json};
 use windlass_contract::{Error, Fence};
 use windlass_crds::CustomResourceDefinition;
@@ -63,6 +63,21 @@ pub fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
     root.to_string().lines().next().unwrap_or_default().to_owned()
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Crd {
+    Absent,
+    /// Its objects are another controller's.
+    Foreign,
+    Served,
+    BeingRemoved,
+}
+
+impl Crd {
+    pub fn is_served(self) -> bool {
+        matches!(self, Self::Served | Self::BeingRemoved)
+    }
+}
+
 pub struct Api {
     pub client: kube::Client,
     registry: Arc<Registry>,
@@ -97,11 +112,16 @@ impl Api {
         namespace.and_then(|namespace| namespace.metadata.uid).ok_or_else(missing)
     }
 
-    /// The metadata of a kind's CRD as it is now, if it is installed.
-    pub async fn crd(&self, kind: KindId) -> Result<Option<ObjectMeta>, ApiError> {
-        let name = self.registry[kind].crd_name.as_deref().unwrap_or_default();
+    /// How a kind's CRD stands now.
+    pub async fn crd(&self, kind: KindId) -> Result<Crd, ApiError> {
+        let Some(name) = &self.registry[kind].crd_name else { return Ok(Crd::Served) };
         let crd = send(kube::Api::<CustomResourceDefinition>::all(self.client.clone()).get_metadata_opt(name)).await?;
-        Ok(crd.map(|crd| crd.metadata))
+        Ok(match crd.map(|crd| crd.metadata) {
+            None => Crd::Absent,
+            Some(crd) if !self.registry[kind].dialect.serves(&crd) => Crd::Foreign,
+            Some(crd) if crd.deletion_timestamp.is_some() => Crd::BeingRemoved,
+            Some(_) => Crd::Served,
+        })
     }
 
     /// Reads the object past the cache.
@@ -120,8 +140,12 @@ impl Api {
         let others =
             object.metadata.finalizers.iter().flatten().map(String::as_str).filter(|other| *other != finalizer);
         let finalizers: Vec<_> = others.chain(present.then_some(finalizer)).collect();
-        let patch =
-            json!({"metadata": {"resourceVersion": object.metadata.resource_version, "finalizers": finalizers}});
+        self.patch_metadata(object, "finalizers", json!(finalizers)).await
+    }
+
+    /// Merges into one field of the metadata, if the object is unchanged.
+    pub async fn patch_metadata(&self, object: &Object, field: &str, value: Value) -> Result<Arc<Object>, ApiError> {
+        let patch = json!({"metadata": {"resourceVersion": object.metadata.resource_version, field: value}});
         let written = self.write(self.of(&object.key).patch(&object.key.name, &params(), &Patch::Merge(patch))).await?;
         Ok(self.store.answered(object.key.kind, written))
     }
@@ -161,4 +185,8 @@ impl Api {
 
 fn params() -> PatchParams {
     PatchParams { field_manager: Some(FIELD_MANAGER.into()), ..Default::default() }
+}
+
+pub fn post_params() -> PostParams {
+    PostParams { field_manager: Some(FIELD_MANAGER.into()), ..Default::default() }
 }

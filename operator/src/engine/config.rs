@@ -8,8 +8,8 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use windlass_contract::{Class, Cloud, ConfigFacts, Error, Result, SecretValue, Session};
-use windlass_crds::config::{ConfigStatus, IN_USE_FINALIZER};
+use windlass_contract::{Class, Cloud, ConfigFacts, Error, Oversight, Result, SecretValue, Session};
+use windlass_crds::config::ConfigStatus;
 
 use super::Engine;
 use super::api::ApiError;
@@ -93,16 +93,16 @@ async fn pass(
     mut config: Arc<Object>,
     patience: &mut Patience,
 ) -> Result<Option<Duration>, ApiError> {
-    let used = Use::Object(config.key.clone());
-    let (users, held) = (engine.store.count_users(&used), config.has_finalizer(IN_USE_FINALIZER));
+    let (used, finalizer) = (Use::Object(config.key.clone()), config.dialect.in_use_finalizer());
+    let (users, held) = (engine.store.count_users(&used), config.has_finalizer(finalizer));
     if config.is_terminating() && users == 0 {
         if held {
-            engine.api.set_finalizer(&config, IN_USE_FINALIZER, false).await?;
+            engine.api.set_finalizer(&config, finalizer, false).await?;
         }
         return Ok(None);
     }
     if !held && !config.is_terminating() {
-        config = engine.api.set_finalizer(&config, IN_USE_FINALIZER, true).await?;
+        config = engine.api.set_finalizer(&config, finalizer, true).await?;
     }
 
     let (mut connection, checked) = connect(engine, cloud, &config).await;
@@ -154,7 +154,10 @@ async fn connect(engine: &Engine, cloud: &dyn Cloud, config: &Object) -> (Connec
             Err(error) if error.class == Class::Terminal => (Err(error), None),
             verified => (Ok(session), verified.err()),
         },
-        (_, Ok(secret), _) => (cloud.connect(&config.spec, secret.as_ref(), &engine.fence).await, None),
+        (_, Ok(secret), _) => {
+            let oversight = Oversight { fence: engine.fence.clone(), meter: engine.metrics.calls.clone() };
+            (cloud.connect(&config.spec, secret.as_ref(), oversight).await, None)
+        }
         // When everything is deleted at once, the Secret goes first, and the deletions still need it.
         (_, Err(_), Some(session)) if config.is_terminating() => (Ok(session.clone()), None),
         (_, Err(error), _) => (Err(error.clone()), None),

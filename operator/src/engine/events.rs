@@ -3,10 +3,10 @@
 
 use k8s_openapi::api::core::v1::{self, EventSource, ObjectReference};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::Time;
-use kube::api::{ObjectMeta, PostParams};
+use kube::api::ObjectMeta;
 
 use super::Engine;
-use super::api::FIELD_MANAGER;
+use super::api::{FIELD_MANAGER, post_params};
 use super::health::shorten;
 use super::object::Object;
 
@@ -37,10 +37,10 @@ impl Engine {
             kube::Api::namespaced(self.api.client.clone(), object.metadata.namespace.as_deref().unwrap_or("default"));
         for Event { warning, reason, message } in events {
             let message = shorten(&message, LONGEST_MESSAGE);
-            // Debug formatting keeps a user's line breaks from forging log lines.
+            // As a field it is quoted, so a user's line breaks cannot forge log lines.
             match warning {
-                true => tracing::warn!(reason, note = ?message),
-                false => tracing::info!(reason, note = ?message),
+                true => tracing::warn!(reason, note = message),
+                false => tracing::info!(reason, note = message),
             }
             let now = jiff::Timestamp::now();
             let prefix: String = object.key.name.chars().take(200).collect();
@@ -64,7 +64,7 @@ impl Engine {
                 count: Some(1),
                 ..Default::default()
             };
-            if let Err(error) = self.api.write(api.create(&PostParams::default(), &event)).await {
+            if let Err(error) = self.api.write(api.create(&post_params(), &event)).await {
                 tracing::debug!(cause = error.cause(), "an event was not stored");
             }
         }

@@ -9,11 +9,12 @@ use futures::StreamExt;
 use futures::stream::BoxStream;
 use k8s_openapi::api::coordination::v1::{Lease, LeaseSpec};
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::MicroTime;
-use kube::api::{ObjectMeta, PostParams};
+use kube::api::ObjectMeta;
 use kube::runtime::{WatchStreamExt, watcher};
 use windlass_contract::Fence;
 
-use super::api::{ApiError, send};
+use super::activity::Activity;
+use super::api::{ApiError, post_params, send};
 
 const NAME: &str = "windlass";
 const DURATION: Duration = Duration::from_secs(15);
@@ -54,12 +55,15 @@ impl Election {
         Self { api, namespace, identity, fence, changes, rival: None, last_complaint: String::new() }
     }
 
-    pub async fn win(&mut self) {
+    pub async fn win(&mut self, meanwhile: impl Fn(Activity)) {
         loop {
             match self.round(false).await {
                 Round::Held => return tracing::info!(identity = self.identity, "leading"),
-                Round::HeldBy(leader) => self.complain(format!("standing by while {leader} leads")),
-                Round::Unknown => {}
+                Round::HeldBy(leader) => {
+                    meanwhile(Activity::StandingBy);
+                    self.complain(format!("standing by while {leader} leads"));
+                }
+                Round::Unknown => meanwhile(Activity::WithoutLease),
             }
             self.pause().await;
         }
@@ -84,7 +88,7 @@ impl Election {
             let mut lease = send(self.api.get(NAME)).await?;
             if holder(&lease) == self.identity {
                 lease.spec.get_or_insert_default().holder_identity = None;
-                send(self.api.replace(NAME, &PostParams::default(), &lease)).await?;
+                send(self.api.replace(NAME, &post_params(), &lease)).await?;
             }
             Ok::<_, ApiError>(())
         };
@@ -129,7 +133,7 @@ impl Election {
             self.fresh_spec(spec.lease_transitions.unwrap_or(0).saturating_add(1))
         });
         // The version that was read goes along, so of two contenders only one succeeds.
-        send(self.api.replace(NAME, &PostParams::default(), &lease)).await?;
+        send(self.api.replace(NAME, &post_params(), &lease)).await?;
         self.rival = None;
         Ok(Round::Held)
     }
@@ -140,7 +144,7 @@ impl Election {
             return Ok(Round::Unknown);
         }
         let metadata = ObjectMeta { name: Some(NAME.into()), ..Default::default() };
-        match self.api.create(&PostParams::default(), &Lease { metadata, spec: Some(self.fresh_spec(0)) }).await {
+        match self.api.create(&post_params(), &Lease { metadata, spec: Some(self.fresh_spec(0)) }).await {
             Err(kube::Error::Api(status)) if status.code == 404 => {
                 let cause =
                     format!("namespace {} does not exist. Create it, or give another in --namespace", self.namespace);

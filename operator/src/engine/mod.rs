@@ -1,5 +1,6 @@
 //! The one engine. It watches objects of every kind as JSON, and never branches on a kind.
 
+mod activity;
 mod api;
 mod config;
 mod events;
@@ -7,6 +8,7 @@ mod health;
 mod interval;
 mod lease;
 mod managed;
+mod metrics;
 mod object;
 mod queue;
 mod registry;
@@ -26,9 +28,11 @@ use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
 use windlass_contract::{Cloud, Fence};
 
+use activity::Activity;
 use api::Api;
 pub use interval::parse_interval;
 use lease::Election;
+use metrics::Metrics;
 use object::Key;
 use queue::Queue;
 use registry::{Registry, Role};
@@ -70,11 +74,14 @@ pub struct Engine {
     /// What each object's passes remember between them. All of it may be lost without harm.
     memories: Mutex<HashMap<Key, Recollection>>,
     fence: Fence,
+    metrics: Metrics,
+    activity: Mutex<Activity>,
 }
 
 #[derive(Default)]
 struct Recollection {
     uid: String,
+    never_ready: bool,
     patience: health::Patience,
     ledger: managed::Ledger,
 }
@@ -93,25 +100,51 @@ impl Engine {
         let installation = api.installation().await.map_err(|error| unreachable(error.cause()))?;
         let mut any_installed = false;
         for (kind, _) in registry.iter().filter(|(_, served)| served.crd_name.is_some()) {
-            any_installed |= api.crd(kind).await.map_err(|error| unreachable(error.cause()))?.is_some();
+            any_installed =
+                any_installed || api.crd(kind).await.map_err(|error| unreachable(error.cause()))?.is_served();
         }
         if !any_installed {
             return Err(Fatal::NoCrds);
         }
         let secrets = Secrets::new(client, store.clone());
-        let (connections, memories) = Default::default();
-        Ok(Self { options, installation, registry, api, store, queue, secrets, connections, memories, fence })
+        let (connections, memories, activity) = Default::default();
+        let metrics = Metrics::new(&registry);
+        Ok(Self {
+            options,
+            installation,
+            registry,
+            api,
+            store,
+            queue,
+            secrets,
+            connections,
+            memories,
+            fence,
+            metrics,
+            activity,
+        })
+    }
+
+    pub fn activity(&self) -> Activity {
+        match *self.activity.lock() {
+            Activity::Listing | Activity::Working if !self.fence.leads() => Activity::WithoutLease,
+            activity => activity,
+        }
+    }
+
+    fn turn_to(&self, activity: Activity) {
+        *self.activity.lock() = activity;
     }
 
     /// Works until `stop`. With a `lease_namespace`, it works only while it holds the Lease there.
-    pub async fn run(self, stop: CancellationToken, lease_namespace: Option<&str>) -> Result<(), Fatal> {
-        let Some(namespace) = lease_namespace else { return Arc::new(self).work(stop).await };
+    pub async fn run(self: Arc<Self>, stop: CancellationToken, lease_namespace: Option<&str>) -> Result<(), Fatal> {
+        let Some(namespace) = lease_namespace else { return self.work(stop).await };
         let mut election = Election::new(self.api.client.clone(), namespace, self.fence.clone());
         // The watches start afterwards, so a new leader sees all that the last one wrote.
-        let ending = match stop.run_until_cancelled(election.win()).await {
+        let ending = match stop.run_until_cancelled(election.win(|activity| self.turn_to(activity))).await {
             None => Ok(()),
             Some(()) => tokio::select! {
-                ending = Arc::new(self).work(stop) => ending,
+                ending = self.work(stop) => ending,
                 leader = election.hold() => return Err(Fatal::LeaseLost(leader)),
             },
         };
@@ -122,10 +155,12 @@ impl Engine {
     /// Works until `stop`, then lets the calls in flight finish. Dropping it abandons them.
     async fn work(self: Arc<Self>, stop: CancellationToken) -> Result<(), Fatal> {
         let (mut watches, mut passes) = (JoinSet::new(), JoinSet::new());
+        self.turn_to(Activity::Listing);
         let filled = watch::start(&self, &mut watches);
         let dispatch = async {
             // Deciding that nothing uses an object needs every kind's objects.
             filled.await;
+            self.turn_to(Activity::Working);
             tracing::info!(installation = self.installation, "started");
             loop {
                 let key = self.queue.next().await;
@@ -139,13 +174,14 @@ impl Engine {
             () = dispatch => Ok(()),
         };
         self.fence.stop();
+        self.turn_to(Activity::Stopping);
         tracing::info!("stopping");
         while passes.join_next().await.is_some() {}
         ending
     }
 
     async fn work_on(self: Arc<Self>, key: Key) {
-        let span = tracing::info_span!("object", name = %self.registry.describe(&key));
+        let span = tracing::info_span!("pass", object = %self.registry.describe(&key));
         let next = AssertUnwindSafe(self.pass(&key)).catch_unwind().instrument(span).await;
         // A bug that one object sets off must not stop the others.
         self.queue.done(&key, next.unwrap_or(Some(self.options.poll)));
@@ -159,9 +195,10 @@ impl Engine {
         let recalled = self.memories.lock().remove(key);
         let Some(object) = self.store.get(key) else {
             self.connections.forget(key);
+            self.metrics.forget(key);
             return None;
         };
-        let fresh = || Recollection { uid: object.uid().into(), ..Default::default() };
+        let fresh = || Recollection { uid: object.uid().into(), never_ready: object.is_new(), ..Default::default() };
         let mut memory = recalled.filter(|memory| memory.uid == object.uid()).unwrap_or_else(fresh);
         let next = match &self.registry[key.kind].role {
             Role::Managed { kind, .. } => managed::reconcile(self, kind.as_ref(), object, &mut memory).await,

@@ -7,7 +7,8 @@ use kube::api::{DynamicObject, ObjectMeta};
 use serde::Deserialize;
 use serde_json::Value;
 use windlass_contract::Need;
-use windlass_crds::envelope::{Envelope, annotation};
+use windlass_crds::dialect::Dialect;
+use windlass_crds::envelope::{AdoptionPolicy, Envelope, annotation};
 
 use super::interval::parse_interval;
 use super::registry::{KindId, Registry, Role};
@@ -34,14 +35,18 @@ pub enum Use {
         namespace: String,
         name: String,
     },
-    /// A name in the cloud, which several objects of a kind may claim.
-    ExternalName(KindId, String),
+    /// A name in the cloud, which several objects may claim. The kind has no group, so that it spans dialects.
+    ExternalName {
+        kind: String,
+        name: String,
+    },
 }
 
 /// Held as JSON, so that one malformed object cannot fail a watch.
 #[derive(Debug)]
 pub struct Object {
     pub key: Key,
+    pub dialect: Dialect,
     pub metadata: ObjectMeta,
     pub spec: Value,
     pub status: Value,
@@ -57,7 +62,14 @@ impl Object {
 
         let mut take = |field| data.get_mut(field).map(Value::take).unwrap_or_default();
         let key = Key::new(kind, metadata.namespace.as_deref().unwrap_or(""), metadata.name.as_deref().unwrap_or(""));
-        let mut object = Self { key, metadata, spec: take("spec"), status: take("status"), uses: BTreeSet::new() };
+        let mut object = Self {
+            key,
+            dialect: registry[kind].dialect,
+            metadata,
+            spec: take("spec"),
+            status: take("status"),
+            uses: BTreeSet::new(),
+        };
         object.uses = object.find_uses(registry);
         object
     }
@@ -68,6 +80,12 @@ impl Object {
 
     pub fn is_terminating(&self) -> bool {
         self.metadata.deletion_timestamp.is_some()
+    }
+
+    /// Whether it has yet to be Ready for the first time, as far as its status shows.
+    pub fn is_new(&self) -> bool {
+        let established = self.status["record"]["stage"] == "Established";
+        !self.ready().0 && self.status["lastLoss"].is_null() && (!established || self.ready().1 == "Creating")
     }
 
     pub fn has_finalizer(&self, finalizer: &str) -> bool {
@@ -88,17 +106,26 @@ impl Object {
     }
 
     pub fn envelope(&self) -> Result<Envelope, serde_json::Error> {
-        Envelope::deserialize(&self.spec)
+        let mut envelope = Envelope::deserialize(&self.spec)?;
+        if self.dialect == Dialect::Crossplane {
+            envelope.adoption_policy = AdoptionPolicy::IfUnowned;
+        }
+        Ok(envelope)
     }
 
     pub fn config_name(&self) -> &str {
         self.spec["providerConfigRef"]["name"].as_str().unwrap_or_default()
     }
 
+    /// Null if there is none.
+    pub fn condition(&self, type_: &str) -> &Value {
+        let mut conditions = self.status["conditions"].as_array().into_iter().flatten();
+        conditions.find(|condition| condition["type"] == type_).unwrap_or(&Value::Null)
+    }
+
     /// The status and reason of the Ready condition.
     pub fn ready(&self) -> (bool, &str) {
-        let mut conditions = self.status["conditions"].as_array().into_iter().flatten();
-        let ready = conditions.find(|condition| condition["type"] == "Ready").unwrap_or(&Value::Null);
+        let ready = self.condition("Ready");
         (ready["status"] == "True", ready["reason"].as_str().unwrap_or_default())
     }
 
@@ -128,7 +155,7 @@ impl Object {
             .chain(configs.map(|name| Use::Object(Key::new(config, "", name))))
             .chain([
                 Use::Object(Key::new(KindId::NAMESPACE, "", namespace)),
-                Use::ExternalName(*id, self.external_name().into()),
+                Use::ExternalName { kind: registry[*id].resource.kind.clone(), name: self.external_name().into() },
             ])
             .collect()
     }

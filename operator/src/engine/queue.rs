@@ -75,6 +75,11 @@ impl<K: Clone + Ord + Hash> Queue<K> {
         self.changed.notify_one();
     }
 
+    /// How many objects are due and not being worked on.
+    pub fn depth(&self) -> usize {
+        self.state.lock().entries.values().filter(|entry| matches!(entry.phase, Phase::Lined)).count()
+    }
+
     /// Waits for an object to work on. Only one task may call this.
     pub async fn next(&self) -> K {
         loop {
@@ -175,6 +180,7 @@ mod tests {
         let queue = Queue::default();
         (0..100).for_each(|key| queue.wake(&key, 0));
         assert_eq!(drain(&queue, 0).len(), LANE_WIDTH);
+        assert_eq!(queue.depth(), 100 - LANE_WIDTH);
         queue.wake(&500, 1);
         assert_eq!(drain(&queue, 0), [500]);
     }

@@ -6,6 +6,7 @@ use k8s_openapi::api::core::v1::Namespace;
 use kube::api::{ApiResource, GroupVersionKind};
 use windlass_contract::{AnyKind, Cloud};
 use windlass_crds::CustomResourceDefinition;
+use windlass_crds::dialect::Dialect;
 
 use super::object::Key;
 
@@ -29,19 +30,36 @@ pub enum Role {
 pub struct Served {
     pub resource: ApiResource,
     pub crd_name: Option<String>,
+    pub dialect: Dialect,
     pub role: Role,
+}
+
+impl Served {
+    /// A name that no other kind has.
+    pub fn name(&self) -> String {
+        match self.dialect {
+            Dialect::Windlass => self.resource.kind.clone(),
+            Dialect::Crossplane => format!("{}.{}", self.resource.kind, self.resource.group),
+        }
+    }
 }
 
 pub struct Registry(Vec<Served>);
 
 impl Registry {
     pub fn new(clouds: &[Arc<dyn Cloud>]) -> Self {
-        let mut all =
-            vec![Served { resource: ApiResource::erase::<Namespace>(&()), crd_name: None, role: Role::Namespace }];
+        let mut all = vec![Served {
+            resource: ApiResource::erase::<Namespace>(&()),
+            crd_name: None,
+            dialect: Dialect::Windlass,
+            role: Role::Namespace,
+        }];
         for cloud in clouds {
-            let config = KindId(all.len());
-            all.push(served(cloud.config_crd(), Role::Config(cloud.clone())));
-            all.extend(cloud.kinds().into_iter().map(|kind| served(kind.crd(), Role::Managed { kind, config })));
+            let (config, dialect) = (KindId(all.len()), cloud.dialect());
+            all.push(served(cloud.config_crd(), dialect, Role::Config(cloud.clone())));
+            all.extend(
+                cloud.kinds().into_iter().map(|kind| served(kind.crd(), dialect, Role::Managed { kind, config })),
+            );
         }
         Self(all)
     }
@@ -50,8 +68,10 @@ impl Registry {
         self.0.iter().enumerate().map(|(index, served)| (KindId(index), served))
     }
 
+    /// The kinds that a reference can name.
     pub fn managed(&self) -> impl Iterator<Item = (KindId, &str)> {
-        let managed = self.iter().filter(|(_, served)| matches!(served.role, Role::Managed { .. }));
+        let native = self.iter().filter(|(_, served)| served.dialect == Dialect::Windlass);
+        let managed = native.filter(|(_, served)| matches!(served.role, Role::Managed { .. }));
         managed.map(|(id, served)| (id, served.resource.kind.as_str()))
     }
 
@@ -63,7 +83,7 @@ impl Registry {
     /// Such as `Bucket web/site`.
     pub fn describe(&self, key: &Key) -> String {
         let separator = if key.namespace.is_empty() { "" } else { "/" };
-        format!("{} {}{separator}{}", self[key.kind].resource.kind, key.namespace, key.name)
+        format!("{} {}{separator}{}", self[key.kind].name(), key.namespace, key.name)
     }
 }
 
@@ -75,12 +95,13 @@ impl std::ops::Index<KindId> for Registry {
     }
 }
 
-fn served(crd: CustomResourceDefinition, role: Role) -> Served {
+fn served(crd: CustomResourceDefinition, dialect: Dialect, role: Role) -> Served {
     let version = crd.spec.versions.iter().find(|version| version.storage).map_or("", |version| &version.name);
     let kind = GroupVersionKind::gvk(&crd.spec.group, version, &crd.spec.names.kind);
     Served {
         resource: ApiResource::from_gvk_with_plural(&kind, &crd.spec.names.plural),
         crd_name: crd.metadata.name,
+        dialect,
         role,
     }
 }

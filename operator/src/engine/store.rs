@@ -31,6 +31,10 @@ impl Store {
         self.state.read().objects.get(key).cloned()
     }
 
+    pub fn all(&self, kind: KindId) -> Vec<Arc<Object>> {
+        self.state.read().objects.values().filter(|object| object.key.kind == kind).cloned().collect()
+    }
+
     pub fn users(&self, used: &Use) -> Vec<Arc<Object>> {
         self.state.read().users(used).cloned().collect()
     }

@@ -8,9 +8,10 @@ use futures::StreamExt;
 use kube::runtime::watcher::{self, Event};
 use tokio::task::JoinSet;
 use tokio_util::sync::{CancellationToken, DropGuard};
+use windlass_crds::dialect::Dialect;
 
 use super::Engine;
-use super::api::root_cause;
+use super::api::{Crd, root_cause};
 use super::object::Key;
 use super::registry::KindId;
 
@@ -34,18 +35,38 @@ pub fn start(engine: &Arc<Engine>, tasks: &mut JoinSet<()>) -> impl Future<Outpu
 async fn follow(engine: Arc<Engine>, kind: KindId, mut unfilled: Option<DropGuard>) {
     let served = &engine.registry[kind];
     loop {
-        match if served.crd_name.is_some() { engine.api.crd(kind).await.map(|crd| crd.is_some()) } else { Ok(true) } {
-            Ok(true) => watch(&engine, kind, &mut unfilled).await,
-            Ok(false) => {
-                engine.store.keep_only(kind, &HashSet::new());
-                if unfilled.take().is_some() {
-                    tracing::info!(kind = served.resource.kind, "its CRD is not installed");
+        match engine.api.crd(kind).await {
+            Ok(crd) if crd.is_served() => {
+                tokio::select! {
+                    () = watch(&engine, kind, &mut unfilled) => {}
+                    () = taken_over(&engine, kind) => engine.store.keep_only(kind, &HashSet::new()),
                 }
             }
-            Err(error) => tracing::warn!(kind = served.resource.kind, cause = error.cause(), "cannot read its CRD"),
+            Ok(crd) => {
+                engine.store.keep_only(kind, &HashSet::new());
+                match unfilled.take() {
+                    Some(_) if crd == Crd::Foreign => tracing::info!(kind = served.name(), "its CRD is Crossplane's"),
+                    Some(_) if served.dialect == Dialect::Windlass => {
+                        tracing::info!(kind = served.name(), "its CRD is not installed")
+                    }
+                    _ => {}
+                }
+            }
+            Err(error) => tracing::warn!(kind = served.name(), cause = error.cause(), "cannot read its CRD"),
         }
         tokio::time::sleep(LOOK_FOR_CRD).await;
     }
+}
+
+/// Returns once the CRD has become another controller's, which only one of Crossplane's can.
+async fn taken_over(engine: &Engine, kind: KindId) {
+    if engine.registry[kind].dialect == Dialect::Windlass {
+        return std::future::pending().await;
+    }
+    while !matches!(engine.api.crd(kind).await, Ok(Crd::Foreign)) {
+        tokio::time::sleep(LOOK_FOR_CRD).await;
+    }
+    tracing::warn!(kind = engine.registry[kind].name(), "its CRD is now Crossplane's, so its objects are left alone");
 }
 
 /// Returns if the API server no longer serves the kind.
@@ -68,11 +89,11 @@ async fn watch(engine: &Engine, kind: KindId, unfilled: &mut Option<DropGuard>) 
             }
             Err(error) if status_of(&error) == Some(404) => return,
             Err(error) => {
-                tracing::warn!(
-                    kind = engine.registry[kind].resource.kind,
-                    cause = root_cause(&error),
-                    "its watch failed"
-                );
+                tracing::warn!(kind = engine.registry[kind].name(), cause = root_cause(&error), "its watch failed");
+                // The chart keeps these CRDs when it stops granting them, which must not hold up the native kinds.
+                if status_of(&error) == Some(403) && engine.registry[kind].dialect == Dialect::Crossplane {
+                    *unfilled = None;
+                }
                 pause.take().await;
             }
         }

@@ -16,7 +16,7 @@ const FIRST_BACKOFF: Duration = Duration::from_millis(200);
 /// Sends an SDK request. `$action` is the IAM action that it needs, which a denial names.
 macro_rules! call {
     ($clients:expr, $action:expr, $request:expr) => {{
-        let (action, request): (&str, _) = ($action, $request);
+        let (action, request): (&'static str, _) = ($action, $request);
         $clients
             .attempt(action, move || {
                 let sending = request.clone().send();
@@ -49,20 +49,22 @@ macro_rules! pages {
 impl Clients {
     /// The SDK's own retries are off, because they would repeat a create whose answer was lost. A
     /// read is repeated after any passing failure, and a write only after a throttle, which did nothing.
-    pub async fn attempt<T, Sending>(&self, action: &str, send: impl Fn() -> Sending) -> Answer<T>
+    pub async fn attempt<T, Sending>(&self, action: &'static str, send: impl Fn() -> Sending) -> Answer<T>
     where
         Sending: Future<Output = Answer<T>>,
     {
         let (began, write) = (Instant::now(), !is_read(action));
         let mut attempt = 1;
         loop {
-            let turn = self.limiter.admit(action, write, &self.fence);
+            let turn = self.limiter.admit(action, write, &self.oversight.fence);
             match write {
                 true => timeout_at(began + SEND_WITHIN, turn).await.unwrap_or_else(|_| Err(over_rate(action)))?,
                 false => turn.await?,
             }
             let sent = Instant::now();
-            let failure = match send().await {
+            let answer = send().await;
+            self.oversight.meter.record(action, sent.elapsed(), answer.as_ref().err().map(|failure| &failure.error));
+            let failure = match answer {
                 Ok(reply) => return Ok(reply),
                 Err(failure) => failure,
             };

@@ -17,7 +17,8 @@ struct Service {
 const SERVICES: [Service; 2] = [
     Service {
         name: "s3",
-        observe: "s3:GetBucketCORS s3:GetBucketLogging s3:GetBucketNotification s3:GetBucketObjectLockConfiguration
+        observe: "s3:GetAccelerateConfiguration s3:GetBucketAcl s3:GetBucketRequestPayment
+            s3:GetBucketCORS s3:GetBucketLogging s3:GetBucketNotification s3:GetBucketObjectLockConfiguration
             s3:GetBucketOwnershipControls s3:GetBucketPolicy s3:GetBucketPublicAccessBlock s3:GetBucketTagging
             s3:GetBucketVersioning s3:GetBucketWebsite s3:GetEncryptionConfiguration s3:GetLifecycleConfiguration
             s3:GetReplicationConfiguration s3:ListAllMyBuckets",

@@ -16,17 +16,20 @@ mod session;
 mod tags;
 #[cfg(test)]
 mod testing;
+mod upbound;
 
 use std::sync::Arc;
 
 use async_trait::async_trait;
 use serde_json::Value;
 use windlass_contract::tags::TagPolicy;
-use windlass_contract::{AnyKind, Cloud, ConfigFacts, Error, Fence, Result, SecretValue, Session, erase};
+use windlass_contract::{AnyKind, Cloud, ConfigFacts, Error, Oversight, Result, SecretValue, Session, erase};
 use windlass_crds::aws::provider_config::{ProviderConfig, ProviderConfigSpec};
 use windlass_crds::{CustomResourceDefinition, manifest};
 
-#[derive(Default)]
+pub use upbound::Upbound;
+
+#[derive(Clone, Default)]
 pub struct Aws {
     limiters: Arc<limiter::Limiters>,
 }
@@ -42,22 +45,30 @@ impl Cloud for Aws {
     }
 
     fn config_facts(&self, spec: &Value) -> Result<ConfigFacts> {
-        let spec = parse(spec)?;
-        let mut ignored = spec.ignore_tags.unwrap_or_default();
-        ignored.key_prefixes.get_or_insert_default().push("aws:".into());
-        Ok(ConfigFacts {
-            secret: credentials::secret_ref(&spec.credentials).cloned(),
-            allow: spec.allow.unwrap_or_default(),
-            tags: TagPolicy { defaults: spec.default_tags.unwrap_or_default(), ignored },
-        })
+        parse(spec).map(facts)
     }
 
-    async fn connect(&self, spec: &Value, secret: Option<&SecretValue>, fence: &Fence) -> Result<Arc<dyn Session>> {
-        Ok(Arc::new(session::AwsSession::connect(&parse(spec)?, secret, self.limiters.clone(), fence.clone()).await?))
+    async fn connect(
+        &self,
+        spec: &Value,
+        secret: Option<&SecretValue>,
+        oversight: Oversight,
+    ) -> Result<Arc<dyn Session>> {
+        Ok(Arc::new(session::AwsSession::connect(&parse(spec)?, secret, self.limiters.clone(), oversight).await?))
     }
 }
 
-fn parse(spec: &Value) -> Result<ProviderConfigSpec> {
+fn facts(spec: ProviderConfigSpec) -> ConfigFacts {
+    let mut ignored = spec.ignore_tags.unwrap_or_default();
+    ignored.key_prefixes.get_or_insert_default().push("aws:".into());
+    ConfigFacts {
+        secret: credentials::secret_ref(&spec.credentials).cloned(),
+        allow: spec.allow.unwrap_or_default(),
+        tags: TagPolicy { defaults: spec.default_tags.unwrap_or_default(), ignored },
+    }
+}
+
+fn parse<Spec: serde::de::DeserializeOwned>(spec: &Value) -> Result<Spec> {
     serde_path_to_error::deserialize(spec).map_err(|error| {
         Error::terminal("InvalidSpec", format!("spec.{error}. Correct it, and check that the CRDs match this release"))
     })

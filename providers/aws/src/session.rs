@@ -12,7 +12,7 @@ use aws_config::timeout::TimeoutConfig;
 use aws_config::{BehaviorVersion, Region, SdkConfig};
 use aws_credential_types::provider::SharedCredentialsProvider;
 use parking_lot::Mutex;
-use windlass_contract::{Error, Fence, Result, SecretValue, Session};
+use windlass_contract::{Error, Oversight, Result, SecretValue, Session};
 use windlass_crds::aws::provider_config::ProviderConfigSpec;
 
 use crate::credentials::{self, SESSION_NAME, variable};
@@ -28,7 +28,7 @@ pub struct AwsSession {
     s3_path_style: bool,
     account: Account,
     limiters: Arc<Limiters>,
-    fence: Fence,
+    oversight: Oversight,
     regions: Mutex<HashMap<String, Arc<Clients>>>,
 }
 
@@ -41,7 +41,7 @@ enum Account {
 /// The clients for one region. Each is made on first use, and all share the session's credentials.
 pub struct Clients {
     pub limiter: Arc<Limiter>,
-    pub fence: Fence,
+    pub oversight: Oversight,
     config: SdkConfig,
     s3_path_style: bool,
     ec2: OnceLock<aws_sdk_ec2::Client>,
@@ -56,7 +56,7 @@ impl AwsSession {
         spec: &ProviderConfigSpec,
         secret: Option<&SecretValue>,
         limiters: Arc<Limiters>,
-        fence: Fence,
+        oversight: Oversight,
     ) -> Result<Self> {
         let config = sdk_config(spec, secret).await?;
         let declared = spec.endpoint.clone().unwrap_or_default();
@@ -64,8 +64,9 @@ impl AwsSession {
             declared.url.or_else(|| variable("AWS_ENDPOINT_URL_S3")).or(config.endpoint_url().map(Into::into));
         let s3_path_style =
             declared.s3_path_style.unwrap_or_else(|| s3_endpoint.as_deref().is_some_and(has_no_subdomains));
-        let account = identify(&Clients::new(config.clone(), s3_path_style, Arc::default(), fence.clone())).await?;
-        let session = Self { config, s3_endpoint, s3_path_style, account, limiters, fence, regions: Mutex::default() };
+        let account = identify(&Clients::new(config.clone(), s3_path_style, Arc::default(), oversight.clone())).await?;
+        let session =
+            Self { config, s3_endpoint, s3_path_style, account, limiters, oversight, regions: Mutex::default() };
 
         match &spec.account_id {
             Some(expected) if session.aws_account().as_ref() != Some(expected) => Err(Error::terminal(
@@ -96,7 +97,7 @@ impl AwsSession {
         let new = || {
             let config = self.config.to_builder().region(Region::new(region.to_owned())).build();
             let limiter = self.limiters.of(self.account(), region);
-            Arc::new(Clients::new(config, self.s3_path_style, limiter, self.fence.clone()))
+            Arc::new(Clients::new(config, self.s3_path_style, limiter, self.oversight.clone()))
         };
         self.regions.lock().entry(region.into()).or_insert_with(new).clone()
     }
@@ -119,9 +120,9 @@ impl Session for AwsSession {
 }
 
 impl Clients {
-    fn new(config: SdkConfig, s3_path_style: bool, limiter: Arc<Limiter>, fence: Fence) -> Self {
+    fn new(config: SdkConfig, s3_path_style: bool, limiter: Arc<Limiter>, oversight: Oversight) -> Self {
         let (ec2, elb, s3, sts, waf) = Default::default();
-        Self { limiter, fence, config, s3_path_style, ec2, elb, s3, sts, waf }
+        Self { limiter, oversight, config, s3_path_style, ec2, elb, s3, sts, waf }
     }
 
     pub fn ec2(&self) -> &aws_sdk_ec2::Client {

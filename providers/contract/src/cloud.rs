@@ -7,14 +7,19 @@ use async_trait::async_trait;
 use serde_json::Value;
 use windlass_crds::CustomResourceDefinition;
 use windlass_crds::config::{Allow, SecretRef};
+use windlass_crds::dialect::Dialect;
 
 use crate::tags::TagPolicy;
-use crate::{AnyKind, Fence, Result, SecretValue};
+use crate::{AnyKind, CallMeter, Fence, Result, SecretValue};
 
 #[async_trait]
 pub trait Cloud: Send + Sync {
     /// The CRD of this cloud's ProviderConfig.
     fn config_crd(&self) -> CustomResourceDefinition;
+
+    fn dialect(&self) -> Dialect {
+        Dialect::Windlass
+    }
 
     fn kinds(&self) -> Vec<Arc<dyn AnyKind>>;
 
@@ -22,8 +27,19 @@ pub trait Cloud: Send + Sync {
     fn config_facts(&self, spec: &Value) -> Result<ConfigFacts>;
 
     /// Makes a session and proves its credentials. `secret` is the value that [`ConfigFacts::secret`] names.
-    /// The session must ask `fence` before every call.
-    async fn connect(&self, spec: &Value, secret: Option<&SecretValue>, fence: &Fence) -> Result<Arc<dyn Session>>;
+    async fn connect(
+        &self,
+        spec: &Value,
+        secret: Option<&SecretValue>,
+        oversight: Oversight,
+    ) -> Result<Arc<dyn Session>>;
+}
+
+/// A session must ask the fence before every call, and tell the meter after it.
+#[derive(Clone)]
+pub struct Oversight {
+    pub fence: Fence,
+    pub meter: CallMeter,
 }
 
 #[derive(Clone, Debug, Default)]

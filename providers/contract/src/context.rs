@@ -13,6 +13,7 @@ pub struct Context {
     /// The resource's name in the cloud. Like `region`, it is the recorded one once there is a record.
     pub name: String,
     pub region: String,
+    pub object_name: String,
     pub goal: Goal,
     pub claimant: Claimant,
     pub tag_policy: TagPolicy,

@@ -6,10 +6,11 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use serde_json::Value;
-use windlass_crds::{CustomResourceDefinition, manifest};
+use windlass_crds::CustomResourceDefinition;
+use windlass_crds::manifest::Managed;
 
 use crate::kind::Parameters;
-use crate::{Context, Error, Found, Ids, Kind, Need, Outcome, Plan, Presence, Result, Session, Settling};
+use crate::{Context, Error, Ids, Kind, Need, Outcome, Plan, Presence, Result, Session, Settling};
 
 pub trait AnyKind: Send + Sync {
     fn crd(&self) -> CustomResourceDefinition;
@@ -47,7 +48,7 @@ struct TypedStep<K: Kind>(K::Step);
 
 impl<K: Kind> AnyKind for TypedKind<K> {
     fn crd(&self) -> CustomResourceDefinition {
-        manifest::managed::<K::Api>()
+        K::Api::manifest()
     }
 
     fn settling(&self) -> Settling {
@@ -79,14 +80,8 @@ impl<K: Kind> Declaration for TypedDeclaration<K> {
 
     async fn look(&self, session: &dyn Session, context: &Context) -> Result<Sighting> {
         let observed = K::observe(typed::<K>(session)?, &self.0, context).await?;
-        let presence = match K::presence(&self.0, context, &observed) {
-            Presence::Absent => Presence::Absent,
-            Presence::Taken(message) => Presence::Taken(message),
-            Presence::Found(Found { id, mark, availability, at_provider, connection }) => {
-                let at_provider = serde_json::to_value(at_provider).unwrap_or_default();
-                Presence::Found(Found { id, mark, availability, at_provider, connection })
-            }
-        };
+        let presence =
+            K::presence(&self.0, context, &observed).map(|facts| serde_json::to_value(facts).unwrap_or_default());
         let boxed = |step| Box::new(TypedStep::<K>(step)) as Box<dyn AnyStep>;
         Ok(Sighting { presence, plan: K::plan(&self.0, context, &observed).map(|plan| plan.map_steps(boxed)) })
     }

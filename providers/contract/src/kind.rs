@@ -69,6 +69,18 @@ pub enum Presence<AtProvider> {
     Found(Found<AtProvider>),
 }
 
+impl<AtProvider> Presence<AtProvider> {
+    pub fn map<Other>(self, convert: impl FnOnce(AtProvider) -> Other) -> Presence<Other> {
+        match self {
+            Self::Absent => Presence::Absent,
+            Self::Taken(message) => Presence::Taken(message),
+            Self::Found(Found { id, mark, availability, at_provider, connection }) => {
+                Presence::Found(Found { id, mark, availability, at_provider: convert(at_provider), connection })
+            }
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Found<AtProvider> {
     /// Tells this very resource from any later one of the same name; `None` if that cannot be known.

@@ -32,6 +32,7 @@ impl Pass<'_> {
         let context = Context {
             name: self.external_name().into(),
             region: self.status.record.as_ref().map_or(declaration.region(), |record| &record.region).into(),
+            object_name: self.object.key.name.clone(),
             goal,
             claimant: self.claimant(config_name, &facts.allow),
             tag_policy: facts.tags,

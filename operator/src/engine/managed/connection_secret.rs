@@ -5,12 +5,12 @@ use std::collections::BTreeMap;
 use k8s_openapi::ByteString;
 use k8s_openapi::api::core::v1::Secret;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::OwnerReference;
-use kube::api::{DeleteParams, ObjectMeta, PostParams, Preconditions};
+use kube::api::{DeleteParams, ObjectMeta, Preconditions};
 use windlass_contract::Error;
 
 use super::observe::{Rights, View};
 use super::{Pass, Stop};
-use crate::engine::api::{FIELD_MANAGER, send};
+use crate::engine::api::{post_params, send};
 use crate::engine::health::Phase;
 
 const TYPE: &str = "connection.crossplane.io/v1alpha1";
@@ -18,9 +18,14 @@ const TYPE: &str = "connection.crossplane.io/v1alpha1";
 impl Pass<'_> {
     pub(super) async fn publish_connection(&mut self, view: &View) -> Result<(), Stop> {
         let Some(found) = view.found.as_ref().filter(|_| view.rights != Rights::Claim) else { return Ok(()) };
-        let wanted = self.envelope.write_connection_secret_to_ref.as_ref().map(|secret| secret.name.clone());
-        if let Some(name) = &wanted {
-            self.write_secret(name, &found.connection).await.map_err(|error| Phase::Publish.problem(error))?;
+        let wanted = self.envelope.write_connection_secret_to_ref.as_ref().map(|secret| {
+            match self.object.spec["writeConnectionSecretToRef"]["namespace"].as_str() {
+                Some(namespace) => format!("{namespace}/{}", secret.name),
+                None => secret.name.clone(),
+            }
+        });
+        if let Some(address) = &wanted {
+            self.write_secret(address, &found.connection).await.map_err(|error| Phase::Publish.problem(error))?;
         }
         if let Some(former) = self.status.connection_secret.as_ref().filter(|former| Some(*former) != wanted.as_ref()) {
             self.remove_secret(former).await.map_err(|error| Phase::Publish.problem(error))?;
@@ -29,10 +34,10 @@ impl Pass<'_> {
         Ok(())
     }
 
-    async fn write_secret(&self, name: &str, details: &BTreeMap<String, String>) -> Result<(), Error> {
+    async fn write_secret(&self, address: &str, details: &BTreeMap<String, String>) -> Result<(), Error> {
         let data = Some(details.iter().map(|(key, value)| (key.clone(), ByteString(value.clone().into()))).collect());
-        let (api, owner) = (self.secrets(), self.as_owner());
-        let params = PostParams { field_manager: Some(FIELD_MANAGER.into()), ..Default::default() };
+        let ((api, name), owner) = (self.locate(address), self.as_owner());
+        let params = post_params();
         let Some(mut secret) = send(api.get_opt(name)).await? else {
             let metadata =
                 ObjectMeta { name: Some(name.into()), owner_references: Some(vec![owner]), ..Default::default() };
@@ -57,22 +62,23 @@ impl Pass<'_> {
         Ok(())
     }
 
-    async fn remove_secret(&self, name: &str) -> Result<(), Error> {
-        if let Some(mut secret) = send(self.secrets().get_opt(name)).await?
+    async fn remove_secret(&self, address: &str) -> Result<(), Error> {
+        let (api, name) = self.locate(address);
+        if let Some(mut secret) = send(api.get_opt(name)).await?
             && controller_named_as(&mut secret, &self.as_owner()).is_some()
         {
             let unchanged =
                 Preconditions { resource_version: secret.metadata.resource_version, uid: secret.metadata.uid };
-            self.engine
-                .api
-                .write(self.secrets().delete(name, &DeleteParams::default().preconditions(unchanged)))
-                .await?;
+            self.engine.api.write(api.delete(name, &DeleteParams::default().preconditions(unchanged))).await?;
         }
         Ok(())
     }
 
-    fn secrets(&self) -> kube::Api<Secret> {
-        kube::Api::namespaced(self.engine.api.client.clone(), &self.object.key.namespace)
+    /// Only an object that has no namespace may name one, as `namespace/name`.
+    fn locate<'a>(&self, address: &'a str) -> (kube::Api<Secret>, &'a str) {
+        let own = self.object.key.namespace.as_str();
+        let (namespace, name) = address.split_once('/').filter(|_| own.is_empty()).unwrap_or((own, address));
+        (kube::Api::namespaced(self.engine.api.client.clone(), namespace), name)
     }
 
     fn as_owner(&self) -> OwnerReference {
@@ -92,6 +98,10 @@ impl Pass<'_> {
 fn controller_named_as<'a>(secret: &'a mut Secret, owner: &OwnerReference) -> Option<&'a mut OwnerReference> {
     secret.metadata.owner_references.iter_mut().flatten().find(|other| {
         other.controller == Some(true)
-            && (&other.api_version, &other.kind, &other.name) == (&owner.api_version, &owner.kind, &owner.name)
+            && (group(other), &other.kind, &other.name) == (group(owner), &owner.kind, &owner.name)
     })
+}
+
+fn group(owner: &OwnerReference) -> &str {
+    owner.api_version.split('/').next().unwrap_or_default()
 }

@@ -1,11 +1,12 @@
 //! What happens when a managed resource's object is deleted.
 
 use windlass_contract::{Error, Goal, Presence};
-use windlass_crds::envelope::{AdoptionPolicy, DeletionPolicy, FINALIZER, ManagementAction};
+use windlass_crds::envelope::{AdoptionPolicy, DeletionPolicy, ManagementAction};
 
 use super::observe::{Rights, View, adopts_from};
 use super::stance::Stance;
 use super::{Link, Pass, ROUNDS, Stop};
+use crate::engine::api::Crd;
 use crate::engine::events::Event;
 use crate::engine::health::{Phase, Readiness, in_use};
 use crate::engine::object::{Object, Use};
@@ -31,15 +32,17 @@ impl Pass<'_> {
             }
             Parting::Kept(_) | Parting::OwnsNothing => None,
         };
-        self.engine.api.set_finalizer(&self.object, FINALIZER, false).await?;
+        self.engine.api.set_finalizer(&self.object, self.object.dialect.finalizer(), false).await?;
         self.engine.publish(&self.object, event).await;
         Err(Stop::Released)
     }
 
     async fn part(&mut self) -> Result<Parting, Stop> {
-        // Kubernetes deletes every object of a CRD that is removed, which nobody means for their data.
-        if self.engine.api.crd(self.object.key.kind).await?.is_none_or(|crd| crd.deletion_timestamp.is_some()) {
-            return Ok(Parting::Kept("its CRD is being removed".into()));
+        match self.engine.api.crd(self.object.key.kind).await? {
+            Crd::Served => {}
+            Crd::Foreign => return Err(Stop::Released),
+            // Kubernetes deletes every object of a CRD that is removed, which nobody means for their data.
+            Crd::Absent | Crd::BeingRemoved => return Ok(Parting::Kept("its CRD is being removed".into())),
         }
         self.wait_for_users()?;
         if let Some(why) = self.reason_to_keep() {

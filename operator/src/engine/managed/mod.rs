@@ -1,5 +1,6 @@
 //! One pass over a managed resource: resolve, observe, plan, apply, report.
 
+mod annotate;
 mod apply;
 mod connect;
 mod connection_secret;
@@ -18,7 +19,7 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::Value;
 use windlass_contract::{AnyKind, AnyStep, Context, Declaration, Difference, Error, Goal, Session};
-use windlass_crds::envelope::{Envelope, FINALIZER, annotation};
+use windlass_crds::envelope::{Envelope, annotation};
 use windlass_crds::status::ManagedStatus;
 
 use super::api::ApiError;
@@ -105,6 +106,7 @@ impl Pass<'_> {
         if self.object.is_terminating() {
             return self.delete().await;
         }
+        self.annotate().await?;
         let mut link = self.connect(Goal::Exist).await?;
         self.resolve(&mut link).await;
         link.declaration.validate(&link.context).map_err(|error| Phase::Initialize.problem(error))?;
@@ -113,6 +115,7 @@ impl Pass<'_> {
             let view = self.observe(&mut link).await?;
             if round == ROUNDS || !self.apply(&link, &view).await? {
                 self.conclude(&link, &view);
+                self.annotate().await?;
                 return self.publish_connection(&view).await;
             }
         }
@@ -121,7 +124,8 @@ impl Pass<'_> {
 
     /// Reads the envelope, holds the object with the finalizer, and honours a pause.
     async fn admit(&mut self) -> Result<(), Stop> {
-        let held = self.object.has_finalizer(FINALIZER);
+        let finalizer = self.object.dialect.finalizer();
+        let held = self.object.has_finalizer(finalizer);
         if self.object.is_terminating() && !held {
             return Err(Stop::Released);
         }
@@ -134,11 +138,13 @@ impl Pass<'_> {
             self.object.annotation(annotation::PAUSED) == Some("true") || self.envelope.management_policies.is_empty();
         // An object that has been paused all its life owns nothing, and may go when it is deleted.
         if !held && (!paused || self.status.record.is_some()) {
-            self.object = self.engine.api.set_finalizer(&self.object, FINALIZER, true).await?;
+            self.object = self.engine.api.set_finalizer(&self.object, finalizer, true).await?;
         }
         if paused {
+            self.engine.metrics.forget(&self.object.key);
             return Err(Stop::Paused);
         }
+        self.engine.metrics.expect_observation(&self.object.key);
 
         let request = self.object.annotation(annotation::RECONCILE_REQUESTED_AT);
         if let Some(token) = request.filter(|_| request != self.status.last_handled_reconcile_at.as_deref()) {

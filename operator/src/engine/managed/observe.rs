@@ -12,6 +12,7 @@ use super::stance::{Evidence, Stance, stance};
 use super::{Link, Pass, Plan, Stop};
 use crate::engine::health::{Phase, Readiness};
 use crate::engine::object::{Object, Use};
+use crate::engine::registry::Role;
 
 /// What one look at the cloud showed, and what may be done about it.
 pub struct View {
@@ -65,6 +66,7 @@ impl Pass<'_> {
             .look(link.session.as_ref(), &link.context)
             .await
             .map_err(|error| Phase::Observe.problem(error))?;
+        self.engine.metrics.observed(&self.object.key);
         let stance = stance(&Evidence {
             resource: &self.resource(),
             presence: &sighting.presence,
@@ -122,9 +124,11 @@ impl Pass<'_> {
 
     /// The live objects that name the same resource.
     pub(super) fn rivals(&self, link: &Link) -> Vec<Arc<Object>> {
-        let mut rivals = self.engine.store.users(&Use::ExternalName(self.object.key.kind, link.context.name.clone()));
+        let kind = self.engine.registry[self.object.key.kind].resource.kind.clone();
+        let mut rivals = self.engine.store.users(&Use::ExternalName { kind, name: link.context.name.clone() });
         rivals.retain(|rival| {
-            let spec = self.kind.parse(&rival.spec["forProvider"]);
+            let Role::Managed { kind, .. } = &self.engine.registry[rival.key.kind].role else { return false };
+            let spec = kind.parse(&rival.spec["forProvider"]);
             !rival.is_terminating() && spec.map_or(true, |spec| spec.region() == link.context.region)
         });
         rivals

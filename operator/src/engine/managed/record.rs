@@ -76,6 +76,7 @@ impl Pass<'_> {
             self.events.push(Event::warning("VanishedExternalResource", &message));
             self.status.last_loss = Some(Loss { time: Some(now()), message });
             self.memory.ledger.clear();
+            self.engine.metrics.of(self.object.key.kind).map(|metrics| metrics.vanished.inc());
         }
         self.forget_intent();
     }
@@ -124,7 +125,7 @@ fn overlap(one: &str, other: &str) -> bool {
     one.split('.').zip(other.split('.')).all(|(one, other)| one == other)
 }
 
-fn elapsed(time: &Time) -> Duration {
+pub fn elapsed(time: &Time) -> Duration {
     jiff::Timestamp::now().duration_since(time.0).try_into().unwrap_or_default()
 }
 

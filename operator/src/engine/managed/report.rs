@@ -90,6 +90,18 @@ impl Pass<'_> {
         }
     }
 
+    /// Counts what the stored status now shows.
+    fn count(&mut self) {
+        let Some(metrics) = self.engine.metrics.of(self.object.key.kind) else { return };
+        metrics.repairs.inc_by((!self.repaired.is_empty()).into());
+        if self.readiness == Some(Readiness::Available)
+            && std::mem::take(&mut self.memory.never_ready)
+            && let Some(created) = &self.object.metadata.creation_timestamp
+        {
+            metrics.time_to_ready.observe(record::elapsed(created).as_secs_f64());
+        }
+    }
+
     /// Writes the status, unless it is unchanged, and returns when the next pass is due.
     pub(super) async fn report(mut self, ending: Result<(), Stop>) -> Option<Duration> {
         let before = self.status.conditions.clone().unwrap_or_default();
@@ -118,7 +130,10 @@ impl Pass<'_> {
             self.status.conditions = Some(conditions);
         }
         match self.engine.api.report_status(&self.object, &json!(self.status)).await {
-            Ok(()) => self.engine.publish(&self.object, self.events).await,
+            Ok(()) => {
+                self.count();
+                self.engine.publish(&self.object, self.events).await;
+            }
             Err(ApiError::Superseded) => return Some(AFTER_SUPERSEDED),
             Err(error) => {
                 tracing::warn!(cause = error.cause(), "status was not written");

@@ -3,8 +3,8 @@
 mod apply;
 mod canonical;
 mod from_sdk;
-mod observe;
-mod plan;
+pub mod observe;
+pub mod plan;
 mod to_sdk;
 mod validate;
 
@@ -96,14 +96,14 @@ fn taken_by_another_account(name: &str) -> String {
 }
 
 /// The bucket that a call is for. Naming its owner makes S3 refuse a bucket of that name in another account.
-struct Addressee {
-    clients: std::sync::Arc<crate::session::Clients>,
-    name: String,
-    owner: Option<String>,
+pub struct Addressee {
+    pub clients: std::sync::Arc<crate::session::Clients>,
+    pub name: String,
+    pub owner: Option<String>,
 }
 
 impl Addressee {
-    fn new(session: &AwsSession, context: &Context) -> Self {
+    pub fn new(session: &AwsSession, context: &Context) -> Self {
         Self { clients: session.clients(&context.region), name: context.name.clone(), owner: session.aws_account() }
     }
 }
@@ -118,4 +118,4 @@ macro_rules! s3 {
         )
     };
 }
-use s3;
+pub(crate) use s3;

@@ -181,7 +181,7 @@ async fn listing(session: &AwsSession, context: &Context) -> Answer<Option<aws_s
     Ok(buckets.into_iter().find(|bucket| bucket.name() == Some(&context.name)))
 }
 
-async fn read_settings(bucket: &Addressee, spec: &BucketParameters, context: &Context) -> Settings {
+pub async fn read_settings(bucket: &Addressee, spec: &BucketParameters, context: &Context) -> Settings {
     /// Reads a setting if it is wanted. `$none` is the code with which S3 says that there is none.
     macro_rules! read {
         ($wanted:expr, $action:literal, $operation:ident, $none:expr, $convert:expr) => {

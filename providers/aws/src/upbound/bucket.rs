@@ -1,0 +1,98 @@
+//! Crossplane's Bucket. Every decision and every write is the native Bucket's.
+
+use async_trait::async_trait;
+use windlass_contract::tags::Tags;
+use windlass_contract::{Context, Goal, Ids, Kind, Need, Outcome, Plan, Presence, Result};
+use windlass_crds::aws::bucket as native;
+use windlass_crds::upbound::bucket::{Bucket, BucketFacts, BucketParameters, OtherSettings};
+
+use super::{UpboundSession, website_zones};
+use crate::s3::BucketKind;
+use crate::s3::observe::Observed;
+use crate::s3::plan::Step;
+
+pub struct UpboundBucket;
+
+#[async_trait]
+impl Kind for UpboundBucket {
+    type Api = Bucket;
+    type Session = UpboundSession;
+    type Observed = (Observed, OtherSettings);
+    type Step = Step;
+
+    fn region(spec: &BucketParameters) -> &str {
+        &spec.region
+    }
+
+    fn needs(_: &BucketParameters) -> Vec<Need> {
+        vec![]
+    }
+
+    fn validate(spec: &BucketParameters, context: &Context) -> Result<()> {
+        BucketKind::validate(&translate(spec, context), context)
+    }
+
+    async fn observe(session: &UpboundSession, spec: &BucketParameters, context: &Context) -> Result<Self::Observed> {
+        let observed = BucketKind::observe(&session.aws, &translate(spec, context), context).await?;
+        let others = match &observed {
+            Observed::Present(bucket) if context.goal == Goal::Exist => {
+                session.other_settings.of(&session.aws, context, bucket).await
+            }
+            _ => OtherSettings::default(),
+        };
+        Ok((observed, others))
+    }
+
+    fn presence(
+        spec: &BucketParameters,
+        context: &Context,
+        (observed, others): &Self::Observed,
+    ) -> Presence<BucketFacts> {
+        let tags = match observed {
+            Observed::Present(bucket) => Some(shown(&bucket.tags)),
+            _ => None,
+        };
+        BucketKind::presence(&translate(spec, context), context, observed).map(|native| BucketFacts {
+            id: Some(context.name.clone()),
+            native,
+            bucket_region: Some(context.region.clone()),
+            bucket_namespace: Some("global".into()),
+            hosted_zone_id: website_zones::of(&context.region).map(Into::into),
+            force_destroy: Some(spec.force_destroy == Some(true)),
+            tags: tags.clone(),
+            tags_all: tags,
+            settings: others.clone(),
+        })
+    }
+
+    fn plan(spec: &BucketParameters, context: &Context, (observed, _): &Self::Observed) -> Result<Plan<Step>> {
+        BucketKind::plan(&translate(spec, context), context, observed)
+    }
+
+    async fn apply(session: &UpboundSession, context: &Context, step: &Step, ids: &Ids) -> Result<Outcome> {
+        BucketKind::apply(&session.aws, context, step, ids).await
+    }
+}
+
+fn translate(spec: &BucketParameters, context: &Context) -> native::BucketParameters {
+    let mut tags = spec.tags.clone();
+    if !context.claimant.observer {
+        let crossplane = [
+            ("crossplane-kind", "bucket.s3.aws.upbound.io"),
+            ("crossplane-name", &context.object_name),
+            ("crossplane-providerconfig", &context.claimant.config_name),
+        ];
+        tags.get_or_insert_default().extend(crossplane.map(|(key, value)| (key.into(), value.into())));
+    }
+    native::BucketParameters {
+        region: spec.region.clone(),
+        tags,
+        force_destroy: spec.force_destroy,
+        object_lock_enabled: spec.object_lock_enabled,
+        ..Default::default()
+    }
+}
+
+fn shown(tags: &Tags) -> Tags {
+    tags.clone().into_iter().filter(|(key, _)| !key.starts_with("aws:") && !key.starts_with("windlass.dev/")).collect()
+}
