@@ -134,5 +134,12 @@ def test_only_the_default_chain_falls_back_to_the_environment(tenant, use):
     assert config.ready().status["account"] == tenant.account.id
 
 
+def test_the_default_chain_reads_a_profile(tenant, gateway, use, tmp_path):
+    account, path = gateway.new_account(), tmp_path / "credentials"
+    path.write_text(account.credentials_file.replace("[default]", "[platform]"))
+    env = {"AWS_SHARED_CREDENTIALS_FILE": str(path), "AWS_PROFILE": "platform"}
+    assert use("DefaultChain", env).ready().status["account"] == account.id
+
+
 def test_a_default_chain_that_finds_nothing_says_so(use):
     use("DefaultChain").stalled("InvalidCredentials", saying="found no credentials")

@@ -1,9 +1,11 @@
+import json
 from itertools import count
 
 import pytest
 
 from sandbox import Cluster, Operator
 from tests.operator.kinds import KINDS
+from tests.operator.permissions import not_allowed
 from tests.resilience.lab import Lab
 
 
@@ -14,6 +16,15 @@ def cluster(tmp_path_factory, gateway):
         with Operator(tmp_path_factory.mktemp("installer"), running, gateway) as installer:
             installer.install_crds()
         yield running
+
+
+@pytest.fixture(autouse=True)
+def within_the_policy(tmp_path, cluster, gateway):
+    mark = gateway.mark()
+    yield
+    with Operator(tmp_path / "policy", cluster, gateway) as operator:
+        policy = json.loads(operator.run("iam-policy").stdout)
+    assert not_allowed(gateway.calls(mark), policy) == set()
 
 
 @pytest.fixture(params=KINDS, ids=lambda kind: kind.kind)
