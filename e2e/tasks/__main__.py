@@ -3,6 +3,7 @@
 demo         run the operator in a sandbox, with the examples applied
 test         run the linters and every test
 lint         run the linters
+generate     write the CRDs, the kustomize manifests and the API reference
 e2e [ARGS]   build, then run pytest in e2e/ with ARGS; WINDLASS_BIN skips the build
 soak [--seed N] [--minutes M]
              put 200 objects through random edits, drift, kills and faults
@@ -14,6 +15,7 @@ import sys
 from sandbox.process import ProcessError
 from tasks import checks
 from tasks.demo import demo
+from tasks.generate import generate
 from tasks.soak import soak
 
 
@@ -25,6 +27,8 @@ def main(arguments: list[str]) -> None:
             checks.test()
         case ["lint"]:
             checks.lint()
+        case ["generate"]:
+            generate()
         case ["e2e", *pytest_arguments]:
             checks.e2e(pytest_arguments)
         case ["soak", *options]:

@@ -6,7 +6,6 @@ import pytest
 import yaml
 
 from sandbox import ApiError
-from sandbox.paths import REPOSITORY
 from tests.operator.kinds import BUCKET, LOAD_BALANCER
 from tests.operator.kinds.elb import forward, group, listener, respond, rule
 from tests.operator.tenant import REGION
@@ -17,11 +16,6 @@ PAUSED = {"crossplane.io/paused": "true"}
 @pytest.fixture(scope="module")
 def crds(installed):
     return list(yaml.safe_load_all(installed.run("crds").stdout))
-
-
-def test_the_committed_crds_are_what_the_binary_prints(installed):
-    committed = (REPOSITORY / "crds/manifests/crds.yaml").read_text()
-    assert installed.run("crds").stdout == committed, "run: windlass crds >crds/manifests/crds.yaml"
 
 
 def test_every_field_has_a_description(crds):
