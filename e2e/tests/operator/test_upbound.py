@@ -270,3 +270,14 @@ def test_crds_that_are_not_windlass_own_are_left_to_crossplane(own, account):
     eventually(operator.log, lambda log: "its CRD is now Crossplane's" in log, what="the hand-over")
     assert it.get()["metadata"]["finalizers"] == [FINALIZER]
     assert it.name in BUCKET.inventory(account)
+
+
+def test_kept_crds_that_may_not_be_listed_do_not_hold_up_the_native_kinds(own, account):
+    cluster, operator = own
+    cluster.install_crds(operator.run("crds", "--upbound").stdout)
+    rules = cluster.api.get("ClusterRole", "windlass")["rules"]
+    native = [rule for rule in rules if "upbound" not in rule["apiGroups"][0]]
+    cluster.api.patch("ClusterRole", "windlass", {"rules": native})
+    operator.start(*RUN)
+    Tenant(cluster, account).make(BUCKET).ready()
+    assert "forbidden" in operator.log()

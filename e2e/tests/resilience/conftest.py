@@ -19,12 +19,13 @@ def cluster(tmp_path_factory, gateway):
 
 
 @pytest.fixture(autouse=True)
-def within_the_policy(tmp_path, cluster, gateway):
-    mark = gateway.mark()
+def within_its_permissions(tmp_path, cluster, gateway):
+    mark, requests = gateway.mark(), cluster.mark()
     yield
     with Operator(tmp_path / "policy", cluster, gateway) as operator:
         policy = json.loads(operator.run("iam-policy").stdout)
     assert not_allowed(gateway.calls(mark), policy) == set()
+    assert cluster.operator_refusals(requests) == []
 
 
 @pytest.fixture(params=KINDS, ids=lambda kind: kind.kind)

@@ -5,7 +5,7 @@
     {{- if and $.Values.upbound.enabled (not $ours) }}
       {{- fail (printf "upbound.enabled: the CRD %s lacks the label windlass.dev/served=true, so it is Crossplane's, and Windlass will not overwrite it. Set upbound.enabled=false to run beside Crossplane" .metadata.name) }}
     {{- else if and $ours (not $.Values.upbound.enabled) $.Values.rbac.create }}
-      {{- fail (printf "upbound.enabled: Windlass serves the CRD %s, and could not start without the right to list its objects. Set upbound.enabled=true, or delete that CRD first" .metadata.name) }}
+      {{- fail (printf "upbound.enabled: Windlass serves the CRD %s, and without the right to its objects their deletion would hang. Set upbound.enabled=true, or delete that CRD first" .metadata.name) }}
     {{- end }}
   {{- end }}
 {{- end }}
