@@ -3,7 +3,8 @@
 import json
 import secrets
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -42,6 +43,7 @@ class Cluster(Service):
         self._etcd_url = f"http://127.0.0.1:{self._reserve_port()}"
         self._tokens = {user: secrets.token_hex() for user in _USERS}
         self._audit = audit.AuditLog(self.directory / "audit.jsonl")
+        self._excused: set[int] = set()
         self.url = f"https://127.0.0.1:{self._port}"
         self.kubeconfig = self._kubeconfig_of("admin")
         self.operator_kubeconfig = self._kubeconfig_of("windlass")
@@ -111,12 +113,25 @@ class Cluster(Service):
 
     def operator_refusals(self, since: int = 0) -> list[ApiRequest]:
         """The operator's requests that RBAC did not allow."""
-        return [each for each in self._audit.requests()[since:] if each.forbidden]
+        numbered = list(enumerate(self._audit.requests()))[since:]
+        return [each for n, each in numbered if each.forbidden and n not in self._excused]
+
+    @contextmanager
+    def excusing_refusals(self) -> Iterator[None]:
+        """What RBAC refuses meanwhile does not count as a missing permission."""
+        first = self.mark()
+        yield
+        self._excused.update(range(first, self.mark()))
 
     def stop_api_server(self) -> None:
         self._processes.pop("kube-apiserver").kill()
 
     def start_api_server(self) -> None:
+        # Until it is ready, a new API server has not read the roles and refuses everybody.
+        with self.excusing_refusals():
+            self._start_api_server()
+
+    def _start_api_server(self) -> None:
         command = [
             str(program("kube-apiserver")),
             f"--etcd-servers={self._etcd_url}",

@@ -3,6 +3,7 @@
 import os
 import signal
 import threading
+from pathlib import Path
 
 import pytest
 
@@ -85,11 +86,18 @@ def test_a_leader_whose_lease_is_taken_stops_in_the_middle_of_a_plan(tenant, ope
     it.ready()
 
 
+def thread_states(pid):
+    stats = Path(f"/proc/{pid}/task").glob("*/stat")
+    return {stat.read_text().rpartition(")")[2].split()[0] for stat in stats}
+
+
 def test_a_frozen_leader_writes_nothing_when_it_wakes(tenant, operator, standby):
     with tenant.account.hold("after", operation="PutBucketPolicy") as call:
         it = tenant.example(BUCKET)
         call.wait()
         os.kill(operator.pid, signal.SIGSTOP)
+        # The signal takes effect a moment later, and the answer must not arrive before that.
+        eventually(lambda: thread_states(operator.pid), equals={"T"})
     try:
         it.ready(timeout=60)
         tenant.polls(BUCKET, it.name, 1)

@@ -278,6 +278,9 @@ def test_kept_crds_that_may_not_be_listed_do_not_hold_up_the_native_kinds(own, a
     rules = cluster.api.get("ClusterRole", "windlass")["rules"]
     native = [rule for rule in rules if "upbound" not in rule["apiGroups"][0]]
     cluster.api.patch("ClusterRole", "windlass", {"rules": native})
-    operator.start(*RUN)
-    Tenant(cluster, account).make(BUCKET).ready()
+    with cluster.excusing_refusals():
+        operator.start(*RUN)
+        Tenant(cluster, account).make(BUCKET).ready()
+        operator.stop()
+        assert {"aws.upbound.io" in each.uri for each in cluster.operator_refusals()} == {True}
     assert "forbidden" in operator.log()
