@@ -3,7 +3,6 @@ import json
 import pytest
 
 from sandbox import Cluster, Operator
-from tests.operator.kinds import KINDS
 from tests.operator.permissions import not_allowed
 from tests.operator.tenant import RUN, Tenant
 
@@ -49,12 +48,6 @@ def neighbour(cluster, operator, gateway):
     made = Tenant(cluster, gateway.new_account())
     yield made
     made.leave()
-
-
-@pytest.fixture(params=KINDS, ids=lambda kind: kind.kind)
-def kind(request):
-    """Runs a test once for each kind."""
-    return request.param
 
 
 @pytest.fixture

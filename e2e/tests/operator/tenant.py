@@ -9,7 +9,6 @@ from sandbox import ApiError, eventually
 RUN = ("run", "--poll", "1s")
 OWNER = "windlass.dev/owner"
 REGION = "ap-northeast-2"
-MANAGED = ("Bucket", "LoadBalancer")
 
 
 def unique(prefix="t"):
@@ -51,6 +50,8 @@ class Object:
         self.kind, self.name = manifest["kind"], manifest["metadata"]["name"]
         group = manifest["apiVersion"].partition("/")[0]
         self.address = (f"{self.kind}.{group}", self.name, tenant.namespace)
+        if group.endswith(".aws.windlass.dev"):
+            tenant.kinds.add(self.address[0])
 
     def apply(self):
         self.api.apply(self.manifest)
@@ -178,6 +179,8 @@ class Tenant:
         self.api.create_namespace(self.namespace)
         self.put_credentials(account.credentials_file)
         self._configs = []
+        # Those that `leave` looks through, as `Kind.group`. Each Object adds its own.
+        self.kinds = set()
         self.config = self.add_config(self.namespace)
 
     def put_credentials(self, text, secret="aws"):
@@ -194,13 +197,17 @@ class Tenant:
         self._configs.append(name)
         return Object(self, manifest).apply()
 
-    def draft(self, kind, name=None, *, spec=None, annotations=None, **for_provider):
-        """An object that is not applied yet. It declares the least that the kind needs."""
+    def draft(self, kind, name=None, *, rich=False, spec=None, annotations=None, **for_provider):
+        """An object that is not applied yet, with the kind's least or rich fields under these."""
+        name = name or unique()
+        base = (kind.rich if rich else kind.least)(self.account, name)
+        if rich:
+            base = {field: value for field, value in base.items() if field not in for_provider}
         manifest = {
             "apiVersion": kind.api_version,
             "kind": kind.kind,
-            "metadata": {"name": name or unique(), "namespace": self.namespace},
-            "spec": {"providerConfigRef": {"name": self.config.name}, "forProvider": kind.least},
+            "metadata": {"name": name, "namespace": self.namespace},
+            "spec": {"providerConfigRef": {"name": self.config.name}, "forProvider": base},
         }
         patch = {
             "metadata": {"annotations": annotations},
@@ -212,15 +219,22 @@ class Tenant:
         return self.draft(kind, name, **options).apply()
 
     def example(self, kind, name=None, **options):
-        """The kind's richest example, applied."""
-        return self.make(kind, name, **(kind.example() | options))
+        """An object with most of the kind's fields, applied."""
+        return self.make(kind, name, rich=True, **options)
+
+    def calls_about(self, kind, name, since=0, **match):
+        """The operator's calls that mention the object's name or the id in its status."""
+        status = (self.api.find(kind.qualified, name, self.namespace) or {}).get("status", {})
+        words = {name, status.get("externalName") or name}
+        calls = self.account.calls(since, **match)
+        return [call for call in calls if any(word in str(call.params) for word in words)]
 
     def polls(self, kind, name, count=3):
         """Waits until the resource has been read this many more times."""
         mark = self.account.mark()
 
         def reads():
-            return self.account.calls(mark, operation=kind.first_read, resource=name)
+            return self.calls_about(kind, name, mark, operation=kind.first_read)
 
         eventually(reads, lambda calls: len(calls) >= count, what=f"{count} polls of {name}")
 
@@ -243,7 +257,7 @@ class Tenant:
     def leave(self):
         """Lets go of every object, so that the operator stops polling them."""
         released = {"metadata": {"finalizers": None}}
-        for kind in MANAGED:
+        for kind in self.kinds:
             for each in self.api.list(kind, self.namespace):
                 name = each["metadata"]["name"]
                 with suppress(ApiError):

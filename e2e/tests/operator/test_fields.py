@@ -4,23 +4,26 @@ import pytest
 
 from sandbox import eventually
 from tests.operator.kinds import KINDS
+from tests.operator.tenant import unique
 
 CASES = [
     pytest.param(kind, case, id=f"{kind.kind}-{name}")
     for kind in KINDS
-    for name, case in kind.fields.items()
+    for name, case in ({"tags": kind.tags_field} | kind.fields).items()
+    if name != "tags" or kind.takes_tags
 ]
 
 
 @pytest.mark.parametrize(("kind", "case"), CASES)
 def test_a_field_is_applied_edited_repaired_and_released(tenant, kind, case):
-    field = case(tenant.account)
+    name = unique()
+    field, least = case(tenant.account, name), kind.least(tenant.account, name)
     (first, after_first), (second, after_second) = field.first, field.second
 
-    it = tenant.make(kind, **first).ready()
+    it = tenant.make(kind, name, **first).ready()
     assert field.read(it.name) == after_first
 
-    it.declare(**(dict.fromkeys(first) | second)).ready()
+    it.declare(**({key: least.get(key) for key in first} | second)).ready()
     assert field.read(it.name) == after_second
     it.event("UpdatedExternalResource", saying="updated ")
     assert "lastRepair" not in it.status
@@ -36,7 +39,7 @@ def test_a_field_is_applied_edited_repaired_and_released(tenant, kind, case):
     it.ready()
     tenant.assert_quiet(kind, it.name)
 
-    it.declare(**(field.without or dict.fromkeys(second))).ready()
+    it.declare(**(field.without or {key: least.get(key) for key in second})).ready()
     assert field.read(it.name) == field.finally_
     assert eventually(lambda: "drift" not in it.status)
     assert it.warnings() == []

@@ -28,7 +28,7 @@ def kubectl(tenant, *arguments, manifests, check=True):
 
 @pytest.mark.parametrize("mode", [CLIENT_SIDE, SERVER_SIDE], ids=["client-side", "server-side"])
 def test_repeated_syncs_leave_no_diff_and_cause_no_write(tenant, kind, mode):
-    it = tenant.draft(kind, spec=CONNECTED, **kind.example())
+    it = tenant.draft(kind, rich=True, spec=CONNECTED)
     git = [tenant.config.manifest, it.manifest]
 
     def diff(how, manifests):

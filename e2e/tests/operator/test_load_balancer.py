@@ -399,7 +399,7 @@ def test_a_mistake_is_refused_before_any_write_and_recovers_once_mended(tenant, 
     it = tenant.make(KIND, **declared)
     it.stalled("InvalidSpec", saying=saying)
     assert tenant.account.writes() == []
-    it.declare(**(dict.fromkeys(declared) | KIND.least)).ready()
+    it.declare(**(dict.fromkeys(declared) | KIND.least(tenant.account, it.name))).ready()
 
 
 def test_a_name_that_aws_would_refuse_can_be_replaced(tenant):

@@ -4,7 +4,6 @@ from itertools import count
 import pytest
 
 from sandbox import Cluster, Operator
-from tests.operator.kinds import KINDS
 from tests.operator.permissions import not_allowed
 from tests.resilience.lab import Lab
 
@@ -26,11 +25,6 @@ def within_its_permissions(tmp_path, cluster, gateway):
         policy = json.loads(operator.run("iam-policy").stdout)
     assert not_allowed(gateway.calls(mark), policy) == set()
     assert cluster.operator_refusals(requests) == []
-
-
-@pytest.fixture(params=KINDS, ids=lambda kind: kind.kind)
-def kind(request):
-    return request.param
 
 
 @pytest.fixture

@@ -60,11 +60,11 @@ class Fleet:
 
     def _draw_fields(self, kind, account):
         """No case twice, and children for one object at most: cases read those account-wide."""
-        cases = [case for name, case in kind.fields.items() if name != "tags"]
+        cases = list(kind.fields.values())
         self._random.shuffle(cases)
         fields = []
         for case in cases:
-            field = case(account)
+            field = case(account, None)
             if not (_has_children(kind, field) and any(_has_children(kind, f) for f in fields)):
                 fields.append(field)
             if len(fields) == PER_ACCOUNT:

@@ -9,10 +9,11 @@ import pytest
 from sandbox import CloudRelay, KubeProxy, Operator, eventually
 from tests.operator.kinds.elb import local_name
 from tests.operator.tenant import OWNER, Tenant
-from tests.resilience.edits import TAGS, edit_of
 
 # Room for a hung call, a settling time and a back-off in a row, on a busy machine.
 PATIENCE = 200
+# Every edit declares these, so that a stray tag is drift.
+TAGS = {"team": "ops", "stage": "edited"}
 
 
 def run_arguments(poll):
@@ -35,7 +36,7 @@ class Lab:
         self.kind, self.account = kind, gateway.new_account()
         self.plural = f"{kind.kind.lower()}s"
         self.tenant = Tenant(cluster, self.account)
-        self.it = self.tenant.draft(kind, **kind.example())
+        self.it = self.tenant.draft(kind, rich=True)
         self.kubernetes = KubeProxy(directory, cluster, confine_to=self.tenant.namespace)
         self.cloud = CloudRelay(gateway)
         self.operator = Operator(directory, cluster, gateway)
@@ -64,7 +65,7 @@ class Lab:
         self.it.apply()
 
     def edit(self):
-        self.it.declare(**edit_of(self.kind))
+        self.it.declare(**(self.kind.edit(self.account, self.it.name) | {"tags": TAGS}))
 
     def tamper(self):
         """Drift from what `edit` declared."""

@@ -1,6 +1,15 @@
 """Each kind, as the shared suites need it. A new kind joins them by being listed here."""
 
+from tests.operator.kinds import autoscaling, ec2, eks, events, iam, route53, sqs
 from tests.operator.kinds.bucket import BUCKET
 from tests.operator.kinds.load_balancer import LOAD_BALANCER
 
-KINDS = [BUCKET, LOAD_BALANCER]
+KINDS = [
+    BUCKET,
+    LOAD_BALANCER,
+    *(kind for each in (ec2, autoscaling, iam, eks, route53, sqs, events) for kind in each.KINDS),
+]
+BY_NAME = {kind.kind: kind for kind in KINDS}
+# Enough for what the engine alone decides: the kinds that implement its contract by themselves,
+# and one of each other naming.
+SAMPLE = [kind for kind in KINDS if kind.kind in ("Bucket", "LoadBalancer", "VPC", "Rule")]

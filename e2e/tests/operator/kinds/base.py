@@ -1,6 +1,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal
 
 import yaml
 from botocore.exceptions import ClientError
@@ -14,6 +15,7 @@ class Field:
 
     `first` and `second` are (forProvider, expected). `tamper` changes the cloud away from
     `second`. After `without` is declared in their place, the cloud must hold `finally_`.
+    Each is declared over the kind's `least`, and a field that is dropped goes back to that.
     """
 
     path: str
@@ -38,31 +40,68 @@ def bare(reply):
     return reply and {key: value for key, value in reply.items() if key != "ResponseMetadata"}
 
 
+def example(file, name):
+    """The forProvider of an object in examples/."""
+    documents = yaml.safe_load_all((REPOSITORY / "examples" / file).read_text())
+    [found] = [each for each in documents if each["metadata"]["name"] == name]
+    return found["spec"]["forProvider"]
+
+
 class Kind(ABC):
-    """Reads and changes the cloud with boto3, so it shares no code with the product."""
+    """Reads and changes the cloud with boto3, so it shares no code with the product.
+
+    `name` is always the name of the object. The driver knows what that is in the cloud.
+    """
 
     kind: str
     api_version: str
-    least: dict
-    example_file: str
-    example_name: str
+    # Where the name in the cloud comes from: the object's name, the spec, or AWS.
+    naming: Literal["given", "derived", "assigned"] = "given"
+    # Without tags, `tags` and `set_tags` stand for the owner's mark alone.
+    takes_tags = True
     # The operations that open each look at the cloud, create the resource, and delete it.
     first_read: str
     create_call: str
     delete_call: str
-    # The error code and status with which that first read says "absent".
-    not_found: tuple[str, int]
-    # Cases by name. Each is made for an account, since some need things to refer to.
+    # The error code and status with which that first read says "absent"; None for an empty list.
+    not_found: tuple[str, int] | None
+    # Cases by name, each a function of (account, name). The suites add one for tags.
     fields: dict[str, Callable[..., Field]]
 
-    def example(self):
-        documents = yaml.safe_load_all((REPOSITORY / "examples" / self.example_file).read_text())
-        [found] = [each for each in documents if each["metadata"]["name"] == self.example_name]
-        return found["spec"]["forProvider"]
+    @property
+    def group(self):
+        return self.api_version.partition("/")[0]
+
+    @property
+    def qualified(self):
+        """The kind as the API server must be told it: Kubernetes has a Role of its own."""
+        return f"{self.kind}.{self.group}"
+
+    @abstractmethod
+    def least(self, account, name) -> dict:
+        """The least forProvider, with literal ids. It seeds what that needs, once.
+
+        It gives the same answer each time, and two names never clash in one account.
+        """
+
+    @abstractmethod
+    def rich(self, account, name) -> dict:
+        """Like `least`, with most fields set."""
+
+    @abstractmethod
+    def edit(self, account, name) -> dict:
+        """Whole fields to declare over `rich`, for a real update. None removes one."""
+
+    def external_name(self, account, name) -> str:
+        """What status.externalName must be."""
+        return name
 
     @abstractmethod
     def inventory(self, account) -> list[str]:
-        """The names of everything of this kind in the account, children included."""
+        """The `name` of each of this kind, and another string for a child, stray or duplicate.
+
+        What `least` seeded, or AWS made, is left out.
+        """
 
     @abstractmethod
     def snapshot(self, account, name) -> dict:
@@ -77,7 +116,7 @@ class Kind(ABC):
 
     @abstractmethod
     def create(self, account, name) -> None:
-        """Makes one by hand that fits `least`."""
+        """Makes one by hand that fits `least`, and returns once it is usable."""
 
     @abstractmethod
     def race(self, account, call) -> None:
@@ -96,7 +135,7 @@ class Kind(ABC):
     def user_tags(self, account, name):
         return {k: v for k, v in self.tags(account, name).items() if k != "windlass.dev/owner"}
 
-    def tags_field(self, account):
+    def tags_field(self, account, _name):
         return Field(
             "tags",
             ({"tags": {"team": "web", "old": "1"}}, {"team": "web", "old": "1"}),

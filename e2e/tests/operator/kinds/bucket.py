@@ -1,7 +1,7 @@
 import json
 
 from sandbox import seed
-from tests.operator.kinds.base import Field, Kind, bare, unless_missing
+from tests.operator.kinds.base import Field, Kind, bare, example, unless_missing
 from tests.operator.tenant import REGION, unique
 
 NONE = (
@@ -64,7 +64,7 @@ def denying(*actions):
     return json.dumps({"Version": "2012-10-17", "Statement": [statement]}, indent=2)
 
 
-def versioning(account):
+def versioning(account, _name):
     return Field(
         "versioning",
         ({"versioning": "Suspended"}, "Suspended"),
@@ -75,7 +75,7 @@ def versioning(account):
     )
 
 
-def encryption(account):
+def encryption(account, _name):
     key = seed.kms_key(account)
     by_kms = ({"SSEAlgorithm": "aws:kms", "KMSMasterKeyID": key}, True)
 
@@ -95,7 +95,7 @@ def encryption(account):
     )
 
 
-def public_access_block(account):
+def public_access_block(account, _name):
     def case(*values):
         in_aws = [flag[0].upper() + flag[1:] for flag in FLAGS]
         declared = dict(zip(FLAGS, values, strict=True))
@@ -111,7 +111,7 @@ def public_access_block(account):
     )
 
 
-def object_ownership(account):
+def object_ownership(account, _name):
     return Field(
         "objectOwnership",
         ({"objectOwnership": "ObjectWriter"}, "ObjectWriter"),
@@ -124,7 +124,7 @@ def object_ownership(account):
     )
 
 
-def policy(account):
+def policy(account, _name):
     def read(name):
         if text := setting(account, "bucket_policy", name, "Policy"):
             [statement] = json.loads(text)["Statement"]
@@ -142,7 +142,7 @@ def policy(account):
     )
 
 
-def lifecycle_rules(account):
+def lifecycle_rules(account, _name):
     def read(name):
         rules = setting(account, "bucket_lifecycle_configuration", name, "Rules")
         return json.loads(json.dumps(rules, default=lambda day: day.date().isoformat()))
@@ -195,7 +195,7 @@ def lifecycle_rules(account):
     )
 
 
-def cors_rules(account):
+def cors_rules(account, _name):
     simple = {"allowedOrigins": ["*"], "allowedMethods": ["GET"]}
     rich = {
         "id": "app",
@@ -219,7 +219,7 @@ def cors_rules(account):
     )
 
 
-def website(account):
+def website(account, _name):
     elsewhere = {"RedirectAllRequestsTo": {"HostName": "example.com", "Protocol": "https"}}
     rule = {
         "condition": {"keyPrefixEquals": "a/", "httpErrorCodeReturnedEquals": 404},
@@ -250,7 +250,7 @@ def website(account):
     )
 
 
-def logging(account):
+def logging(account, _name):
     def case(prefix):
         target = hand_made(account)
         declared = {"targetBucket": target, "targetPrefix": prefix}
@@ -266,7 +266,7 @@ def logging(account):
     )
 
 
-def replication(account):
+def replication(account, _name):
     role, key = f"arn:aws:iam::{account.id}:role/copy", seed.kms_key(account)
     target = hand_made(account, versioned=True)
     arn, enabled, quarter = f"arn:aws:s3:::{target}", {"Status": "Enabled"}, {"Minutes": 15}
@@ -322,7 +322,7 @@ def replication(account):
     )
 
 
-def notifications(account):
+def notifications(account, _name):
     queue, topic = seed.queue(account), seed.topic(account)
     function = f"arn:aws:lambda:{REGION}:{account.id}:function:f"
     created, removed = ["s3:ObjectCreated:*"], ["s3:ObjectRemoved:*"]
@@ -374,7 +374,7 @@ def notifications(account):
     )
 
 
-def object_lock(account):
+def object_lock(account, _name):
     locked = {"ObjectLockEnabled": "Enabled"}
     retained = locked | {"Rule": {"DefaultRetention": {"Mode": "GOVERNANCE", "Days": 3}}}
     declared = {"objectLockEnabled": True, "objectLockRetention": {"mode": "GOVERNANCE", "days": 3}}
@@ -390,12 +390,10 @@ def object_lock(account):
 
 class Bucket(Kind):
     kind, api_version = "Bucket", "s3.aws.windlass.dev/v1beta1"
-    example_file, example_name = "buckets.yaml", "site"
     first_read, create_call, delete_call = "GetBucketTagging", "CreateBucket", "DeleteBucket"
     not_found = ("NoSuchBucket", 404)
 
     def __init__(self):
-        self.least = {"region": REGION}
         cases = [
             versioning,
             encryption,
@@ -410,7 +408,29 @@ class Bucket(Kind):
             notifications,
             object_lock,
         ]
-        self.fields = {"tags": self.tags_field} | {case.__name__: case for case in cases}
+        self.fields = {case.__name__: case for case in cases}
+
+    def least(self, account, name):
+        return {"region": REGION}
+
+    def rich(self, account, name):
+        return self.least(account, name) | example("buckets.yaml", "site")
+
+    def edit(self, account, name):
+        rich = self.rich(account, name)
+        [age_out] = rich["lifecycleRules"]
+        return {
+            "versioning": "Suspended",
+            "objectOwnership": "BucketOwnerPreferred",
+            "publicAccessBlock": rich["publicAccessBlock"] | {"ignorePublicAcls": False},
+            "policy": denying("s3:PutObject"),
+            "lifecycleRules": [
+                age_out | {"expiration": {"days": 90}},
+                {"id": "b", "filter": {"prefix": "b/"}, "expiration": {"days": 9}},
+            ],
+            "corsRules": None,
+            "website": None,
+        }
 
     def inventory(self, account):
         return sorted(bucket["Name"] for bucket in account.client("s3").list_buckets()["Buckets"])

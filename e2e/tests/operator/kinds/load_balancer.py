@@ -1,5 +1,5 @@
 from sandbox import seed
-from tests.operator.kinds.base import Field, Kind
+from tests.operator.kinds.base import Field, Kind, example
 from tests.operator.kinds.bucket import hand_made
 from tests.operator.kinds.elb import (
     Balancer,
@@ -28,7 +28,7 @@ def field(account, path, first, second, read, tamper, finally_, without=None):
     )
 
 
-def subnet_ids(account):
+def subnet_ids(account, _name):
     a, b, c, *_ = (subnet["SubnetId"] for subnet in seed.default_subnets(account))
     return field(
         account,
@@ -41,7 +41,7 @@ def subnet_ids(account):
     )
 
 
-def subnet_mappings(account):
+def subnet_mappings(account, _name):
     a, b, c, *_ = (subnet["SubnetId"] for subnet in seed.default_subnets(account))
     one, two = (account.client("ec2").allocate_address()["AllocationId"] for _ in range(2))
 
@@ -68,7 +68,7 @@ def subnet_mappings(account):
     return field(account, "subnetMappings", case({a: one}), case(both), read, tamper, both, without)
 
 
-def security_group_ids(account):
+def security_group_ids(account, _name):
     one, two = seed.security_group(account), seed.security_group(account)
     [default] = account.client("ec2").describe_security_groups(GroupNames=["default"])[
         "SecurityGroups"
@@ -84,7 +84,7 @@ def security_group_ids(account):
     )
 
 
-def ip_address_type(account):
+def ip_address_type(account, _name):
     seed.add_ipv6(account)
     return field(
         account,
@@ -97,7 +97,7 @@ def ip_address_type(account):
     )
 
 
-def attributes(account):
+def attributes(account, _name):
     idle, http2, guard = keys = (
         "idle_timeout.timeout_seconds",
         "routing.http2.enabled",
@@ -114,7 +114,7 @@ def attributes(account):
     )
 
 
-def access_logs(account):
+def access_logs(account, _name):
     one, two = hand_made(account), hand_made(account)
     keys = [f"access_logs.s3.{key}" for key in ("enabled", "bucket", "prefix")]
     return field(
@@ -128,7 +128,7 @@ def access_logs(account):
     )
 
 
-def web_acl_arn(account):
+def web_acl_arn(account, _name):
     one, two, waf = seed.web_acl(account), seed.web_acl(account), account.client("wafv2")
     return field(
         account,
@@ -141,7 +141,7 @@ def web_acl_arn(account):
     )
 
 
-def target_groups(account):
+def target_groups(account, _name):
     def read(lb):
         keys = ("Protocol", "Port", "TargetType", "ProtocolVersion")
         return {name: [each[key] for key in keys] for name, each in lb.groups().items()}
@@ -168,7 +168,7 @@ def of_group(account, path, first, second, read, tamper, finally_):
     return field(account, f"targetGroups.a.{path}", *cases, read, tamper, finally_, without)
 
 
-def health_check(account):
+def health_check(account, _name):
     keys = [f"HealthCheck{key}" for key in ("Protocol", "Port", "Path", "IntervalSeconds")]
     keys += ["HealthCheckTimeoutSeconds", "HealthyThresholdCount", "UnhealthyThresholdCount"]
     every = {
@@ -197,7 +197,7 @@ def health_check(account):
     )
 
 
-def group_attributes(account):
+def group_attributes(account, _name):
     delay, sticky = "deregistration_delay.timeout_seconds", "stickiness.enabled"
     return of_group(
         account,
@@ -212,7 +212,7 @@ def group_attributes(account):
     )
 
 
-def targets(account):
+def targets(account, _name):
     two_ports = ["172.31.0.11:8080", "172.31.0.11:9090"]
 
     def tamper(lb):
@@ -231,7 +231,7 @@ def targets(account):
     )
 
 
-def listeners(account):
+def listeners(account, _name):
     to_https = {"redirect": {"protocol": "HTTPS", "port": 443, "query": "", "statusCode": 302}}
     in_aws = {"Protocol": "HTTPS", "Port": "443", "Host": "#{host}", "Path": "/#{path}"}
     second = [listener(defaultAction=to_https), listener(port=82, defaultAction=respond(410))]
@@ -253,7 +253,7 @@ def listeners(account):
     )
 
 
-def default_action(account):
+def default_action(account, _name):
     def case(action, in_aws):
         declared = [listener(defaultAction=action)]
         return {"targetGroups": [group("a"), group("b")], "listeners": declared}, in_aws
@@ -277,7 +277,7 @@ def default_action(account):
     )
 
 
-def certificates(account):
+def certificates(account, _name):
     a, b, c, d = (seed.certificate(account) for _ in range(4))
     modern = "ELBSecurityPolicy-TLS13-1-2-2021-06"
 
@@ -302,7 +302,7 @@ def certificates(account):
     )
 
 
-def rules(account):
+def rules(account, _name):
     def case(*statuses):
         declared = [rule(f"/{status}", respond(status)) for status in statuses]
         in_aws = [([f"/{status}"], status) for status in statuses]
@@ -326,7 +326,7 @@ def rules(account):
     )
 
 
-def matches(account):
+def matches(account, _name):
     def matching(match):
         return {"listeners": [listener(rules=[{"match": match, "action": respond(200)}])]}
 
@@ -364,7 +364,7 @@ def matches(account):
     )
 
 
-def authenticate(account):
+def authenticate(account, _name):
     pool = f"arn:aws:cognito-idp:{REGION}:{account.id}:userpool/{REGION}_x"
     cognito = {"userPoolArn": pool, "userPoolClientId": "client", "userPoolDomain": "login"}
     secure = {"protocol": "HTTPS", "certificateArns": [seed.certificate(account)]}
@@ -393,12 +393,10 @@ def authenticate(account):
 
 class LoadBalancer(Kind):
     kind, api_version = "LoadBalancer", "elbv2.aws.windlass.dev/v1beta1"
-    example_file, example_name = "load-balancers.yaml", "admin"
     first_read, not_found = "DescribeLoadBalancers", ("LoadBalancerNotFound", 400)
     create_call, delete_call = "CreateLoadBalancer", "DeleteLoadBalancer"
 
     def __init__(self):
-        self.least = {"region": REGION, "vpcId": "default"}
         cases = [
             subnet_ids,
             subnet_mappings,
@@ -418,7 +416,25 @@ class LoadBalancer(Kind):
             matches,
             authenticate,
         ]
-        self.fields = {"tags": self.tags_field} | {case.__name__: case for case in cases}
+        self.fields = {case.__name__: case for case in cases}
+
+    def least(self, account, name):
+        return {"region": REGION, "vpcId": "default"}
+
+    def rich(self, account, name):
+        return self.least(account, name) | example("load-balancers.yaml", "admin")
+
+    def edit(self, account, name):
+        rich = self.rich(account, name)
+        jenkins, argocd, _canary = rich["targetGroups"]
+        [http] = rich["listeners"]
+        to_jenkins, to_argocd, _redirect = http["rules"]
+        rules = [to_argocd | {"action": forward("argocd")}, rule("/new", respond(200)), to_jenkins]
+        return {
+            "attributes": {"routing.http2.enabled": "false"},
+            "targetGroups": [jenkins | {"port": 9090}, argocd | {"healthCheck": {"path": "/up"}}],
+            "listeners": [http | {"rules": rules}, listener(port=81)],
+        }
 
     def inventory(self, account):
         elb = account.client("elbv2")
