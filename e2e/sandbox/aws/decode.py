@@ -1,5 +1,6 @@
 """From an HTTP request to an operation and its parameters, by AWS's own service models."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
@@ -20,12 +21,17 @@ _CONTROL_TAGS = {"GET": "ListTagsForResource", "POST": "TagResource", "DELETE": 
 # These share a route with the operation that superseded them.
 _SUPERSEDED = {"GetBucketLifecycle", "PutBucketLifecycle", "ListDirectoryBuckets"}
 _SUPERSEDED |= {"GetBucketNotification", "PutBucketNotification"}
-_READS = ("Get", "Head", "List", "Describe", "AssumeRole")
-_RESOURCE_PARAMS = (
-    *("Bucket", "RuleArn", "ListenerArn", "TargetGroupArn", "LoadBalancerArn", "ResourceArn"),
-    *("RoleArn", "Name", "ResourceArns", "RuleArns", "ListenerArns", "TargetGroupArns"),
-    *("LoadBalancerArns", "Names", "RulePriorities"),
-)
+_READS = ("Get", "Head", "List", "Describe", "AssumeRole", "Simulate", "Test")
+_MALFORMED = {
+    "s3": "MalformedXML",
+    "s3control": "MalformedXML",
+    "ec2": "InvalidParameterValue",
+    "eks": "InvalidParameterException",
+    "events": "ValidationException",
+    "route53": "InvalidInput",
+    "sqs": "InvalidParameterValue",
+    "wafv2": "ValidationException",
+}
 
 
 @dataclass
@@ -43,6 +49,11 @@ class Operation:
         return str(self.model.service_model.protocol)
 
     @property
+    def dialect(self) -> str:
+        """Whose error codes it uses. Route 53 and SQS keep those of the query protocol."""
+        return "query" if self.service in ("route53", "sqs") else self.protocol
+
+    @property
     def is_write(self) -> bool:
         return not self.name.startswith(_READS)
 
@@ -58,6 +69,8 @@ def identify(request: Request, signature: Signature | None) -> Operation:
     target = request.headers.get("X-Amz-Target", "")
     name = target.rpartition(".")[2] or request.form.get("Action", "")
     try:
+        if _model(service).protocol.startswith("rest-"):
+            return _route_rest(service, request)
         return Operation(service, _model(service).operation_model(name))
     except (DataNotFoundError, OperationNotFoundError):
         raise not_emulated(f"{service} {name}") from None
@@ -79,14 +92,12 @@ def parameters(request: Request, operation: Operation) -> Json:
     except (RequestParserError, ValueError) as error:
         raise _malformed(operation, str(error)) from None
     parsed.pop("Body", None)
+    if operation.protocol == "rest-json" and operation.model.input_shape:
+        # moto reads a list that is absent from the query string as an empty one.
+        for name, member in operation.model.input_shape.members.items():
+            if member.serialization.get("location") == "querystring" and parsed.get(name) == []:
+                del parsed[name]
     return parsed
-
-
-def resource_of(params: Json) -> str:
-    """The most specific name or ARN in a call; of a list, the first."""
-    found = next((params[name] for name in _RESOURCE_PARAMS if params.get(name)), "")
-    first = found[0] if isinstance(found, list) else found
-    return str(first.get("RuleArn", "") if isinstance(first, dict) else first)
 
 
 def check_constraints(operation: Operation, params: Json) -> None:
@@ -97,7 +108,7 @@ def check_constraints(operation: Operation, params: Json) -> None:
 
 def _fault(shape: Any, value: Any, path: str) -> str | None:
     limits = shape.metadata
-    if shape.type_name == "structure":
+    if shape.type_name == "structure" and not shape.is_document_type:
         if missing := [name for name in shape.required_members if name not in value]:
             return f"{path}.{missing[0]} must be given"
         faults = (_fault(shape.members[k], item, f"{path}.{k}") for k, item in value.items())
@@ -116,13 +127,35 @@ def _fault(shape: Any, value: Any, path: str) -> str | None:
 
 
 def _malformed(operation: Operation, detail: str) -> AwsError:
-    codes = {"rest-xml": "MalformedXML", "json": "ValidationException"}
-    return AwsError(codes.get(operation.protocol, "ValidationError"), detail.lstrip("."))
+    code = _MALFORMED.get(operation.service, "ValidationError")
+    if operation.service in ("ec2", "sqs") and detail.endswith("must be given"):
+        code = "MissingParameter"
+    return AwsError(code, detail.lstrip("."))
 
 
 @cache
 def _model(service: str) -> Any:
     return ServiceModel(Loader().load_service_model(service, "service-2"), service)
+
+
+@cache
+def _rest_routes(service: str) -> list[tuple[re.Pattern[str], Any]]:
+    """Patterns for `<method> <path>`; those with the fewest labels first."""
+    routes = []
+    for name in _model(service).operation_names:
+        model = _model(service).operation_model(name)
+        path = model.http["requestUri"].partition("?")[0].rstrip("/")
+        pattern = re.sub(r"\{(\w+)\+?\}", r"(?P<\1>[^/]+)", path)
+        routes.append((re.compile(f"{model.http['method']} {pattern}/?"), model))
+    return sorted(routes, key=lambda route: route[0].groups)
+
+
+def _route_rest(service: str, request: Request) -> Operation:
+    for pattern, model in _rest_routes(service):
+        if found := pattern.fullmatch(f"{request.method} {request.path}"):
+            labels = {name: unquote(text) for name, text in found.groupdict().items()}
+            return Operation(service, model, labels)
+    raise not_emulated(f"{service} {request.method} {request.target}")
 
 
 @cache

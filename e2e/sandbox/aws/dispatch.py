@@ -6,7 +6,19 @@ from types import ModuleType
 
 from botocore import xform_name
 
-from sandbox.aws import encode, moto_bridge, sts, waf
+from sandbox.aws import (
+    autoscaling,
+    ec2,
+    eks,
+    encode,
+    events,
+    iam,
+    moto_bridge,
+    route53,
+    sqs,
+    sts,
+    waf,
+)
 from sandbox.aws.decode import check_constraints
 from sandbox.aws.elbv2 import balancers, listeners, rules, target_groups, targets
 from sandbox.aws.elbv2 import tagging as elb_tagging
@@ -18,9 +30,18 @@ _STAND_INS: dict[str, list[ModuleType]] = {
     "s3": [buckets, documents, lifecycle, objects, policy, protection, tagging],
     "s3control": [tagging],
     "elbv2": [balancers, listeners, rules, elb_tagging, target_groups, targets],
+    "autoscaling": autoscaling.MODULES,
+    "ec2": ec2.MODULES,
+    "eks": eks.MODULES,
+    "events": events.MODULES,
+    "iam": iam.MODULES,
+    "route53": route53.MODULES,
+    "sqs": sqs.MODULES,
     "sts": [sts],
     "wafv2": [waf],
 }
+# moto knows nothing of these stand-ins' resources, so its answers would mislead.
+_WITHOUT_MOTO = ("elbv2", "eks")
 
 
 def perform(call: Invocation) -> Reply:
@@ -34,16 +55,14 @@ def perform(call: Invocation) -> Reply:
             # A copy, so that what a handler stores and edits never shows in the record of the call.
             result = handler(replace(call, params=deepcopy(call.params)))
             return result if isinstance(result, Reply) else encode.success(operation, result or {})
-    # moto's ELBv2 knows nothing of the stand-in's resources, so its answers would mislead.
-    if operation.service == "elbv2" and operation.name != "DescribeSSLPolicies":
-        raise not_emulated(f"elbv2 {operation.name}")
+    if operation.service in _WITHOUT_MOTO and operation.name != "DescribeSSLPolicies":
+        raise not_emulated(f"{operation.service} {operation.name}")
     return moto_bridge.forward(call)
 
 
 def pretend(call: Invocation) -> Reply:
     """Answers a write without any lasting effect."""
-    if call.operation.service != "elbv2":
+    if call.operation.service not in _WITHOUT_MOTO:
         return encode.success(call.operation, {})
-    # ELBv2 replies describe the result, so the write is carried out on a throw-away copy.
-    scratch = {(call.account, call.region): deepcopy(call.elb)}
-    return perform(replace(call, world=replace(call.world, elb_regions=scratch)))
+    # These replies describe the result, so the write is carried out on a throw-away copy.
+    return perform(replace(call, world=call.world.fork(call.account)))

@@ -12,17 +12,21 @@ _THROTTLING = {
     "query": ("Throttling", "Rate exceeded", 400),
     "ec2": ("RequestLimitExceeded", "Request limit exceeded.", 503),
     "json": ("ThrottlingException", "Rate exceeded", 400),
+    "rest-json": ("TooManyRequestsException", "Too Many Requests", 429),
 }
+_SQS_THROTTLING = ("RequestThrottled", "Request is throttled.", 403)
 _CODES_FOR_500_AND_503 = {
     "rest-xml": ("InternalError", "ServiceUnavailable"),
     "query": ("InternalFailure", "ServiceUnavailable"),
     "ec2": ("InternalError", "Unavailable"),
     "json": ("InternalFailure", "ServiceUnavailable"),
+    "rest-json": ("ServerException", "ServiceUnavailableException"),
 }
 
 
 def throttling(operation: Operation) -> AwsError:
-    return AwsError(*_THROTTLING[operation.protocol])
+    is_sqs = operation.service == "sqs"
+    return AwsError(*(_SQS_THROTTLING if is_sqs else _THROTTLING[operation.dialect]))
 
 
 def error_for(invocation: Invocation, call: Call, rule: Rule) -> AwsError:
@@ -31,14 +35,14 @@ def error_for(invocation: Invocation, call: Call, rule: Rule) -> AwsError:
         case "throttle":
             return throttling(operation)
         case "server-error":
-            internal, unavailable = _CODES_FOR_500_AND_503[operation.protocol]
+            internal, unavailable = _CODES_FOR_500_AND_503[operation.dialect]
             if rule.injected["server-error"] % 2:
                 return AwsError(internal, "We encountered an internal error.", 500)
             return AwsError(unavailable, "The service is unavailable.", 503)
         case "expire":
-            return refusal(operation.protocol, "expired")
+            return refusal(operation.dialect, "expired")
         case "deny":
             action = f"{operation.model.service_model.signing_name}:{operation.name}"
-            return denial(operation.protocol, invocation.caller, action, call.resource)
+            return denial(operation.dialect, invocation.caller, action, call.resource)
         case _:
             return AwsError(**rule.error)

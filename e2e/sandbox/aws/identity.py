@@ -44,6 +44,13 @@ _REFUSALS = {
         "expired": ("ExpiredTokenException", 400),
         "denied": ("AccessDeniedException", 400),
     },
+    "rest-json": {
+        "unsigned": ("MissingAuthenticationTokenException", 403),
+        "unknown": ("UnrecognizedClientException", 403),
+        "mismatch": ("InvalidSignatureException", 403),
+        "expired": ("ExpiredTokenException", 403),
+        "denied": ("AccessDeniedException", 403),
+    },
 }
 
 
@@ -65,18 +72,18 @@ class Role:
 ANONYMOUS = Principal("", "anonymous", Key("", ""))
 
 
-def refusal(protocol: str, cause: str, message: str | None = None) -> AwsError:
-    code, status = _REFUSALS[protocol][cause]
+def refusal(dialect: str, cause: str, message: str | None = None) -> AwsError:
+    code, status = _REFUSALS[dialect][cause]
     return AwsError(code, message or _MESSAGES[cause], status)
 
 
-def denial(protocol: str, caller: Principal, action: str, resource: str) -> AwsError:
+def denial(dialect: str, caller: Principal, action: str, resource: str) -> AwsError:
     where = f" on resource: {resource}" if resource else ""
     message = (
         f"User: {caller.arn} is not authorized to perform: {action}{where} "
         f"because no identity-based policy allows the {action} action"
     )
-    return refusal(protocol, "denied", message)
+    return refusal(dialect, "denied", message)
 
 
 @dataclass
@@ -103,14 +110,14 @@ class Identities:
         """Who the request says it is from, before any check."""
         return self.principals.get(signature.access_key, ANONYMOUS) if signature else ANONYMOUS
 
-    def verify(self, request: Request, signature: Signature | None, protocol: str) -> None:
+    def verify(self, request: Request, signature: Signature | None, dialect: str) -> None:
         if signature is None:
-            raise refusal(protocol, "unsigned")
+            raise refusal(dialect, "unsigned")
         caller = self.claimed_by(signature)
         token = request.headers.get("X-Amz-Security-Token")
         if caller is ANONYMOUS or caller.revoked or token != caller.key.token:
-            raise refusal(protocol, "unknown")
+            raise refusal(dialect, "unknown")
         if not signature.was_made_with(caller.key.secret, request):
-            raise refusal(protocol, "mismatch")
+            raise refusal(dialect, "mismatch")
         if time.time() >= caller.expires:
-            raise refusal(protocol, "expired")
+            raise refusal(dialect, "expired")

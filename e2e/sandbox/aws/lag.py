@@ -1,4 +1,4 @@
-"""Reads that lag writes: S3 and ELBv2 as they were `lag_seconds` ago."""
+"""Reads that lag writes: the stand-ins' state as it was `lag_seconds` ago."""
 
 import time
 from collections import defaultdict, deque
@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from sandbox.aws.world import Invocation, World
 
-_STATE_OF = {"s3": "s3", "s3control": "s3", "elbv2": "elbv2"}
+_SHARES_STATE_WITH = {"s3control": "s3"}
+_NEVER_STALE = ("sts", "wafv2")
 
 
 class _Past(NamedTuple):
@@ -22,16 +23,17 @@ class History:
 
     def remember(self, write: Invocation) -> None:
         """Keeps the state that a write is about to end."""
-        if write.settings["lag_seconds"] and write.operation.service in _STATE_OF:
+        if write.settings["lag_seconds"] and write.operation.service not in _NEVER_STALE:
             self._recent(write).append(_Past(time.monotonic(), _copy_for(write)))
 
     def stale_world(self, read: Invocation) -> World | None:
         """The state before the account's recent writes, if there are any."""
-        recent = self._recent(read) if read.operation.service in _STATE_OF else None
+        recent = self._recent(read)
         return recent[0].world if recent else None
 
     def _recent(self, call: Invocation) -> deque[_Past]:
-        pasts = self._pasts[call.account, _STATE_OF[call.operation.service]]
+        service = call.operation.service
+        pasts = self._pasts[call.account, _SHARES_STATE_WITH.get(service, service)]
         horizon = time.monotonic() - call.settings["lag_seconds"]
         while pasts and pasts[0].ended_at <= horizon:
             pasts.popleft()
@@ -41,9 +43,8 @@ class History:
 def _copy_for(call: Invocation) -> World:
     """A world in which the caller's part of the service no longer changes."""
     world = call.world
-    if call.operation.service == "elbv2":
-        own = {key: each for key, each in world.elb_regions.items() if key[0] == call.account}
-        return replace(world, elb_regions=deepcopy(own))
+    if call.operation.service not in ("s3", "s3control"):
+        return world.fork(call.account)
     # The objects are moto's, and S3 is consistent about them.
     buckets = {
         name: replace(bucket, tags=dict(bucket.tags), settings=deepcopy(bucket.settings))

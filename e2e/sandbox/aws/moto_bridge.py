@@ -6,6 +6,7 @@ from typing import Any
 from botocore.awsrequest import AWSPreparedRequest
 from moto.core.botocore_stubber import BotocoreStubber
 from moto.ec2.models import ec2_backends
+from moto.iam.models import iam_backends
 
 from sandbox.aws.messages import Reply, not_emulated
 from sandbox.aws.world import Invocation
@@ -16,7 +17,8 @@ _SERVERS_OWN_HEADERS = {"date", "server", "status"}
 
 def forward(call: Invocation) -> Reply:
     prefix = call.operation.model.service_model.endpoint_prefix
-    host = f"{prefix}.amazonaws.com" if prefix == "iam" else f"{prefix}.{call.region}.amazonaws.com"
+    is_global = prefix in ("iam", "route53")
+    host = f"{prefix}.amazonaws.com" if is_global else f"{prefix}.{call.region}.amazonaws.com"
     headers = {name.lower(): value for name, value in call.request.headers}
     headers |= {"host": host, "x-moto-account-id": call.account}
     url = f"https://{host}{call.request.target}"
@@ -35,8 +37,20 @@ def ec2(call: Invocation) -> Any:
     return ec2_backends[call.account][call.region]
 
 
+def iam(call: Invocation) -> Any:
+    """moto's IAM in the caller's account."""
+    return iam_backends[call.account]["aws"]
+
+
 def _reply(status: int, headers: Any, body: Any) -> Reply:
     content = body.encode() if isinstance(body, str) else body or b""
     kept = {k: str(v) for k, v in dict(headers).items() if k.lower() not in _SERVERS_OWN_HEADERS}
-    found = _ERROR_CODE.search(content) if status >= 300 else None
-    return Reply(status, content, kept, (found[1] or found[2]).decode() if found else None)
+    return Reply(status, content, kept, _error_code(kept, content) if status >= 300 else None)
+
+
+def _error_code(headers: dict[str, str], body: bytes) -> str | None:
+    """The code as a client reads it."""
+    if older := headers.get("x-amzn-query-error"):
+        return older.partition(";")[0]
+    found = _ERROR_CODE.search(body)
+    return (found[1] or found[2]).decode() if found else None

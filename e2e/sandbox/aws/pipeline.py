@@ -13,6 +13,7 @@ from sandbox.aws.interference import Rule, catch
 from sandbox.aws.lag import History
 from sandbox.aws.messages import AwsError, Reply, Request
 from sandbox.aws.rates import RateLimits
+from sandbox.aws.resources import resource_of
 from sandbox.aws.signature import Signature
 from sandbox.aws.world import Invocation, World
 from sandbox.records import FAULTS, WRITE_HEADER, Call, Json, Routing
@@ -36,7 +37,7 @@ class Pipeline:
             with self.lock:
                 operation = decode.identify(request, signature)
         except AwsError as error:
-            return encode.failure("query", error)
+            return encode.failure(None, error)
         caller = self.world.identities.claimed_by(signature)
         region = signature.region if signature else "us-east-1"
         invocation = Invocation(self.world, request, operation, caller, region, {})
@@ -53,10 +54,10 @@ class Pipeline:
             with self.lock:
                 reply = self._act(invocation, call, rule)
         except AwsError as error:
-            reply = encode.failure(operation.protocol, error)
+            reply = encode.failure(operation, error)
         except Exception as error:
             traceback.print_exc()
-            reply = encode.failure(operation.protocol, AwsError("SandboxBug", repr(error), 500))
+            reply = encode.failure(operation, AwsError("SandboxBug", repr(error), 500))
         self._hold(call, "hold-after")
         with self.lock:
             call.status, call.error = reply.status, reply.error
@@ -83,14 +84,14 @@ class Pipeline:
             # Under the same lock, so that no test sees a call without its parameters.
             with suppress(AwsError):
                 call.params = decode.parameters(invocation.request, invocation.operation)
-                call.resource = decode.resource_of(call.params)
+                call.resource = resource_of(call.service, call.params)
             self.calls.append(call)
         return call
 
     def _admit(self, invocation: Invocation, signature: Signature | None, call: Call) -> None:
         request, operation = invocation.request, invocation.operation
         if operation.name != "AssumeRoleWithWebIdentity":
-            self.world.identities.verify(request, signature, operation.protocol)
+            self.world.identities.verify(request, signature, operation.dialect)
         # Parameters that could not be read are read again, this time to report why.
         invocation.params = call.params or decode.parameters(request, operation)
 

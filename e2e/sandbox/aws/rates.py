@@ -1,4 +1,4 @@
-"""AWS's documented token buckets for ELBv2 and EC2, each for one account and region."""
+"""AWS's documented token buckets for ELBv2, EC2 and Route 53, each for one account and region."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -33,7 +33,8 @@ class RateLimits:
         """Takes a token from each of the call's buckets, or from none if one is empty."""
         buckets = []
         for limit in _limits(call):
-            key = (call.account, call.region, call.service, limit)
+            region = "" if call.service == "route53" else call.region
+            key = (call.account, region, call.service, limit)
             bucket = self._buckets.setdefault(key, _TokenBucket(limit, limit.burst, call.time))
             bucket.fill(call.time)
             buckets.append(bucket)
@@ -54,6 +55,8 @@ def _limits(call: Call) -> list[Limit]:
             return [Limit(call.operation, 100, 20)]
         case "ec2":
             return [Limit(f"{call.operation}, unfiltered", 50, 10)]
+        case "route53":
+            return [Limit("all", 5, 5)]
         case _:
             return []
 

@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import TypeVar
+from copy import deepcopy
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
 
 from sandbox.aws.decode import Operation
 from sandbox.aws.elbv2.state import Region
@@ -29,7 +30,17 @@ class World:
     identities: Identities = field(default_factory=Identities)
     buckets: dict[str, Bucket] = field(default_factory=dict)
     elb_regions: dict[tuple[str, str], Region] = field(default_factory=dict)
+    # The state of every other stand-in: by account, then by its class and region.
+    states: dict[str, dict[tuple[type, str], Any]] = field(default_factory=dict)
     settings: dict[str, Settings] = field(default_factory=lambda: defaultdict(_DEFAULTS.copy))
+    # A copy that a stale read or an ignored write gets. moto is not copied: leave it alone then.
+    is_fork: bool = False
+
+    def fork(self, account: str) -> "World":
+        """A copy of what the stand-ins, S3's apart, hold for the account."""
+        regions = {key: each for key, each in self.elb_regions.items() if key[0] == account}
+        states = {account: self.states.get(account, {})}
+        return replace(self, elb_regions=deepcopy(regions), states=deepcopy(states), is_fork=True)
 
     def elb(self, account: str, region: str) -> Region:
         found = self.elb_regions.setdefault((account, region), Region(account, region))
@@ -61,6 +72,17 @@ class Invocation:
     @property
     def bucket(self) -> Bucket:
         return self.world.buckets[self.params["Bucket"]]
+
+    def state(self, of: type[T], *, regional: bool = True) -> T:
+        """The caller's instance of a stand-in's state, made on first use."""
+        own, key = (
+            self.world.states.setdefault(self.account, {}),
+            (of, self.region if regional else ""),
+        )
+        if key not in own:
+            own[key] = of()
+        found: T = own[key]
+        return found
 
     def page_size(self, asked: int) -> int:
         """AWS may always send a shorter page than was asked for."""

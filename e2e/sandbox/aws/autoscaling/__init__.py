@@ -1,0 +1,5 @@
+"""The stand-ins for autoscaling."""
+
+from types import ModuleType
+
+MODULES: list[ModuleType] = []

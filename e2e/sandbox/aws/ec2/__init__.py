@@ -1,0 +1,5 @@
+"""The stand-ins for ec2."""
+
+from types import ModuleType
+
+MODULES: list[ModuleType] = []

@@ -1,0 +1,5 @@
+"""The stand-ins for iam."""
+
+from types import ModuleType
+
+MODULES: list[ModuleType] = []
