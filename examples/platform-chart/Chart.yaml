@@ -1,0 +1,5 @@
+apiVersion: v2
+name: platform
+description: A network and an EKS cluster with nodes and add-ons, as Windlass objects
+type: application
+version: 0.1.0
