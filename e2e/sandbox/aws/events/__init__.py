@@ -1,5 +1,10 @@
-"""The stand-ins for events."""
+"""EventBridge: rules and their targets. No event is delivered."""
 
 from types import ModuleType
 
-MODULES: list[ModuleType] = []
+from sandbox.aws.events import rules, tagging, targets
+from sandbox.aws.events.tagging import tags_of
+
+__all__ = ["MODULES", "tags_of"]
+
+MODULES: list[ModuleType] = [rules, tagging, targets]

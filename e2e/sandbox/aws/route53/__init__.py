@@ -1,5 +1,10 @@
-"""The stand-ins for route53."""
+"""Route 53: hosted zones and their records."""
 
 from types import ModuleType
 
-MODULES: list[ModuleType] = []
+from sandbox.aws.route53 import records, tagging, zones
+from sandbox.aws.route53.tagging import tags_of
+
+__all__ = ["MODULES", "tags_of"]
+
+MODULES: list[ModuleType] = [records, tagging, zones]

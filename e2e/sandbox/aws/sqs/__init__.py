@@ -1,5 +1,10 @@
-"""The stand-ins for sqs."""
+"""SQS: queues, their attributes and their tags. The messages are moto's."""
 
 from types import ModuleType
 
-MODULES: list[ModuleType] = []
+from sandbox.aws.sqs import queues
+from sandbox.aws.sqs.state import tags_of
+
+__all__ = ["MODULES", "tags_of"]
+
+MODULES: list[ModuleType] = [queues]

@@ -1,0 +1,107 @@
+"""One record set: its stored form, and what Route 53 refuses of it alone or beside others."""
+
+import re
+from collections.abc import Callable
+from ipaddress import IPv4Address, IPv6Address
+
+from sandbox.aws.messages import require
+from sandbox.aws.route53.state import Key, Zone, is_domain, stored_name
+from sandbox.records import Json
+
+_ROUTING = ("Weight", "Failover", "Region", "GeoLocation", "MultiValueAnswer")
+_STRING = r'"((?:[^"\\]|\\.)*)"'
+_FORMS = {
+    "CAA": r'\d+ \w+ ".*"',
+    "CNAME": r"\S+",
+    "MX": r"\d+ \S+",
+    "NS": r"\S+",
+    "SRV": r"\d+ \d+ \d+ \S+",
+    "TXT": rf"{_STRING}( ?{_STRING})*",
+}
+_ADDRESSES: dict[str, Callable[[str], object]] = {"A": IPv4Address, "AAAA": IPv6Address}
+
+
+def valid(condition: object, message: str) -> None:
+    require(condition, f"[{message}]", "InvalidChangeBatch")
+
+
+def values(record: Json) -> list[str]:
+    return [each["Value"] for each in record.get("ResourceRecords", [])]
+
+
+def stored(given: Json) -> Json:
+    is_alias, routing = "AliasTarget" in given, _routing(given)
+    whole = ("TTL" in given) == ("ResourceRecords" in given) != is_alias
+    message = (
+        "Invalid request: Expected exactly one of [AliasTarget, all of [TTL, ResourceRecords]]"
+    )
+    require(whole, message, "InvalidInput")
+    message = f"Invalid request: Expected a SetIdentifier with exactly one of {list(_ROUTING)}"
+    require(len(routing) == ("SetIdentifier" in given), message, "InvalidInput")
+    record = given | {"Name": stored_name(given["Name"])}
+    if is_alias:
+        alias = given["AliasTarget"]
+        record["AliasTarget"] = alias | {"DNSName": stored_name(alias["DNSName"])}
+    elif given["Type"] == "TXT":
+        record["ResourceRecords"] = [{"Value": _in_ascii(value)} for value in values(given)]
+    return record
+
+
+def check_alone(zone: Zone, record: Json) -> None:
+    name, type_, listed = record["Name"], record["Type"], values(record)
+    valid(is_domain(name), f"DomainLabelTooLong or DomainNameTooLong encountered with '{name}'")
+    in_zone = f".{name}".endswith(f".{zone.name}")
+    valid(in_zone, f"RRSet with DNS name {name} is not permitted in zone {zone.name}")
+    if type_ == "CNAME":
+        valid(
+            name != zone.name, f"RRSet of type CNAME with DNS name {name} is not permitted at apex"
+        )
+        valid(len(listed) <= 1, f"RRSet of type CNAME with DNS name {name} has several values")
+    if type_ == "NS":
+        valid(not name.startswith("\\052."), "RRSet of type NS cannot have a wildcard name")
+        valid(not _routing(record), "RRSet of type NS cannot have a routing policy")
+    valid(len(set(listed)) == len(listed), "Duplicate Resource Record")
+    for value in listed:
+        valid(_fits(type_, value), f"Invalid Resource Record: '{value}' is no value of {type_}")
+
+
+def check_beside(zone: Zone, records: dict[Key, Json], record: Json) -> None:
+    """`records` is the zone as the batch leaves it."""
+    name, type_ = record["Name"], record["Type"]
+    refusal = f"RRSet of type {type_} with DNS name {name} is not permitted"
+    for other in records.values():
+        if other["Name"] != name or other is record:
+            continue
+        if other["Type"] != type_:
+            clash = "CNAME" in (type_, other["Type"])
+            valid(not clash, f"{refusal} as it conflicts with other records of the same DNS name")
+            continue
+        same_policy = _routing(other) == _routing(record)
+        valid(same_policy, f"{refusal} beside one with another routing policy")
+        twice = "Failover" in record and other["Failover"] == record["Failover"]
+        valid(not twice, f"{refusal} beside one with the same failover type")
+    alias = record.get("AliasTarget")
+    if alias and alias["HostedZoneId"] == zone.id:
+        target = alias["DNSName"]
+        found = any((each["Name"], each["Type"]) == (target, type_) for each in records.values())
+        message = f"Tried to create an alias that targets {target}, type {type_} in zone {zone.id}"
+        valid(found and target != name, f"{message}, but that target was not found")
+
+
+def _routing(record: Json) -> list[str]:
+    return [policy for policy in _ROUTING if policy in record]
+
+
+def _in_ascii(text: str) -> str:
+    return "".join(chr(byte) if 32 <= byte < 127 else f"\\{byte:03o}" for byte in text.encode())
+
+
+def _fits(type_: str, value: str) -> bool:
+    if type_ in _ADDRESSES:
+        try:
+            _ADDRESSES[type_](value)
+        except ValueError:
+            return False
+    strings = re.findall(_STRING, value) if type_ == "TXT" else []
+    short = all(len(re.sub(r"\\([0-7]{3}|.)", "x", string)) <= 255 for string in strings)
+    return short and bool(re.fullmatch(_FORMS.get(type_, r".+"), value))

@@ -1,0 +1,97 @@
+import pytest
+
+from sandbox import seed
+from sandbox.account import DEFAULT_REGION
+from tests.gateway.support import refused, tag_list
+
+
+def record(name, type_="A", value="192.0.2.1", **more):
+    values = [{"Value": value}]
+    return {
+        "Name": f"{name}.example.com",
+        "Type": type_,
+        "TTL": 60,
+        "ResourceRecords": values,
+    } | more
+
+
+@pytest.fixture
+def dns(account):
+    return account.client("route53")
+
+
+@pytest.fixture
+def zone(dns):
+    return dns.create_hosted_zone(Name="Example.com", CallerReference="one")["HostedZone"]["Id"]
+
+
+@pytest.fixture
+def change(dns, zone):
+    def send(action, *records):
+        changes = [{"Action": action, "ResourceRecordSet": each} for each in records]
+        return dns.change_resource_record_sets(HostedZoneId=zone, ChangeBatch={"Changes": changes})
+
+    return send
+
+
+def test_a_caller_reference_is_good_for_one_zone_ever(dns, zone):
+    dns.create_hosted_zone(Name="example.com", CallerReference="two")
+    dns.delete_hosted_zone(Id=zone)
+    with refused("HostedZoneAlreadyExists", 409):
+        dns.create_hosted_zone(Name="example.com", CallerReference="one")
+    [left] = dns.list_hosted_zones_by_name(DNSName="example.com")["HostedZones"]
+    assert (left["Name"], left["CallerReference"]) == ("example.com.", "two")
+
+
+def test_a_batch_with_one_bad_change_does_nothing(dns, zone, change):
+    change("CREATE", record("www"))
+    for bad in (
+        record("www"),
+        record("www", "CNAME", "a.example.org"),
+        record("www", SetIdentifier="a", Weight=1),
+        record("txt", "TXT", "unquoted"),
+        record("txt", "TXT", f'"{"x" * 256}"'),
+        record("bad", value="192.0.2"),
+        record("www") | {"Name": "notexample.com"},
+    ):
+        with refused("InvalidChangeBatch", 400):
+            change("CREATE", record("good"), bad)
+    assert dns.get_hosted_zone(Id=zone)["HostedZone"]["ResourceRecordSetCount"] == 3
+
+
+def test_a_delete_must_match_and_a_zone_must_be_empty(dns, zone, change):
+    change("CREATE", record("www"))
+    with refused("InvalidChangeBatch"):
+        change("DELETE", record("www", TTL=61))
+    with refused("HostedZoneNotEmpty", 400):
+        dns.delete_hosted_zone(Id=zone)
+    assert change("DELETE", record("WWW"))["ChangeInfo"]["Status"] == "PENDING"
+    dns.delete_hosted_zone(Id=zone)
+
+
+def test_records_are_listed_by_reversed_name_from_any_position(dns, zone, change):
+    change("CREATE", *(record(name) for name in ("B", "x.a", "a", "*", "a-b")))
+    reply = dns.list_resource_record_sets(HostedZoneId=zone, StartRecordName="0.example.com")
+    names = [each["Name"].removesuffix(".example.com.") for each in reply["ResourceRecordSets"]]
+    assert names == ["\\052", "a-b", "a", "x.a", "b"]
+    page = dns.list_resource_record_sets(HostedZoneId=zone, MaxItems="2")
+    assert (page["NextRecordName"], page["NextRecordType"]) == ("\\052.example.com.", "A")
+
+
+def test_only_a_private_zone_has_vpcs_and_it_keeps_one(dns, account, zone):
+    vpc = {"VPCRegion": DEFAULT_REGION, "VPCId": seed.default_vpc(account)}
+    with refused("PublicZoneVPCAssociation"):
+        dns.associate_vpc_with_hosted_zone(HostedZoneId=zone, VPC=vpc)
+    with refused("InvalidVPCId"):
+        dns.create_hosted_zone(Name="corp", CallerReference="a", VPC=vpc | {"VPCId": "vpc-0"})
+    private = dns.create_hosted_zone(Name="corp", CallerReference="a", VPC=vpc)["HostedZone"]["Id"]
+    with refused("ConflictingDomainExists"):
+        dns.create_hosted_zone(Name="corp", CallerReference="b", VPC=vpc)
+    with refused("LastVPCAssociation"):
+        dns.disassociate_vpc_from_hosted_zone(HostedZoneId=private, VPC=vpc)
+
+
+def test_a_call_takes_ten_tags(dns, zone):
+    eleven = tag_list(dict.fromkeys("abcdefghijk", ""))
+    with refused("InvalidInput"):
+        dns.change_tags_for_resource(ResourceType="hostedzone", ResourceId=zone, AddTags=eleven)
