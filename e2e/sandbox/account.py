@@ -46,7 +46,7 @@ class Account(Observer):
         self._control("configure", account=self.id, settings=settings)
 
     def plant_tags(self, resource: str, tags: dict[str, str]) -> None:
-        """Adds tags as AWS itself can, `aws:` ones too, to a bucket name or an ELBv2 ARN."""
+        """Adds tags as AWS itself can, `aws:` ones too, to a bucket's name or any other ARN."""
         self._control("plant_tags", resource=resource, tags=tags)
 
     def set_balancer_state(self, arn: str, state: str | None, reason: str | None = None) -> None:

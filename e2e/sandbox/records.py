@@ -68,6 +68,12 @@ class Settings(TypedDict, total=False):
     enforce_rates: bool
     page_size: int
     record_routing: bool
+    # Unless it is empty, EKS's creates and updates that start now end in failure with this text.
+    eks_failure: str
+    # Add-ons whose fields somebody has changed inside the cluster.
+    edited_addons: list[str]
+    # How many of the next entries of EventBridge's PutTargets and RemoveTargets fail.
+    failed_entries: int
 
 
 def matches(match: Match, call: Call) -> bool:

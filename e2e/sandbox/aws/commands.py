@@ -1,13 +1,28 @@
 """The server side of the control API. Each public method but `run` is one command."""
 
 import json
+from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
+from sandbox.aws import events, iam, route53, sqs
+from sandbox.aws.autoscaling.tagging import plant as plant_on_scaling_group
+from sandbox.aws.ec2 import tagging as ec2_tagging
+from sandbox.aws.eks import tagging as eks_tagging
 from sandbox.aws.identity import Role
 from sandbox.aws.interference import Rule
 from sandbox.aws.pipeline import Pipeline
+from sandbox.aws.world import World
 from sandbox.records import Json, Match, Settings, matches
+
+_LIVE_TAGS: dict[str, Callable[[World, str], dict[str, str]]] = {
+    "ec2": lambda _, arn: ec2_tagging.planted(arn),
+    "eks": eks_tagging.planted,
+    "events": events.tags_of,
+    "iam": iam.tags_of,
+    "route53": route53.tags_of,
+    "sqs": sqs.tags_of,
+}
 
 
 class Commands:
@@ -36,7 +51,13 @@ class Commands:
         self._world.settings[account].update(settings)
 
     def plant_tags(self, resource: str, tags: dict[str, str]) -> None:
-        self._resource(resource).tags.update(tags)
+        service = resource.split(":")[2] if resource.startswith("arn:") else "s3"
+        if service == "autoscaling":
+            plant_on_scaling_group(self._world, resource, tags)
+        elif service in _LIVE_TAGS:
+            _LIVE_TAGS[service](self._world, resource).update(tags)
+        else:
+            self._resource(resource).tags.update(tags)
 
     def set_balancer_state(self, arn: str, state: str | None, reason: str | None) -> None:
         self._resource(arn).pinned_state = {"Code": state, "Reason": reason} if state else None
