@@ -3,6 +3,7 @@
 import json
 from dataclasses import dataclass
 from pathlib import Path
+from threading import Lock
 
 from sandbox.chart import OPERATOR_USER
 
@@ -32,19 +33,25 @@ class AuditLog:
     def __init__(self, path: Path):
         self.path = path
         self._offset = 0
+        self._lock = Lock()
         # By id, because a watch is logged twice: when it starts and when it ends.
         self._requests: dict[str, ApiRequest] = {}
 
     def requests(self) -> list[ApiRequest]:
         """Every request so far, oldest first."""
-        if self.path.exists():
-            with self.path.open("rb") as log:
-                log.seek(self._offset)
-                for line in log:
-                    if line.endswith(b"\n"):
-                        self._offset += len(line)
-                        self._add(line)
-        return list(self._requests.values())
+        with self._lock:
+            if self.path.exists():
+                self._read_on()
+            return list(self._requests.values())
+
+    def _read_on(self) -> None:
+        with self.path.open("rb") as log:
+            log.seek(self._offset)
+            for line in log:
+                if not line.endswith(b"\n"):
+                    break
+                self._offset += len(line)
+                self._add(line)
 
     def _add(self, line: bytes) -> None:
         event = json.loads(line)

@@ -117,15 +117,21 @@ class KubeApi:
         self._discover()
         return kind in self._resources
 
+    def plural(self, kind: str) -> str:
+        return self._resource(kind).plural
+
+    def _resource(self, kind: str) -> _Resource:
+        if kind not in self._resources and not self.serves(kind):
+            raise LookupError(f"the cluster serves no kind {kind}")
+        return self._resources[kind]
+
     def _path_of(self, manifest: Json, name: str | None) -> str:
         group = manifest["apiVersion"].rpartition("/")[0]
         kind = f"{manifest['kind']}.{group}".rstrip(".")
         return self._path(kind, name, manifest["metadata"].get("namespace", "default"))
 
     def _path(self, kind: str, name: str | None, namespace: str | None) -> str:
-        if kind not in self._resources and not self.serves(kind):
-            raise LookupError(f"the cluster serves no kind {kind}")
-        prefix, plural, namespaced = self._resources[kind]
+        prefix, plural, namespaced = self._resource(kind)
         scope = f"namespaces/{namespace}" if namespaced and namespace else None
         return "/".join(filter(None, [prefix, scope, plural, name]))
 

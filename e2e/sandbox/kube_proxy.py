@@ -39,13 +39,21 @@ class KubeProxy(Relay):
 
     With `confine_to`, lists and watches show only that namespace's managed resources and the
     ProviderConfig of the same name, so that many operators can share a cluster unawares.
+    With `crds`, every CRD but those named seems not to be installed.
     """
 
-    def __init__(self, directory: Path, cluster: Cluster, confine_to: str | None = None):
+    def __init__(
+        self,
+        directory: Path,
+        cluster: Cluster,
+        confine_to: str | None = None,
+        crds: Sequence[str] | None = None,
+    ):
         tls = ssl.create_default_context(cafile=cluster.authority)
         address = urlsplit(cluster.url).netloc
         super().__init__(_Handler, lambda: HTTPSConnection(address, context=tls))
         self.confine_to = confine_to
+        self.crds = crds
         # The events that `missing_events` has kept back; None outside of it.
         self.missed: list[Json] | None = None
         self.watches: set[_Watch] = set()
@@ -111,6 +119,10 @@ class KubeProxy(Relay):
             self.missed = None
             self.drop_watches(expire=True)
 
+    def hides(self, request: KubeRequest) -> bool:
+        reads_a_crd = (request.verb, request.resource) == ("get", "customresourcedefinitions")
+        return reads_a_crd and self.crds is not None and request.name not in self.crds
+
     def draw(self, request: KubeRequest) -> tuple[KubeRule, KubeFault] | None:
         with self._lock:
             for rule in self._rules:
@@ -134,6 +146,8 @@ class _Handler(RelayHandler):
 
     def relay(self, body: bytes) -> None:
         request = KubeRequest.parse(self.command, self.path)
+        if self.server.hides(request):
+            return self.answer(404, _JSON, json.dumps(_failure(404, "NotFound")).encode())
         drawn = self.server.draw(request)
         match drawn:
             case (_, "conflict"):

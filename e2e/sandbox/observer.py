@@ -98,6 +98,11 @@ class Observer:
         match["write"] = True
         return self._add("ignore", times, match)
 
+    def blank(self, *, times: int | None = None, **match: Unpack[Match]) -> Rule:
+        """Answers a read with success and nothing in it, as a replica that lags might."""
+        match["write"] = False
+        return self._add("ignore", times, match)
+
     def hold(
         self,
         when: Literal["before", "after"] = "before",

@@ -6,7 +6,7 @@ lint         run the linters
 generate     write the CRDs, the kustomize manifests and the API reference
 e2e [ARGS]   build, then run pytest in e2e/ with ARGS; WINDLASS_BIN skips the build
 soak [--seed N] [--minutes M]
-             put 200 objects through random edits, drift, kills and faults
+             put 320 objects through random edits, drift, kills and faults
 """
 
 import signal

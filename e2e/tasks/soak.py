@@ -11,4 +11,4 @@ def soak(arguments: list[str]) -> None:
     parser.add_argument("--minutes", type=float, default=10, help="how long the faults last")
     chosen = parser.parse_args(arguments)
     options = [f"--soak-seed={chosen.seed}", f"--soak-minutes={chosen.minutes}"]
-    checks.e2e(["tests/resilience/test_soak.py", "-n0", "--soak-objects=200", *options])
+    checks.e2e(["tests/resilience/test_soak.py", "-n0", "--soak-objects=320", *options])

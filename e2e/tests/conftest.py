@@ -3,28 +3,48 @@
 import pytest
 
 from sandbox import Account, Cluster, Gateway, Minio
-from tests.operator.kinds import KINDS, SAMPLE
+from tests.operator.kinds import BY_NAME, KINDS, SAMPLE
+
+# Of kinds that run side by side. More would leave each too little of two cores.
+GROUP = 8
 
 
 def pytest_addoption(parser):
     parser.addoption("--every-kind", action="store_true", help="run every test on every kind")
+    parser.addoption("--kind", action="append", choices=BY_NAME, help="or on these kinds only")
     soak = parser.getgroup("soak")
     soak.addoption("--soak-seed", type=int, default=1)
     soak.addoption("--soak-minutes", type=float, default=1.5, help="how long the faults last")
-    soak.addoption("--soak-objects", type=int, default=40)
+    soak.addoption("--soak-objects", type=int, default=64)
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "every_kind: run on every kind, even without --every-kind")
+    config.addinivalue_line("markers", "with_tags: run only on kinds that take tags")
+    config.addinivalue_line("markers", "sample(*names): run on these in place of the usual sample")
+
+
+def kinds_for(test):
+    option, marker = test.config.getoption, test.get_closest_marker
+    if option("--kind"):
+        names = option("--kind")
+    elif option("--every-kind") or marker("every_kind"):
+        names = BY_NAME
+    else:
+        names = marker("sample").args if marker("sample") else SAMPLE
+    kinds = [kind for kind in KINDS if kind.kind in names]
+    return [kind for kind in kinds if kind.takes_tags or not marker("with_tags")]
 
 
 def pytest_generate_tests(metafunc):
-    """A test that takes a `kind`, and lists none itself, runs once for each of the sample."""
-    marks = metafunc.definition.iter_markers
-    listed = any("kind" in each.args[0] for each in marks("parametrize"))
+    """A test runs once for each `kind`, unless it lists its own, or for each group of `kinds`."""
+    kinds = kinds_for(metafunc.definition)
+    listed = any("kind" in mark.args[0] for mark in metafunc.definition.iter_markers("parametrize"))
     if "kind" in metafunc.fixturenames and not listed:
-        every = metafunc.config.getoption("--every-kind") or any(marks("every_kind"))
-        metafunc.parametrize("kind", KINDS if every else SAMPLE, ids=lambda kind: kind.kind)
+        metafunc.parametrize("kind", kinds, ids=lambda kind: kind.kind)
+    if "kinds" in metafunc.fixturenames:
+        groups = [kinds[start : start + GROUP] for start in range(0, len(kinds), GROUP)]
+        metafunc.parametrize("kinds", groups, ids=lambda group: "+".join(k.kind for k in group))
 
 
 def pytest_terminal_summary(terminalreporter):

@@ -37,17 +37,21 @@ def operator(installed, cluster, gateway, full_policy):
 @pytest.fixture
 def tenant(cluster, operator, account):
     """A namespace with a ProviderConfig and an AWS account of its own."""
-    made = Tenant(cluster, account)
-    yield made
-    made.leave()
+    with Tenant(cluster, account) as made:
+        yield made
 
 
 @pytest.fixture
-def neighbour(cluster, operator, gateway):
+def neighbour(new_tenant):
     """A second tenant, in another account."""
-    made = Tenant(cluster, gateway.new_account())
-    yield made
-    made.leave()
+    with new_tenant() as made:
+        yield made
+
+
+@pytest.fixture
+def new_tenant(cluster, operator, gateway):
+    """Makes further tenants, each for the length of a `with` block."""
+    return lambda: Tenant(cluster, gateway.new_account())
 
 
 @pytest.fixture

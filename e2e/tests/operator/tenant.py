@@ -8,6 +8,7 @@ from sandbox import ApiError, eventually
 
 RUN = ("run", "--poll", "1s")
 OWNER = "windlass.dev/owner"
+EXTERNAL_NAME, ADOPT_FROM = "crossplane.io/external-name", "windlass.dev/adopt-from"
 REGION = "ap-northeast-2"
 
 
@@ -52,6 +53,11 @@ class Object:
         self.address = (f"{self.kind}.{group}", self.name, tenant.namespace)
         if group.endswith(".aws.windlass.dev"):
             tenant.kinds.add(self.address[0])
+
+    @property
+    def owner_tag(self):
+        installation = self.api.get("Namespace", "kube-system")["metadata"]["uid"]
+        return f"{installation}/{self.kind}/{self.tenant.namespace}/{self.name}"
 
     def apply(self):
         self.api.apply(self.manifest)
@@ -183,6 +189,12 @@ class Tenant:
         self.kinds = set()
         self.config = self.add_config(self.namespace)
 
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.leave()
+
     def put_credentials(self, text, secret="aws"):
         self.api.put_secret(self.namespace, secret, creds=text)
 
@@ -197,10 +209,17 @@ class Tenant:
         self._configs.append(name)
         return Object(self, manifest).apply()
 
-    def draft(self, kind, name=None, *, rich=False, spec=None, annotations=None, **for_provider):
-        """An object that is not applied yet, with the kind's least or rich fields under these."""
+    def draft(
+        self, kind, name=None, *, rich=False, of=None, spec=None, annotations=None, **for_provider
+    ):
+        """An object that is not applied yet, with the kind's least or rich fields under these.
+
+        With `of`, it points at the existing resource that the driver knows by that name.
+        """
         name = name or unique()
-        base = (kind.rich if rich else kind.least)(self.account, name)
+        base = (kind.rich if rich else kind.least)(self.account, of or name)
+        if of:
+            annotations = kind.pointer(self.account, of, name) | (annotations or {}) or None
         if rich:
             base = {field: value for field, value in base.items() if field not in for_provider}
         manifest = {

@@ -1,45 +1,63 @@
 """Every field of every kind: create, edit, drift, steady state and removal."""
 
+from functools import partial
+
 import pytest
 
 from sandbox import eventually
-from tests.operator.kinds import KINDS
 from tests.operator.tenant import unique
+from tests.parallel import side_by_side, together
 
-CASES = [
-    pytest.param(kind, case, id=f"{kind.kind}-{name}")
-    for kind in KINDS
-    for name, case in ({"tags": kind.tags_field} | kind.fields).items()
-    if name != "tags" or kind.takes_tags
-]
+AT_ONCE = 8
 
 
-@pytest.mark.parametrize(("kind", "case"), CASES)
-def test_a_field_is_applied_edited_repaired_and_released(tenant, kind, case):
+def go_through(tenant, kind, case):
     name = unique()
     field, least = case(tenant.account, name), kind.least(tenant.account, name)
-    (first, after_first), (second, after_second) = field.first, field.second
+    (first, after_first), (_, after_second) = field.first, field.second
 
     it = tenant.make(kind, name, **first).ready()
-    assert field.read(it.name) == after_first
+    assert field.read(name) == after_first
 
-    it.declare(**({key: least.get(key) for key in first} | second)).ready()
-    assert field.read(it.name) == after_second
+    it.declare(**field.to_second(least)).ready()
+    assert field.read(name) == after_second
     it.event("UpdatedExternalResource", saying="updated ")
     assert "lastRepair" not in it.status
 
     # Paused, so that the operator does not repair one half of the tampering before the other.
     it.pause()
-    field.tamper(it.name)
-    assert field.read(it.name) != after_second
+    field.tamper(name)
+    assert field.read(name) != after_second
     it.resume()
     change = it.repaired(field.path)
     it.event("UpdatedExternalResource", saying=change["field"])
-    assert field.read(it.name) == after_second
+    # The repairs of one case may take turns, as a cluster's updates must.
     it.ready()
-    tenant.assert_quiet(kind, it.name)
+    assert field.read(name) == after_second
+    tenant.assert_quiet(kind, name)
 
-    it.declare(**(field.without or {key: least.get(key) for key in second})).ready()
-    assert field.read(it.name) == field.finally_
+    it.declare(**field.to_last(least)).ready()
+    assert field.read(name) == field.finally_
     assert eventually(lambda: "drift" not in it.status)
     assert it.warnings() == []
+
+
+@pytest.mark.every_kind
+@pytest.mark.timeout(600)
+def test_a_field_is_applied_edited_repaired_and_released(new_tenant, kinds):
+    def trial(kind, case):
+        with new_tenant() as tenant:
+            go_through(tenant, kind, case)
+
+    trials = {
+        f"{kind.kind} {name}": partial(trial, kind, case)
+        for kind in kinds
+        for name, case in kind.fields.items()
+    }
+    side_by_side(trials, AT_ONCE)
+
+
+@pytest.mark.with_tags
+@together
+def test_tags_are_applied_edited_repaired_and_released(tenant, kind):
+    go_through(tenant, kind, kind.tags_field)

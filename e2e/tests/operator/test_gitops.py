@@ -8,6 +8,7 @@ import yaml
 
 from sandbox import eventually
 from tests.operator.tenant import merged, unique
+from tests.parallel import together
 
 CLIENT_SIDE = ()
 SERVER_SIDE = ("--server-side", "--force-conflicts", "--field-manager=argocd-controller")
@@ -27,6 +28,7 @@ def kubectl(tenant, *arguments, manifests, check=True):
 
 
 @pytest.mark.parametrize("mode", [CLIENT_SIDE, SERVER_SIDE], ids=["client-side", "server-side"])
+@together
 def test_repeated_syncs_leave_no_diff_and_cause_no_write(tenant, kind, mode):
     it = tenant.draft(kind, rich=True, spec=CONNECTED)
     git = [tenant.config.manifest, it.manifest]
@@ -54,6 +56,7 @@ def test_repeated_syncs_leave_no_diff_and_cause_no_write(tenant, kind, mode):
     assert (status, "+  deletionPolicy: Orphan" in shown) == (1, True), "a real edit must show"
 
 
+@together
 def test_tracking_marks_are_neither_changed_nor_copied_and_there_is_one_manager(tenant, kind):
     it = tenant.draft(kind, spec=CONNECTED).change({"metadata": TRACKING}).ready()
     live = it.get()
@@ -75,6 +78,7 @@ def test_tracking_marks_are_neither_changed_nor_copied_and_there_is_one_manager(
     assert {each["manager"] for each in secret["metadata"]["managedFields"]} == {"windlass"}
 
 
+@together
 def test_a_foreground_prune_of_everything_at_once_finishes(tenant, kind):
     base = tenant.example(kind, spec=CONNECTED)
     spec = {
@@ -102,23 +106,25 @@ def test_a_foreground_prune_of_everything_at_once_finishes(tenant, kind):
     assert kind.inventory(tenant.account) == []
 
 
-@pytest.fixture
-def helm_wait(tenant, tmp_path):
-    """Installs or upgrades a chart of the given objects, with `--wait`."""
-    (tmp_path / "templates").mkdir()
-    (tmp_path / "Chart.yaml").write_text("{apiVersion: v2, name: infrastructure, version: 1.0.0}")
-    release = (unique(), str(tmp_path), "--namespace", tenant.namespace)
+def helm_for(tenant, tmp_path):
+    """A function that installs or upgrades a chart of the given objects, with `--wait`."""
+    chart = tmp_path / tenant.namespace
+    (chart / "templates").mkdir(parents=True)
+    (chart / "Chart.yaml").write_text("{apiVersion: v2, name: infrastructure, version: 1.0.0}")
+    release = (unique(), str(chart), "--namespace", tenant.namespace)
 
     def upgrade(*manifests, timeout):
-        (tmp_path / "templates/objects.yaml").write_text(yaml.safe_dump_all(manifests))
+        (chart / "templates/objects.yaml").write_text(yaml.safe_dump_all(manifests))
         options = ("--install", "--wait", f"--timeout={timeout}")
         return tenant.cluster.helm("upgrade", *release, *options, check=False)
 
     return upgrade
 
 
-def test_helm_waits_until_an_object_is_ready(tenant, kind, helm_wait):
-    it = tenant.draft(kind)
+@pytest.mark.sample("Bucket", "LoadBalancer")
+@together
+def test_helm_waits_until_an_object_is_ready(tenant, kind, tmp_path):
+    it, helm_wait = tenant.draft(kind), helm_for(tenant, tmp_path)
     with ThreadPoolExecutor() as background:
         with tenant.account.hold("before", operation=kind.create_call) as create:
             impatient = helm_wait(it.manifest, timeout="2s")
@@ -133,8 +139,11 @@ def test_helm_waits_until_an_object_is_ready(tenant, kind, helm_wait):
     assert it.conditions()["Ready"]["status"] == "True"
 
 
-def test_helm_fails_on_an_edit_that_stalls_although_the_object_stays_ready(tenant, kind, helm_wait):
-    it = tenant.draft(kind)
+@pytest.mark.sample("Bucket", "LoadBalancer")
+@pytest.mark.with_tags
+@together
+def test_helm_fails_on_an_edit_that_stalls_although_the_object_stays_ready(tenant, kind, tmp_path):
+    it, helm_wait = tenant.draft(kind), helm_for(tenant, tmp_path)
     assert helm_wait(it.manifest, timeout="60s").returncode == 0
     edited = merged(it.manifest, {"spec": {"forProvider": {"tags": {"team": "web"}}}})
     with tenant.account.deny(write=True):

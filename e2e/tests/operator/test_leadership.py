@@ -10,6 +10,7 @@ import pytest
 from sandbox import Operator, eventually
 from tests.operator.kinds import BUCKET
 from tests.operator.tenant import OWNER, RUN, Object, Tenant
+from tests.parallel import together
 
 LEASE = ("Lease", "windlass", "windlass-system")
 
@@ -32,6 +33,7 @@ def standby(tmp_path, cluster, gateway, tenant):
         second.stop()
 
 
+@together
 def test_a_standby_does_nothing_and_takes_over_a_create_from_a_killed_leader(
     tenant, kind, operator, standby
 ):
@@ -44,7 +46,7 @@ def test_a_standby_does_nothing_and_takes_over_a_create_from_a_killed_leader(
         operator.kill()
     it.ready(timeout=60)
     assert holder(tenant.cluster) != first
-    assert len(tenant.account.writes(operation=kind.create_call)) == 1
+    assert len(kind.sent_creates(tenant.account)) == 1
     it.delete().gone()
     assert kind.inventory(tenant.account) == []
 
@@ -121,10 +123,18 @@ def test_without_its_namespace_it_says_so_and_waits(own, account):
     it.ready()
 
 
-def test_two_installations_fed_the_same_manifests_never_share_a_resource(tenant, kind, own):
-    cluster, second = own
-    second.install_crds()
-    second.start(*RUN)
+@pytest.fixture
+def second(own):
+    """The running operator of another installation, in the cluster of `own`."""
+    _, operator = own
+    operator.install_crds()
+    operator.start(*RUN)
+    return operator
+
+
+@together
+def test_two_installations_fed_the_same_manifests_never_share_a_resource(tenant, kind, own, second):
+    cluster, _ = own
     original = tenant.example(kind).ready()
     account, name = tenant.account, original.name
     owner, before = kind.tags(account, name)[OWNER], kind.inventory(account)
@@ -142,7 +152,7 @@ def test_two_installations_fed_the_same_manifests_never_share_a_resource(tenant,
     second.start(*RUN, "--take-over-from", installation)
     twin.ready()
     original.stalled("OwnedByAnother")
-    assert all("Tag" in write.operation for write in account.writes(mark))
+    assert all("Tag" in write.operation or not kind.takes_tags for write in account.writes(mark))
     mark = account.mark()
     original.delete().gone()
     assert account.writes(mark) == []

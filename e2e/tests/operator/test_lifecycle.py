@@ -1,11 +1,16 @@
-"""Creating, keeping and deleting, for every kind."""
+"""Creating, keeping and deleting, whatever the kind."""
 
 import base64
 
+import pytest
+
 from sandbox import eventually
-from tests.operator.tenant import OWNER, REGION, RUN, unique
+from tests.operator.kinds import BUCKET, LOAD_BALANCER
+from tests.operator.tenant import EXTERNAL_NAME, OWNER, REGION, RUN, unique
+from tests.parallel import together
 
 
+@together
 def test_the_example_becomes_ready_and_then_nothing_is_written(tenant, kind):
     it = tenant.example(kind)
     as_applied = it.get()
@@ -16,8 +21,7 @@ def test_the_example_becomes_ready_and_then_nothing_is_written(tenant, kind):
     assert kind.tags(tenant.account, it.name)[OWNER] == mark
     [create] = tenant.account.writes(operation=kind.create_call)
     assert mark in str(create.params), "the mark goes on in the create call"
-    assert it.status["externalName"] == it.name
-    assert it.name in it.status["atProvider"]["arn"]
+    kind.assert_described(tenant.account, it.name, it.status)
     it.event("CreatedExternalResource")
 
     tenant.assert_quiet(kind, it.name)
@@ -27,6 +31,7 @@ def test_the_example_becomes_ready_and_then_nothing_is_written(tenant, kind):
     assert it.warnings() == []
 
 
+@together
 def test_repeated_forced_applies_leave_the_generation_flat(tenant, kind):
     it = tenant.example(kind).ready()
     mark = tenant.account.mark()
@@ -36,6 +41,7 @@ def test_repeated_forced_applies_leave_the_generation_flat(tenant, kind):
     assert tenant.account.writes(mark) == []
 
 
+@together
 def test_delete_removes_the_resource_and_its_children(tenant, kind):
     it = tenant.example(kind).ready()
     assert it.name in kind.inventory(tenant.account)
@@ -44,6 +50,7 @@ def test_delete_removes_the_resource_and_its_children(tenant, kind):
     it.event("DeletedExternalResource")
 
 
+@together
 def test_orphan_keeps_the_resource_and_needs_no_credentials(tenant, kind):
     every_action = ["Observe", "Create", "Update", "Delete"]
     it = tenant.example(kind, spec={"deletionPolicy": "Orphan", "managementPolicies": every_action})
@@ -57,6 +64,7 @@ def test_orphan_keeps_the_resource_and_needs_no_credentials(tenant, kind):
     it.event("OrphanedExternalResource")
 
 
+@together
 def test_an_orphan_is_ours_again_when_it_is_applied_again(tenant, kind):
     it = tenant.example(kind, spec={"deletionPolicy": "Orphan"}).ready()
     it.delete().gone()
@@ -67,6 +75,7 @@ def test_an_orphan_is_ours_again_when_it_is_applied_again(tenant, kind):
     assert kind.inventory(tenant.account) == []
 
 
+@together
 def test_a_policy_without_delete_and_a_config_that_forbids_it_both_keep_it(tenant, kind):
     limited = tenant.make(kind, spec={"managementPolicies": ["Observe", "Create", "Update"]})
     forbidden = tenant.make(kind).ready()
@@ -76,6 +85,7 @@ def test_a_policy_without_delete_and_a_config_that_forbids_it_both_keep_it(tenan
     assert kind.inventory(tenant.account) == sorted([limited.name, forbidden.name])
 
 
+@together
 def test_a_denied_read_or_delete_is_never_taken_for_gone(tenant, kind):
     it = tenant.make(kind).ready()
     with tenant.account.deny(operation=kind.delete_call):
@@ -87,6 +97,8 @@ def test_a_denied_read_or_delete_is_never_taken_for_gone(tenant, kind):
     assert kind.inventory(tenant.account) == []
 
 
+@pytest.mark.every_kind
+@together
 def test_a_resource_deleted_behind_our_back_is_made_again_with_a_warning(tenant, kind):
     it = tenant.example(kind).ready()
     before = kind.snapshot(tenant.account, it.name), kind.inventory(tenant.account)
@@ -98,6 +110,7 @@ def test_a_resource_deleted_behind_our_back_is_made_again_with_a_warning(tenant,
     assert "does not bring back" in it.status["lastLoss"]["message"]
 
 
+@together
 def test_the_children_of_a_vanished_resource_are_still_deleted(tenant, kind):
     it = tenant.example(kind).ready().pause()
     kind.destroy(tenant.account, it.name)
@@ -106,9 +119,11 @@ def test_the_children_of_a_vanished_resource_are_still_deleted(tenant, kind):
     tenant.api.patch(it.kind, it.name, resume, tenant.namespace)
     it.gone()
     assert kind.inventory(tenant.account) == []
-    assert len(tenant.account.writes(operation=kind.create_call)) == 1
+    assert len(kind.sent_creates(tenant.account)) == 1
 
 
+@pytest.mark.with_tags
+@together
 def test_a_repair_names_the_field_with_both_values_every_time(tenant, kind):
     it = tenant.make(kind, tags={"team": "web"}).ready()
     for wrong in ("a", "b", "a", "b", "a"):
@@ -119,6 +134,8 @@ def test_a_repair_names_the_field_with_both_values_every_time(tenant, kind):
     assert it.warnings() == []
 
 
+@pytest.mark.with_tags
+@together
 def test_a_write_that_never_takes_effect_is_reported_and_backed_off(tenant, kind):
     it = tenant.make(kind, tags={"team": "web"}).ready()
     with tenant.account.ignore() as ignored:
@@ -133,23 +150,26 @@ def test_a_write_that_never_takes_effect_is_reported_and_backed_off(tenant, kind
     assert kind.user_tags(tenant.account, it.name) == {"team": "web"}
 
 
+@pytest.mark.with_tags
+@together
 def test_tags_left_out_are_not_managed_and_a_set_spares_ignored_ones(tenant, kind):
     ignore = {"keys": ["backup"], "keyPrefixes": ["finops/"]}
     tenant.config.set_spec(defaultTags={"cost": "1"}, ignoreTags=ignore)
     it = tenant.make(kind).ready()
     spared = {"backup": "daily", "finops/x": "y"}
     kind.add_tags(tenant.account, it.name, spared | {"stray": "z"})
-    arn = it.status["atProvider"]["arn"]
-    tenant.account.plant_tags(arn.removeprefix("arn:aws:s3:::"), {"aws:stack": "s"})
+    spared |= kind.plant_reserved_tags(tenant.account, it.name)
     tenant.assert_quiet(kind, it.name)
 
     it.declare(tags={}).ready()
-    assert kind.user_tags(tenant.account, it.name) == spared | {"aws:stack": "s", "cost": "1"}
+    assert kind.user_tags(tenant.account, it.name) == spared | {"cost": "1"}
     it.declare(tags=None).ready()
     tenant.config.set_spec(defaultTags=None)
-    eventually(lambda: kind.user_tags(tenant.account, it.name), equals=spared | {"aws:stack": "s"})
+    eventually(lambda: kind.user_tags(tenant.account, it.name), equals=spared)
 
 
+@pytest.mark.with_tags
+@together
 def test_a_removed_field_goes_back_to_its_default_only_once(tenant, kind):
     it = tenant.make(kind, tags={"team": "web"}).ready()
     it.declare(tags=None).ready()
@@ -158,6 +178,8 @@ def test_a_removed_field_goes_back_to_its_default_only_once(tenant, kind):
     assert kind.user_tags(tenant.account, it.name) == {"team": "ops"}
 
 
+@pytest.mark.with_tags
+@together
 def test_a_pause_stops_repairs_and_deletion(tenant, kind):
     it, witness = tenant.make(kind, tags={"team": "web"}).ready(), tenant.make(kind)
     it.pause().event("ReconciliationPaused")
@@ -165,12 +187,13 @@ def test_a_pause_stops_repairs_and_deletion(tenant, kind):
     kind.add_tags(tenant.account, it.name, {"team": "ops"})
     it.delete()
     tenant.polls(kind, witness.name)
-    assert tenant.account.calls(mark, resource=it.name) == []
+    assert tenant.calls_about(kind, it.name, mark) == []
     assert it.exists()
     it.resume().gone()
     assert kind.inventory(tenant.account) == [witness.name]
 
 
+@together
 def test_an_empty_policy_list_pauses_too(tenant, kind):
     it = tenant.make(kind, spec={"managementPolicies": []})
     it.wait("Synced", "False", "ReconcilePaused")
@@ -178,6 +201,8 @@ def test_an_empty_policy_list_pauses_too(tenant, kind):
     assert tenant.account.calls(operation=kind.first_read) == []
 
 
+@pytest.mark.with_tags
+@together
 def test_without_update_the_first_settings_land_and_later_drift_stands(tenant, kind):
     policies = {"managementPolicies": ["Observe", "Create", "Delete"]}
     reference = tenant.example(kind, tags={"team": "web"}).ready()
@@ -189,6 +214,8 @@ def test_without_update_the_first_settings_land_and_later_drift_stands(tenant, k
     tenant.assert_quiet(kind, it.ready().name)
 
 
+@pytest.mark.with_tags
+@together
 def test_the_poll_interval_annotation_and_a_reconcile_request(tenant, kind):
     slow = {"crossplane.io/poll-interval": "1h"}
     it = tenant.make(kind, annotations=slow, tags={"team": "web"}).ready()
@@ -201,6 +228,8 @@ def test_the_poll_interval_annotation_and_a_reconcile_request(tenant, kind):
     it.event("ReconcileRequestHandled")
 
 
+@pytest.mark.with_tags
+@together
 def test_a_restart_writes_nothing_and_catches_up_with_what_it_missed(tenant, kind, operator):
     steady, drifted, doomed = (tenant.example(kind, tags={"team": "web"}) for _ in range(3))
     for each in (steady, drifted, doomed):
@@ -215,10 +244,11 @@ def test_a_restart_writes_nothing_and_catches_up_with_what_it_missed(tenant, kin
     doomed.gone()
     tenant.polls(kind, steady.name)
     assert doomed.name not in kind.inventory(tenant.account)
-    assert tenant.account.writes(cloud, resource=steady.name) == []
+    assert tenant.calls_about(kind, steady.name, cloud, write=True) == []
     assert [w for w in tenant.kubernetes_writes(kubernetes) if steady.name in w.name] == []
 
 
+@together
 def test_a_kill_during_the_create_leaves_one_resource(tenant, kind, operator):
     with tenant.account.hold("after", operation=kind.create_call) as create:
         it = tenant.example(kind)
@@ -228,9 +258,10 @@ def test_a_kill_during_the_create_leaves_one_resource(tenant, kind, operator):
         operator.kill()
     operator.start(*RUN)
     it.ready(timeout=60)
-    assert len(tenant.account.writes(operation=kind.create_call)) == 1
+    assert len(kind.sent_creates(tenant.account)) == 1
 
 
+@together
 def test_an_unanswered_create_is_given_time_to_show_even_for_a_deletion(tenant, kind, operator):
     with tenant.account.hold("before", operation=kind.create_call) as create:
         it = tenant.make(kind)
@@ -241,18 +272,26 @@ def test_an_unanswered_create_is_given_time_to_show_even_for_a_deletion(tenant, 
         it.wait("Reconciling", reason="Settling", timeout=60)
     it.gone()
     assert kind.inventory(tenant.account) == []
-    assert len(tenant.account.writes(operation=kind.delete_call)) == 1
+    deletes = tenant.account.writes(operation=kind.delete_call)
+    assert len([call for call in deletes if not kind.is_create(call)]) == 1
 
 
+@together
 def test_an_edit_that_would_change_the_identity_stops_the_object(tenant, neighbour, kind):
-    it, other = tenant.make(kind).ready(), unique()
-    message = it.annotate("crossplane.io/external-name", other).stalled("IdentityChanged")
-    assert it.name in message
+    it = tenant.make(kind).ready()
+    name = it.status["externalName"]
+    other = name[:-4] + "0000" if kind.naming == "assigned" else unique()
+    # A name that comes from the spec alone leaves the annotation nothing to say.
+    has_a_say = kind.naming != "derived" or kind.named_after_object
+    message = it.annotate(EXTERNAL_NAME, other).stalled(
+        "IdentityChanged" if has_a_say else "InvalidName"
+    )
+    assert name in message
     assert other in message
-    it.annotate("crossplane.io/external-name", None).ready()
+    it.annotate(EXTERNAL_NAME, None).ready()
 
     it.set_spec(providerConfigRef={"name": neighbour.config.name})
-    it.annotate("crossplane.io/external-name", other)
+    it.annotate(EXTERNAL_NAME, other if has_a_say else None)
     it.stalled("IdentityChanged", saying=neighbour.account.id)
     assert kind.inventory(tenant.account) == [it.name]
     it.delete().gone()
@@ -260,6 +299,7 @@ def test_an_edit_that_would_change_the_identity_stops_the_object(tenant, neighbo
     assert neighbour.account.writes() == []
 
 
+@together
 def test_the_connection_secret_is_kept_right_and_goes_with_the_object(tenant, kind):
     def secret(name):
         found = tenant.api.find("Secret", name, tenant.namespace)
@@ -267,8 +307,14 @@ def test_the_connection_secret_is_kept_right_and_goes_with_the_object(tenant, ki
 
     it = tenant.make(kind, spec={"writeConnectionSecretToRef": {"name": "one"}}).ready()
     details = secret("one")
-    expected = {"id": it.name, "arn": it.status["atProvider"]["arn"], "region": REGION}
-    assert details == expected | {"endpoint": details["endpoint"]}
+    usual = {
+        "id": kind.external_name(tenant.account, it.name),
+        "arn": it.status["atProvider"].get("arn"),
+        "region": REGION if "region" in it.manifest["spec"]["forProvider"] else None,
+    }
+    assert {key: details.get(key) for key in usual} == usual
+    if kind in (BUCKET, LOAD_BALANCER):
+        assert set(details) == {*usual, "endpoint"}
     tenant.assert_quiet(kind, it.name)
     tenant.api.patch("Secret", "one", {"stringData": {"arn": "x"}}, tenant.namespace)
     eventually(lambda: secret("one"), equals=details)
@@ -282,6 +328,7 @@ def test_the_connection_secret_is_kept_right_and_goes_with_the_object(tenant, ki
     eventually(lambda: secret("two"), equals=None, timeout=60)
 
 
+@together
 def test_denied_access_is_reported_and_recovers(tenant, kind):
     with tenant.account.deny(operation=kind.create_call):
         it = tenant.make(kind)
@@ -291,6 +338,7 @@ def test_denied_access_is_reported_and_recovers(tenant, kind):
     it.ready()
 
 
+@together
 def test_a_brief_throttle_changes_no_condition(tenant, kind):
     it = tenant.make(kind).ready()
     tenant.polls(kind, it.name, 1)
@@ -301,15 +349,15 @@ def test_a_brief_throttle_changes_no_condition(tenant, kind):
     assert tenant.kubernetes_writes(mark) == []
 
 
-def test_a_stale_absent_after_a_slow_create_does_not_release_the_object(tenant, kind):
-    witness = tenant.make(kind).ready()
+@together
+def test_a_stale_absent_after_a_slow_create_does_not_release_the_object(tenant, neighbour, kind):
+    witness = neighbour.make(kind).ready()
     with tenant.account.hold("before", operation=kind.create_call) as create:
         it = tenant.make(kind, annotations={"crossplane.io/poll-interval": "1h"})
         create.wait()
-        tenant.polls(kind, witness.name, 8)
+        neighbour.polls(kind, witness.name, 8)
     it.event("CreatedExternalResource")
-    stale = {"operation": kind.first_read, "resource": it.name, "times": 1}
-    with tenant.account.fail(*kind.not_found, **stale) as read:
+    with kind.seem_absent(tenant.account) as read:
         it.delete().gone()
-        assert len(read.calls()) == 1
-    assert kind.inventory(tenant.account) == [witness.name]
+        assert read.calls()
+    assert kind.inventory(tenant.account) == []

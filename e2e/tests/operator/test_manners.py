@@ -1,9 +1,12 @@
 """How Windlass treats AWS: rates, deadlines and retries."""
 
+import pytest
+
 from sandbox import eventually
 from tests.operator.kinds import BUCKET, LOAD_BALANCER
 from tests.operator.kinds.elb import forward, group, listener
 from tests.operator.tenant import unique
+from tests.parallel import together
 
 
 def test_a_burst_of_load_balancers_stays_under_the_documented_rates(tenant):
@@ -40,6 +43,8 @@ def test_a_throttled_account_is_called_far_less_often(tenant):
     tenant.polls(BUCKET, made[0].name, 1)
 
 
+@pytest.mark.with_tags
+@together
 def test_a_hung_call_ends_at_its_deadline(tenant, kind):
     it = tenant.make(kind, tags={"team": "web"}).ready()
     with tenant.account.hold("before", operation=kind.first_read) as hung:
@@ -49,13 +54,14 @@ def test_a_hung_call_ends_at_its_deadline(tenant, kind):
         assert hung.calls()[0].status is None
 
 
+@together
 def test_a_create_is_not_repeated_until_its_absence_can_be_believed(tenant, kind):
     with tenant.account.fail("InternalError", 500, operation=kind.create_call, times=1):
         it = tenant.make(kind)
         it.wait("Reconciling", reason="Settling")
-        it.ready(timeout=90)
+        it.ready(timeout=kind.settling_seconds + 60)
     first, second = tenant.account.writes(operation=kind.create_call)
-    assert second.time - first.time >= 30
+    assert second.time - first.time >= kind.settling_seconds
 
 
 def test_a_denied_account_does_not_hold_up_another(tenant, neighbour):

@@ -1,9 +1,12 @@
 """Order comes from references and dependsOn."""
 
-from tests.operator.kinds import BUCKET, LOAD_BALANCER
+import re
+
+from tests.operator.kinds import BUCKET, KINDS, LOAD_BALANCER
 from tests.operator.kinds.bucket import setting
 from tests.operator.kinds.elb import Balancer
 from tests.operator.tenant import unique
+from tests.parallel import together
 
 NEVER_POLLED = {"crossplane.io/poll-interval": "1h"}
 
@@ -20,22 +23,28 @@ def order_of(tenant, *operations):
     return [call.resource for call in tenant.account.writes() if call.operation in operations]
 
 
+@together
 def test_a_dependent_is_created_after_and_deleted_before(tenant, kind):
     base = tenant.draft(kind)
     user = tenant.make(BUCKET, spec=after(base), annotations=NEVER_POLLED)
+
+    def turns(*operations, since=0):
+        writes = [call for call in tenant.account.writes(since) if call.operation in operations]
+        return ["user" if call.resource == user.name else "base" for call in writes]
+
     waiting = user.wait("Reconciling", reason="ReferenceNotFound")
     assert base.name in waiting["message"]
     assert user.conditions()["Synced"]["status"] != "False"
     base.apply()
     user.ready()
-    assert order_of(tenant, kind.create_call, "CreateBucket") == [base.name, user.name]
+    assert turns(kind.create_call, "CreateBucket") == ["base", "user"]
 
+    mark = tenant.account.mark()
     base.delete().wait("Reconciling", reason="InUse", saying=user.name)
     assert base.name in kind.inventory(tenant.account)
     user.delete()
     base.gone()
-    first, second = order_of(tenant, kind.delete_call, "DeleteBucket")
-    assert (user.name in first, base.name in second) == (True, True)
+    assert turns(kind.delete_call, "DeleteBucket", since=mark) == ["user", "base"]
     assert base.warnings() + user.warnings() == []
 
 
@@ -105,4 +114,5 @@ def test_a_cycle_of_depends_on_is_named(tenant):
 
 def test_depending_on_an_unknown_kind_lists_the_known_ones(tenant):
     it = tenant.make(BUCKET, spec={"dependsOn": [{"kind": "Buckit", "name": "x"}]})
-    it.stalled("InvalidSpec", saying="Bucket, LoadBalancer")
+    words = re.findall(r"\w+", it.stalled("InvalidSpec", saying="Buckit"))
+    assert {kind.kind for kind in KINDS} <= set(words)

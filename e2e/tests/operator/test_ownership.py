@@ -1,24 +1,26 @@
-"""Windlass touches only what it owns, for every kind."""
+"""Windlass touches only what it owns, whatever the kind.
+
+An object meets a resource whose id AWS picked only by naming that id, or through an owner tag.
+"""
 
 import pytest
 
 from sandbox import eventually
-from tests.operator.tenant import OWNER, RUN, unique
-
-EXTERNAL_NAME, ADOPT_FROM = "crossplane.io/external-name", "windlass.dev/adopt-from"
-
-
-@pytest.fixture
-def existing(tenant, kind):
-    """The name of a resource that someone made by hand."""
-    name = unique()
-    kind.create(tenant.account, name)
-    kind.set_tags(tenant.account, name, {"team": "theirs"})
-    return name
+from tests.operator.kinds import BUCKET, LOAD_BALANCER
+from tests.operator.tenant import ADOPT_FROM, EXTERNAL_NAME, OWNER, RUN
+from tests.parallel import together
 
 
-def test_an_unmarked_resource_is_refused_and_survives_the_object(tenant, kind, existing):
-    it = tenant.make(kind, existing, tags={"team": "web"})
+def assert_never_touched(tenant, kind, id_):
+    assert [call for call in tenant.account.writes() if id_ in str(call.params)] == []
+    assert len(kind.inventory(tenant.account)) == 1
+
+
+@pytest.mark.with_tags
+@together
+def test_an_unmarked_resource_is_refused_and_survives_the_object(tenant, kind):
+    existing = kind.someone_elses(tenant.account)
+    it = tenant.make(kind, existing, of=existing, tags={"team": "web"})
     message = it.stalled("NotOwned")
     assert "adoptionPolicy: IfUnowned" in message
     assert "allow.adoption: true" in message
@@ -30,8 +32,13 @@ def test_an_unmarked_resource_is_refused_and_survives_the_object(tenant, kind, e
     assert tenant.account.writes() == []
 
 
-def test_adoption_needs_the_object_and_the_provider_config_to_agree(tenant, kind, existing):
-    it = tenant.make(kind, existing, spec={"adoptionPolicy": "IfUnowned"}, tags={"team": "web"})
+@pytest.mark.with_tags
+@together
+def test_adoption_needs_the_object_and_the_provider_config_to_agree(tenant, kind):
+    existing = kind.someone_elses(tenant.account)
+    it = tenant.make(
+        kind, existing, of=existing, spec={"adoptionPolicy": "IfUnowned"}, tags={"team": "web"}
+    )
     assert "adoptionPolicy" not in it.stalled("NotOwned", saying="allow.adoption: true")
     assert tenant.account.writes() == []
     tenant.config.set_spec(allow={"adoption": True})
@@ -42,15 +49,14 @@ def test_adoption_needs_the_object_and_the_provider_config_to_agree(tenant, kind
     assert kind.inventory(tenant.account) == []
 
 
+@together
 def test_another_owners_resource_moves_only_by_naming_that_owner(tenant, kind):
     tenant.config.set_spec(allow={"adoption": True})
     first = tenant.example(kind).ready()
     owner, before = kind.tags(tenant.account, first.name)[OWNER], kind.inventory(tenant.account)
     state, mark = kind.snapshot(tenant.account, first.name), tenant.account.mark()
 
-    second = tenant.example(
-        kind, annotations={EXTERNAL_NAME: first.name}, spec={"adoptionPolicy": "IfUnowned"}
-    )
+    second = tenant.example(kind, of=first.name, spec={"adoptionPolicy": "IfUnowned"})
     assert f"{ADOPT_FROM}: {owner}" in second.stalled("OwnedByAnother")
     assert second.conditions()["Synced"]["reason"] == "OwnedByAnother"
     assert tenant.account.writes(mark) == []
@@ -67,18 +73,20 @@ def test_another_owners_resource_moves_only_by_naming_that_owner(tenant, kind):
     assert kind.inventory(tenant.account) == []
 
 
+@together
 def test_a_deletion_yields_to_an_object_that_is_adopting_the_resource(tenant, kind):
     first = tenant.make(kind).ready()
     owner = kind.tags(tenant.account, first.name)[OWNER]
-    heir = tenant.make(kind, annotations={EXTERNAL_NAME: first.name, ADOPT_FROM: owner})
+    heir = tenant.make(kind, of=first.name, annotations={ADOPT_FROM: owner})
     heir.stalled("OwnedByAnother", saying="allow.adoption")
     first.delete().gone()
     first.event("OrphanedExternalResource", saying=heir.name)
     tenant.config.set_spec(allow={"adoption": True})
     heir.ready()
-    assert len(tenant.account.writes(operation=kind.create_call)) == 1
+    assert len(kind.sent_creates(tenant.account)) == 1
 
 
+@together
 def test_another_installations_resource_is_taken_over_only_by_the_flag(tenant, kind, operator):
     it = tenant.draft(kind)
     kind.create(tenant.account, it.name)
@@ -91,14 +99,16 @@ def test_another_installations_resource_is_taken_over_only_by_the_flag(tenant, k
     assert kind.tags(tenant.account, it.name)[OWNER] != twin
 
 
+@together
 def test_a_missing_owner_tag_on_the_same_resource_is_drift(tenant, kind):
-    it = tenant.make(kind, tags={"team": "web"}).ready()
+    it = tenant.make(kind, **kind.tagged(team="web")).ready()
     before = kind.tags(tenant.account, it.name)
     kind.set_tags(tenant.account, it.name, {})
     assert it.repaired(f"tags.{OWNER}")["desired"] == before[OWNER]
     assert kind.tags(tenant.account, it.name) == before
 
 
+@together
 def test_a_namesake_made_by_hand_is_not_the_recorded_resource(tenant, kind):
     it = tenant.make(kind).ready()
     # A bucket's creation date is in whole seconds.
@@ -107,28 +117,54 @@ def test_a_namesake_made_by_hand_is_not_the_recorded_resource(tenant, kind):
     kind.destroy(tenant.account, it.name)
     kind.create(tenant.account, it.name)
     mark = tenant.account.mark()
-    it.resume().stalled("NotOwned")
-    it.delete().gone()
-    assert tenant.account.writes(mark) == []
+    if kind.naming == "assigned":
+        # It has another id, so the object takes its own for lost, and never looks at this one.
+        lookalike = kind.external_name(tenant.account, it.name)
+        it.resume().event("VanishedExternalResource")
+        it.passes(1)
+        assert it.status["externalName"] != lookalike
+        it.delete().gone()
+        assert_never_touched(tenant, kind, lookalike)
+    else:
+        it.resume().stalled("NotOwned")
+        it.delete().gone()
+        assert tenant.account.writes(mark) == []
 
 
+@together
 def test_success_from_a_create_does_not_prove_ownership(tenant, kind):
+    if kind.naming == "assigned":
+        # No create can return another's id. One made meanwhile must not pass for the result.
+        with tenant.account.hold("before", operation=kind.create_call) as held:
+            it = tenant.make(kind)
+            held.wait()
+            lookalike = kind.external_name(tenant.account, kind.someone_elses(tenant.account))
+        assert it.ready().status["externalName"] != lookalike
+        it.delete().gone()
+        assert_never_touched(tenant, kind, lookalike)
+        return
+
     # Both S3 in us-east-1 and ELBv2 answer success for something that is already there.
+    succeeds = kind in (BUCKET, LOAD_BALANCER)
+    region = {"region": "us-east-1"} if succeeds else {}
     with tenant.account.hold("before", operation=kind.create_call) as held:
-        it = tenant.make(kind, region="us-east-1", tags={"team": "web"})
-        call = held.wait()
-        kind.race(tenant.account, call)
-    it.stalled("NotOwned", timeout=60)
+        it = tenant.make(kind, **region, **kind.tagged(team="web"))
+        kind.race(tenant.account, held.wait())
+    it.stalled("NotOwned", timeout=kind.settling_seconds + 30)
     it.delete().gone()
-    writes = tenant.account.writes()
-    assert [(write.operation, write.status) for write in writes] == [(kind.create_call, 200)]
+    [write] = tenant.account.writes()
+    assert write.operation == kind.create_call
+    assert write.status == 200 or not succeeds
 
 
-def test_observing_needs_no_ownership_and_reports_drift(tenant, kind, existing):
+@pytest.mark.with_tags
+@together
+def test_observing_needs_no_ownership_and_reports_drift(tenant, kind):
+    existing = kind.someone_elses(tenant.account)
     observe = {"managementPolicies": ["Observe"]}
-    it = tenant.make(kind, existing, spec=observe, tags={"team": "web"}).ready()
+    it = tenant.make(kind, existing, of=existing, spec=observe, tags={"team": "web"}).ready()
     assert it.status["drift"] == [{"field": "tags.team", "actual": "theirs", "desired": "web"}]
-    assert existing in it.status["atProvider"]["arn"]
+    kind.assert_described(tenant.account, existing, it.status)
     tenant.assert_quiet(kind, existing)
 
     missing = tenant.make(kind, spec=observe)
@@ -138,6 +174,8 @@ def test_observing_needs_no_ownership_and_reports_drift(tenant, kind, existing):
     assert tenant.account.writes() == []
 
 
+@pytest.mark.with_tags
+@together
 def test_the_observe_only_flag_stops_every_cloud_write(tenant, kind, operator):
     drifted, doomed = (tenant.make(kind, tags={"team": "web"}).ready() for _ in range(2))
     operator.stop()
@@ -150,16 +188,34 @@ def test_the_observe_only_flag_stops_every_cloud_write(tenant, kind, operator):
     assert tenant.account.writes(mark) == []
 
 
+@pytest.mark.sample("VPC", "Zone")
+@together
+def test_an_id_that_names_nothing_is_never_replaced_by_a_new_resource(tenant, kind):
+    existing = kind.someone_elses(tenant.account)
+    it = tenant.draft(kind, existing, of=existing)
+    kind.destroy(tenant.account, existing)
+    it.apply()
+    if kind.naming == "assigned":
+        it.stalled("NotFound", saying="remove it to create one")
+        assert tenant.account.writes() == []
+        it.annotate(EXTERNAL_NAME, None)
+    it.ready()
+    assert kind.tags(tenant.account, it.name)[OWNER] == it.owner_tag
+
+
+@together
 def test_an_object_that_never_owned_anything_can_go_without_credentials(tenant, kind):
     it = tenant.make(kind, spec={"providerConfigRef": {"name": "nowhere"}})
     it.wait("Reconciling", reason="ProviderConfigNotFound")
     it.delete().gone()
 
 
-def test_a_claim_is_recorded_first_so_a_crash_cannot_forget_it(tenant, kind, existing, operator):
+@together
+def test_a_claim_is_recorded_first_so_a_crash_cannot_forget_it(tenant, kind, operator):
+    existing = kind.someone_elses(tenant.account)
     tenant.config.set_spec(allow={"adoption": True})
-    with tenant.account.hold("after", write=True, resource=existing) as claim:
-        it = tenant.make(kind, existing, spec={"adoptionPolicy": "IfUnowned"})
+    with tenant.account.hold("after", write=True) as claim:
+        it = tenant.make(kind, existing, of=existing, spec={"adoptionPolicy": "IfUnowned"})
         claim.wait()
         operator.kill()
     with tenant.account.deny(operation=kind.first_read):
@@ -170,27 +226,32 @@ def test_a_claim_is_recorded_first_so_a_crash_cannot_forget_it(tenant, kind, exi
     assert kind.inventory(tenant.account) == []
 
 
-def test_a_claim_that_is_denied_owns_nothing(tenant, kind, existing):
+@together
+def test_a_claim_that_is_denied_owns_nothing(tenant, kind):
+    existing = kind.someone_elses(tenant.account)
     tenant.config.set_spec(allow={"adoption": True})
     with tenant.account.deny(write=True):
-        it = tenant.make(kind, existing, spec={"adoptionPolicy": "IfUnowned"})
+        it = tenant.make(kind, existing, of=existing, spec={"adoptionPolicy": "IfUnowned"})
         it.stalled("AccessDenied")
         it.delete().gone()
     assert tenant.account.writes(operation=kind.delete_call) == []
 
 
-def test_adoption_needs_the_update_policy(tenant, kind, existing):
+@together
+def test_adoption_needs_the_update_policy(tenant, kind):
+    existing = kind.someone_elses(tenant.account)
     tenant.config.set_spec(allow={"adoption": True})
     spec = {"adoptionPolicy": "IfUnowned", "managementPolicies": ["Observe", "Create", "Delete"]}
-    tenant.make(kind, existing, spec=spec).stalled("NotOwned", saying="Add Update")
+    tenant.make(kind, existing, of=existing, spec=spec).stalled("NotOwned", saying="Add Update")
     assert tenant.account.writes() == []
 
 
+@together
 def test_two_objects_that_adopt_from_each_other_do_not_fight(tenant, kind):
     tenant.config.set_spec(allow={"adoption": True})
     first = tenant.make(kind).ready()
     owner = kind.tags(tenant.account, first.name)[OWNER]
-    second = tenant.make(kind, annotations={EXTERNAL_NAME: first.name, ADOPT_FROM: owner}).ready()
+    second = tenant.make(kind, of=first.name, annotations={ADOPT_FROM: owner}).ready()
     first.annotate(ADOPT_FROM, kind.tags(tenant.account, first.name)[OWNER])
     first.stalled("OwnedByAnother", saying="name each other")
     tenant.assert_quiet(kind, first.name)

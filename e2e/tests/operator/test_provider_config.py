@@ -1,7 +1,7 @@
 import pytest
 
 from sandbox import eventually
-from tests.operator.kinds import BUCKET, LOAD_BALANCER
+from tests.operator.kinds import BUCKET, KINDS, LOAD_BALANCER
 from tests.operator.tenant import RUN, unique
 
 
@@ -123,9 +123,10 @@ def test_a_static_endpoint_catches_every_call_including_sts(tenant, operator, ga
     elsewhere = dict.fromkeys(["AWS_ENDPOINT_URL", "AWS_ENDPOINT_URL_STS"], minio.url)
     operator.start(*RUN, env=elsewhere)
     mark = tenant.account.mark()
-    tenant.make(BUCKET).ready()
-    tenant.make(LOAD_BALANCER).ready()
-    assert {call.service for call in tenant.account.calls(mark)} == {"sts", "s3", "ec2", "elbv2"}
+    by_service = {kind.group.partition(".")[0]: kind for kind in reversed(KINDS)}
+    for each in [tenant.make(kind) for kind in by_service.values()]:
+        each.ready()
+    assert {call.service for call in tenant.account.calls(mark)} == {"sts", *by_service}
 
 
 def test_allow_limits_kinds_and_namespaces(tenant):

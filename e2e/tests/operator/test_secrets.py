@@ -9,6 +9,7 @@ from tests.operator.kinds import BUCKET, LOAD_BALANCER
 from tests.operator.kinds.bucket import setting
 from tests.operator.kinds.elb import Balancer, listener
 from tests.operator.tenant import RUN, unique
+from tests.parallel import together
 
 MARKUP = """</ID><a b="c">&amp; ]]> '%0A+&Action=Delete é"""
 
@@ -68,6 +69,7 @@ def test_a_secret_of_another_namespace_cannot_be_read(tenant, neighbour):
     assert tenant.account.writes() == []
 
 
+@together
 def test_only_a_secret_that_the_object_controls_is_written_or_removed(tenant, neighbour, kind):
     def publishing(reference):
         return tenant.make(kind, spec={"writeConnectionSecretToRef": reference})
@@ -112,6 +114,7 @@ def test_markup_stays_text_in_xml_and_in_query_strings(tenant):
 
 
 @pytest.mark.parametrize("name", ["a/../b", "abc?policy", "abc#x", "arn:aws:s3:::abc", "a\nb"])
+@together
 def test_a_name_that_is_not_a_name_never_reaches_a_url(tenant, kind, name):
     it = tenant.make(kind, annotations={"crossplane.io/external-name": name})
     it.stalled("InvalidName")

@@ -33,6 +33,12 @@ def new_lab(tmp_path, cluster, gateway, kind):
     return lambda: Lab(tmp_path / f"lab-{next(numbers)}", cluster, gateway, kind)
 
 
+@pytest.fixture(scope="package")
+def outcomes():
+    """By kind, how each step of its life has ended when nothing disturbed it."""
+    return {}
+
+
 @pytest.fixture
 def figure(record_property):
     """Adds a line to the summary of the run."""

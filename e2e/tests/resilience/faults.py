@@ -6,7 +6,7 @@ It gets the lab, the step, and a seed, and returns how many faults it injected.
 from functools import partial
 
 from sandbox import eventually
-from tests.resilience.lab import PATIENCE
+from tests.resilience.life import PATIENCE
 
 RATE = 0.15
 # Under the 5 s for which the operator doubts the absence of a new resource that it has seen.
@@ -31,6 +31,18 @@ def now_and_then(side, rule, fault):
         return _total(first, others)
 
     return disturb
+
+
+def all_at_once(life, step, seed):
+    """Lagging reads, short pages, no reply to the step's first write, and other calls at risk."""
+    life.account.configure(lag_seconds=LAG_SECONDS, page_size=1)
+    mixed = ["throttle", "server-error", "reset", "lose-reply"]
+    first = life.account.lose_reply(write=True, times=1)
+    with first, life.account.chaos(seed, RATE, mixed) as others:
+        step.act(life)
+        first.wait(timeout=PATIENCE)
+        step.wait(life)
+    return _total(first, others)
 
 
 def outage(side, rule, **match):
@@ -63,20 +75,21 @@ def configured(shows, **settings):
         mark = lab.account.mark()
         step.act(lab)
         step.wait(lab)
-        return len(shows(lab.account.calls(mark)))
+        return len(shows(lab.kind, lab.account.calls(mark)))
 
     return disturb
 
 
-def stale_reads(calls):
+def stale_reads(_, calls):
     return [call for call in calls if call.fault == "lag"]
 
 
-def later_pages(calls):
+def later_pages(_, calls):
     return [call for call in calls if {"Marker", "ContinuationToken"} & set(call.params)]
 
 
-def reads_soon_after(operation, calls):
+def reads_soon_after(which_call, kind, calls):
+    operation = getattr(kind, which_call)
     ends = [call.time + SLOW_SECONDS for call in calls if call.operation == operation][:1]
     return [c for c in calls for end in ends if not c.write and 0 < end - c.time < SLOW_SECONDS]
 
@@ -131,10 +144,10 @@ CLOUD = {
     "lagging reads": configured(stale_reads, lag_seconds=LAG_SECONDS),
     "short pages": configured(later_pages, page_size=1),
     "slow provisioning": configured(
-        partial(reads_soon_after, "CreateLoadBalancer"), provisioning_seconds=SLOW_SECONDS
+        partial(reads_soon_after, "create_call"), provisioning_seconds=SLOW_SECONDS
     ),
     "slow deletion": configured(
-        partial(reads_soon_after, "DeleteLoadBalancer"), deletion_seconds=SLOW_SECONDS
+        partial(reads_soon_after, "delete_call"), deletion_seconds=SLOW_SECONDS
     ),
 }
 KUBERNETES = {
@@ -145,5 +158,10 @@ KUBERNETES = {
     "dropped watches": dropped_watches,
     "missed events": missed_events,
 }
-# S3 makes and deletes a bucket at once, and reading one takes no second page.
-CANNOT_MEET = {"Bucket": {"short pages", "slow provisioning", "slow deletion"}}
+# The kinds that can meet these: the others are made and deleted at once, or read in one page.
+_SLOW = {"LoadBalancer", "NATGateway", "Cluster", "NodeGroup", "FargateProfile", "Addon"}
+ONLY_FOR = {
+    "short pages": {"LoadBalancer"},
+    "slow provisioning": _SLOW,
+    "slow deletion": _SLOW,
+}

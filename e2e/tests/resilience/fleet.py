@@ -1,14 +1,17 @@
 """The soak's objects, spread over accounts, and the random things that happen to them."""
 
 from collections import Counter
+from itertools import cycle, islice
 
-from tests.operator.kinds import KINDS
+from tests.operator.kinds import BUCKET, KINDS, LOAD_BALANCER
 from tests.operator.kinds.elb import local_name
 from tests.operator.tenant import Tenant
-from tests.resilience.subject import CHILDREN, Subject
+from tests.resilience.subject import Subject, no_field
 
-# Of each kind. It keeps an account under ELBv2's burst of creates.
-PER_ACCOUNT = 5
+# In every account, since they have many fields. Five stay under ELBv2's burst of creates.
+REGULARS = {BUCKET: 5, LOAD_BALANCER: 5}
+# Each account also gets one object each of this many other kinds, which take turns.
+GUESTS = 6
 ACTIONS = {
     "tag edits": (Subject.edit_tags, 3),
     "field edits": (Subject.edit_field, 4),
@@ -27,13 +30,15 @@ class Fleet:
         self.tenants, self.subjects, self.done = [], [], Counter()
         # What the fields' cases made by hand, for their objects to refer to.
         self._props = {}
+        others = [kind for kind in KINDS if kind not in REGULARS]
+        guests = cycle(random.sample(others, len(others)))
         while len(self.subjects) < size:
             tenant = Tenant(cluster, gateway.new_account())
             self.tenants.append(tenant)
-            for kind in KINDS:
-                fields = self._draw_fields(kind, tenant.account)
-                self.subjects += [Subject(tenant, kind, field) for field in fields]
-            for kind in KINDS:
+            numbers = REGULARS | dict.fromkeys(islice(guests, GUESTS), 1)
+            for kind, number in numbers.items():
+                self.subjects += self._draw(tenant, kind, number)
+            for kind in numbers:
                 self._props[tenant.account, kind] = kind.inventory(tenant.account)
         del self.subjects[size:]
 
@@ -58,19 +63,15 @@ class Fleet:
                 found.append(f"account {account.id} holds {held} instead of {wanted}")
         return found
 
-    def _draw_fields(self, kind, account):
+    def _draw(self, tenant, kind, number):
         """No case twice, and children for one object at most: cases read those account-wide."""
-        cases = list(kind.fields.values())
+        cases = list(kind.fields.values()) or [no_field]
         self._random.shuffle(cases)
-        fields = []
+        drawn = []
         for case in cases:
-            field = case(account, None)
-            if not (_has_children(kind, field) and any(_has_children(kind, f) for f in fields)):
-                fields.append(field)
-            if len(fields) == PER_ACCOUNT:
+            subject = Subject(tenant, kind, case)
+            if not (subject.has_children() and any(each.has_children() for each in drawn)):
+                drawn.append(subject)
+            if len(drawn) == number:
                 break
-        return fields
-
-
-def _has_children(kind, field):
-    return CHILDREN.get(kind.kind) in field.first[0] | field.second[0]
+        return drawn

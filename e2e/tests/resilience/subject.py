@@ -2,9 +2,10 @@
 
 from botocore.exceptions import ClientError
 
+from tests.operator.kinds.base import Field
 from tests.operator.kinds.elb import local_name
 from tests.operator.tenant import OWNER
-from tests.resilience.lab import is_ready, owner_tag
+from tests.resilience.life import is_ready
 
 # The field of forProvider that names a kind's children, which its inventory lists too.
 CHILDREN = {"LoadBalancer": "targetGroups"}
@@ -16,10 +17,11 @@ class Subject:
     Each action says whether it could be taken now. None of them waits for the operator.
     """
 
-    def __init__(self, tenant, kind, field):
-        self.kind, self.field, self.account = kind, field, tenant.account
+    def __init__(self, tenant, kind, case):
+        self.kind, self.account = kind, tenant.account
         self.it = tenant.draft(kind)
-        self.name = self.it.name
+        self.name, self._least = self.it.name, self.it.manifest["spec"]["forProvider"]
+        self.field = case(self.account, self.name)
         self.state = "deleted"
         self._destroyed_arn = None
 
@@ -28,28 +30,27 @@ class Subject:
             return False
         if self.state == "deleted":
             self.stage, self.expected = "first", self.field.first[1]
-            self.tags, self.was_destroyed = _random_tags(random), False
-            declared = self.field.first[0] | {"tags": self.tags}
+            self.tags, self.was_destroyed = self._random_tags(random), False
+            declared = self.field.first[0] | self.kind.tagged(**self.tags)
             self.it = self.it.tenant.draft(self.kind, self.name, **declared)
         self.it.set_spec(deletionPolicy="Delete")
         self.state = "live"
         return True
 
     def edit_tags(self, random):
-        if self.state != "live":
+        if self.state != "live" or not self.kind.takes_tags:
             return False
-        self.tags = _random_tags(random)
+        self.tags = self._random_tags(random)
         self.it.declare(tags=self.tags)
         return True
 
     def edit_field(self, _):
-        (first, _), (second, after_second) = self.field.first, self.field.second
         if self.state == "live" and self.stage == "first":
-            self.it.declare(**(dict.fromkeys(first) | second))
-            self.stage, self.expected = "second", after_second
+            self.it.declare(**self.field.to_second(self._least))
+            self.stage, self.expected = "second", self.field.second[1]
         # What a removed field leaves behind depends on its last value having been applied.
         elif self.stage == "second" and self._is_settled():
-            self.it.declare(**(self.field.without or dict.fromkeys(second)))
+            self.it.declare(**self.field.to_last(self._least))
             self.stage, self.expected = "released", self.field.finally_
         else:
             return False
@@ -61,7 +62,7 @@ class Subject:
                 self.account, self.name, {"team": "x", "stray": str(random.random())}
             )
 
-        return self._is_settled() and _unless_overtaken(stray)
+        return self.kind.takes_tags and self._is_settled() and _unless_overtaken(stray)
 
     def drift_field(self, _):
         possible = self.stage == "second" and self._is_settled()
@@ -78,7 +79,7 @@ class Subject:
 
     def delete(self, _):
         # The operator never lifts this protection, so the deletion would rightly never end.
-        is_protected = self.stage != "first" and "deletion_protection" in str(self.field.second[0])
+        is_protected = self.stage != "first" and self._asks_for_protection()
         if self.state != "live" or is_protected:
             return False
         self.it.delete()
@@ -92,6 +93,9 @@ class Subject:
         self.it.set_spec(deletionPolicy="Orphan").delete()
         self.state = "orphaned"
         return True
+
+    def has_children(self):
+        return CHILDREN.get(self.kind.kind) in self.field.first[0] | self.field.second[0]
 
     def inventory(self):
         """What the kind's inventory must list for it."""
@@ -113,7 +117,7 @@ class Subject:
         # The readers take for granted that the resource and its children are there.
         except (ClientError, LookupError, TypeError, ValueError) as error:
             return f"cannot be read: {error!r}"
-        wanted = (self.expected, self.tags | {OWNER: owner_tag(self.it)})
+        wanted = (self.expected, self.tags | {OWNER: self.it.owner_tag})
         return None if found == wanted else f"holds {found} instead of {wanted}"
 
     def reports_a_false_loss(self):
@@ -122,15 +126,23 @@ class Subject:
     def _is_settled(self):
         if self.state != "live" or self.discrepancy():
             return False
-        arn = self.it.status.get("atProvider", {}).get("arn")
-        return arn not in (None, self._destroyed_arn)
+        shown = self.it.status.get("atProvider")
+        return bool(shown) and shown.get("arn", "") != self._destroyed_arn
+
+    def _asks_for_protection(self):
+        return "deletionprotection" in str(self.field.second[0]).lower().replace("_", "")
+
+    def _random_tags(self, random):
+        tags = {"team": str(random.randrange(1000)), random.choice("abc"): "1"}
+        return tags if self.kind.takes_tags else {}
 
     def __str__(self):
         return f"{self.kind.kind} {self.name} ({self.field.path}, {self.stage})"
 
 
-def _random_tags(random):
-    return {"team": str(random.randrange(1000)), random.choice("abc"): "1"}
+def no_field(_account, _name):
+    """The case of a kind of which only the tags can change."""
+    return Field("tags", ({}, None), ({}, None), lambda _: None, lambda _: None, None)
 
 
 def _unless_overtaken(tamper):

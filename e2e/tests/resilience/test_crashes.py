@@ -7,15 +7,13 @@ from functools import partial
 
 import pytest
 
-from tests.resilience.lab import Lab, is_ready, side_by_side
+from tests.parallel import side_by_side
+from tests.resilience.lab import Lab
+from tests.resilience.life import is_gone, is_ready
 from tests.resilience.tripwire import Tripwire, points_in
 
 pytestmark = pytest.mark.timeout(1200)
 AT_ONCE = 6
-
-
-def is_gone(it):
-    return not it.exists()
 
 
 def ends_ready(lab):
@@ -41,12 +39,11 @@ def ends_gone(lab):
 
 def is_deleted_while_down(lab):
     """A create whose reply was never seen is also missed by the next read."""
-    calls = [call.operation for call in lab.account.calls() if call.service != "sts"]
+    calls = [call for call in lab.account.calls() if call.service != "sts"]
     lab.delete()
     with ExitStack() as faults:
-        if calls[-1:] == [lab.kind.create_call]:
-            stale = {"operation": lab.kind.first_read, "times": 1}
-            faults.enter_context(lab.account.fail(*lab.kind.not_found, **stale))
+        if any(map(lab.kind.is_create, calls[-1:])):
+            faults.enter_context(lab.kind.seem_absent(lab.account))
         ends_gone(lab)
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from sandbox import eventually
-from tests.resilience.lab import PATIENCE
+from tests.resilience.life import PATIENCE
 
 pytestmark = pytest.mark.timeout(600)
 
@@ -40,7 +40,7 @@ def test_the_whole_deletion_is_missed(lab, kind):
 def test_a_deletion_under_way_is_overtaken(lab, kind):
     before, mark = lab.outcome(), lab.account.mark()
     # A deletion begins by asking whether the CRD is being removed.
-    with lab.kubernetes.hold(verb="get", resource="customresourcedefinitions") as held:
+    with lab.kubernetes.hold(verb="get", name=lab.crd) as held:
         lab.delete()
         held.wait(timeout=PATIENCE)
         with lab.kubernetes.missing_events() as missed:

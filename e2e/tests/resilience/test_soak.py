@@ -10,11 +10,11 @@ import pytest
 from sandbox import KubeProxy, Operator, eventually
 from sandbox.records import FAULTS
 from tests.resilience.fleet import ACTIONS, Fleet
-from tests.resilience.lab import PATIENCE, run_arguments
+from tests.resilience.life import PATIENCE, run_arguments
 
 CLOUD_FAULT_RATE = 0.2
 KUBERNETES_FAULT_RATE = 0.05
-TICK_SECONDS = 0.1
+TICK_SECONDS = 0.0625
 # The kills fall in this first share of the run. One process lives through the rest.
 SHARE_WITH_KILLS = 0.35
 KILLS_A_MINUTE = 2
@@ -102,7 +102,9 @@ def test_everything_converges_and_memory_stays_flat(request, tmp_path, cluster, 
         # The first third is the new process filling its caches and pools.
         third = len(memory) // 3
         early, late = median(memory[third : third * 3 // 2 + 1]), median(memory[-third // 2 :])
-        figure(f"soak, seed {seed}: {size} objects, {len(fleet.tenants)} accounts, {minutes:g} min")
+        kinds = len({each.kind for each in fleet.subjects})
+        spread = f"{size} objects of {kinds} kinds, {len(fleet.tenants)} accounts"
+        figure(f"soak, seed {seed}: {spread}, {minutes:g} min")
         figure(f"soak, actions: {listed(fleet.done)}, kills {soak.kills}")
         figure(f"soak, cloud faults: {listed(cloud.injected())}")
         dropped = {"dropped watches": soak.dropped_watches}

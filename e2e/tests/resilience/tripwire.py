@@ -3,7 +3,7 @@
 from threading import Lock
 
 from sandbox import eventually
-from tests.resilience.lab import PATIENCE
+from tests.resilience.life import PATIENCE
 
 
 def points_in(writes):

@@ -12,4 +12,4 @@ KINDS = [
 BY_NAME = {kind.kind: kind for kind in KINDS}
 # Enough for what the engine alone decides: the kinds that implement its contract by themselves,
 # and one of each other naming.
-SAMPLE = [kind for kind in KINDS if kind.kind in ("Bucket", "LoadBalancer", "VPC", "Rule")]
+SAMPLE = ("Bucket", "LoadBalancer", "VPC", "Rule")

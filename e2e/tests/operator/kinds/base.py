@@ -7,6 +7,10 @@ import yaml
 from botocore.exceptions import ClientError
 
 from sandbox.paths import REPOSITORY
+from tests.operator.tenant import EXTERNAL_NAME, OWNER, unique
+
+# The parameters with which AWS answers a repeated create with the first one's result.
+TOKENS = ("ClientToken", "clientRequestToken", "CallerReference")
 
 
 @dataclass
@@ -25,6 +29,13 @@ class Field:
     tamper: Callable[[str], object]
     finally_: object
     without: dict | None = None
+
+    def to_second(self, least):
+        """What `Object.declare` takes to go from `first` to `second`."""
+        return {key: least.get(key) for key in self.first[0]} | self.second[0]
+
+    def to_last(self, least):
+        return self.without or {key: least.get(key) for key in self.second[0]}
 
 
 def unless_missing(call, *codes):
@@ -125,6 +136,65 @@ class Kind(ABC):
     @abstractmethod
     def destroy(self, account, name) -> None: ...
 
+    def pointer(self, account, name, object_name):
+        """The annotations with which an object that has the same fields names this resource."""
+        if self.naming == "assigned":
+            return {EXTERNAL_NAME: self.external_name(account, name)}
+        return {EXTERNAL_NAME: name} if self.named_after_object and object_name != name else {}
+
+    def assert_described(self, account, name, status):
+        external_name = self.external_name(account, name)
+        assert status["externalName"] == external_name
+        assert status["atProvider"]
+        # A derived name joins its parts in a way of its own, which no ARN repeats.
+        assert self.naming == "derived" or external_name in status["atProvider"]["arn"]
+
+    @property
+    def named_after_object(self):
+        """Whether the object's name, or the annotation in its place, is part of the cloud's."""
+        return self.naming == "given" or self.kind in ("NodeGroup", "FargateProfile", "Rule")
+
+    @property
+    def settling_seconds(self):
+        """For how long after an unanswered create "absent" must not be believed."""
+        return 60 if self.group.startswith("ec2.") else 30
+
+    def is_create(self, call):
+        """A kind whose create call also updates tells the two apart here."""
+        return call.operation == self.create_call
+
+    def sent_creates(self, account):
+        return list(filter(self.is_create, account.writes(operation=self.create_call)))
+
+    def accepted_creates(self, account):
+        """How many the cloud has accepted. A repeat with the same token is none."""
+        accepted = [call for call in self.sent_creates(account) if call.status in range(200, 300)]
+        return len(
+            {next(filter(None, map(call.params.get, TOKENS)), call.sequence) for call in accepted}
+        )
+
+    def seem_absent(self, account):
+        """A rule by which the next look at the cloud finds nothing."""
+        # An id that has led nowhere is followed by a search for the owner tag.
+        match = {"operation": self.first_read, "times": 2 if self.naming == "assigned" else 1}
+        return account.fail(*self.not_found, **match) if self.not_found else account.blank(**match)
+
+    def plant_reserved_tags(self, account, name):
+        """Adds `aws:` tags where the gateway can, and returns them."""
+        return {}
+
+    def someone_elses(self, account):
+        """Makes one by hand, tagged for another team, and returns its name."""
+        name = unique()
+        self.create(account, name)
+        if self.takes_tags:
+            self.set_tags(account, name, {"team": "theirs"})
+        return name
+
+    def tagged(self, **tags):
+        """The field that declares these tags, if the kind has it."""
+        return {"tags": tags} if self.takes_tags else {}
+
     def lingering_arn(self, account, name):
         """The resource's ARN, if the kind goes on showing for a while after its deletion."""
         return
@@ -133,7 +203,7 @@ class Kind(ABC):
         self.set_tags(account, name, self.tags(account, name) | tags)
 
     def user_tags(self, account, name):
-        return {k: v for k, v in self.tags(account, name).items() if k != "windlass.dev/owner"}
+        return {k: v for k, v in self.tags(account, name).items() if k != OWNER}
 
     def tags_field(self, account, _name):
         return Field(

@@ -458,6 +458,10 @@ class Bucket(Kind):
     def race(self, account, call):
         account.client("s3", call.region).create_bucket(Bucket=call.resource)
 
+    def plant_reserved_tags(self, account, name):
+        account.plant_tags(name, planted := {"aws:stack": "s"})
+        return planted
+
     def destroy(self, account, name):
         account.client("s3").delete_bucket(Bucket=name)
 

@@ -478,6 +478,10 @@ class LoadBalancer(Kind):
     def lingering_arn(self, account, name):
         return Balancer(account, name).arn
 
+    def plant_reserved_tags(self, account, name):
+        account.plant_tags(Balancer(account, name).arn, planted := {"aws:stack": "s"})
+        return planted
+
     def destroy(self, account, name):
         lb = Balancer(account, name)
         lb.elb.delete_load_balancer(LoadBalancerArn=lb.arn)
