@@ -41,7 +41,7 @@ _STAND_INS: dict[str, list[ModuleType]] = {
     "wafv2": [waf],
 }
 # moto knows nothing of these stand-ins' resources, so its answers would mislead.
-_WITHOUT_MOTO = ("elbv2", "eks", "events", "route53")
+_WITHOUT_MOTO = ("autoscaling", "elbv2", "eks", "events", "route53")
 
 
 def perform(call: Invocation) -> Reply:

@@ -1,0 +1,138 @@
+"""Subnets."""
+
+from ipaddress import ip_network
+from typing import Any
+
+from sandbox.aws.ec2.common import IN_USE, INVALID, block, describe, tags_of
+from sandbox.aws.ec2.interfaces import interfaces
+from sandbox.aws.ec2.lookup import get, held, number
+from sandbox.aws.ec2.tagging import requested
+from sandbox.aws.ec2.vpcs import ranges
+from sandbox.aws.messages import AwsError, require
+from sandbox.aws.moto_bridge import ec2
+from sandbox.aws.world import Invocation
+from sandbox.records import Json
+
+_FILTERS = {
+    "subnet-id": "SubnetId",
+    "vpc-id": "VpcId",
+    "cidr-block": "CidrBlock",
+    "availability-zone": "AvailabilityZone",
+    "availability-zone-id": "AvailabilityZoneId",
+    "default-for-az": "DefaultForAz",
+    "state": "State",
+}
+_FLAGS = {
+    "MapPublicIpOnLaunch": "map_public_ip_on_launch",
+    "AssignIpv6AddressOnCreation": "assign_ipv6_address_on_creation",
+}
+_COMBINATION = "InvalidParameterCombination"
+
+
+def create_subnet(call: Invocation) -> Json:
+    vpc, tags = get(call, "vpc", call.params["VpcId"]), requested(call, "subnet")
+    ipv4, ipv6 = _free(call, vpc, call.params.get("CidrBlock", ""), 4), None
+    if "Ipv6CidrBlock" in call.params:
+        ipv6 = _free(call, vpc, call.params["Ipv6CidrBlock"], 6)
+    subnet = ec2(call).create_subnet(vpc.id, ipv4, ipv6, availability_zone=_zone(call))
+    subnet.default_for_az = subnet.map_public_ip_on_launch = False
+    subnet.add_tags(tags)
+    number(call, subnet)
+    return {"Subnet": _described(subnet) | {"Tags": tags_of(call, subnet.id)}}
+
+
+def describe_subnets(call: Invocation) -> Json:
+    subnets = map(_described, held(call, "subnet").values())
+    return describe(call, "Subnets", subnets, "SubnetId", _FILTERS)
+
+
+def modify_subnet_attribute(call: Invocation) -> None:
+    subnet, given = get(call, "subnet", call.params["SubnetId"]), _FLAGS.keys() & call.params.keys()
+    require(len(given) == 1, "Only one subnet attribute can be modified at a time", _COMBINATION)
+    [member] = given
+    value = call.params[member].get("Value", False)
+    if value and member == "AssignIpv6AddressOnCreation":
+        message = "Invalid value for assignIpv6AddressOnCreation: the subnet has no IPv6 CIDR block"
+        require(subnet.ipv6_cidr_block_associations, message, INVALID)
+    setattr(subnet, _FLAGS[member], value)
+
+
+def associate_subnet_cidr_block(call: Invocation) -> Json:
+    subnet = get(call, "subnet", call.params["SubnetId"])
+    message = f"Subnet {subnet.id} has reached the limit of associated IPV6 CIDRs"
+    require(not subnet.ipv6_cidr_block_associations, message, "CidrLimitExceeded")
+    vpc = get(call, "vpc", subnet.vpc_id)
+    subnet.attach_ipv6_cidr_block_associations(_free(call, vpc, call.params["Ipv6CidrBlock"], 6))
+    return {"SubnetId": subnet.id, "Ipv6CidrBlockAssociation": _ipv6(subnet)[0]}
+
+
+def disassociate_subnet_cidr_block(call: Invocation) -> Json:
+    wanted = call.params["AssociationId"]
+    if not (subnet := ec2(call).get_subnet_from_ipv6_association(wanted)):
+        message = f"The subnet CIDR block with association ID '{wanted}' does not exist"
+        raise AwsError("InvalidSubnetCidrBlockAssociationID.NotFound", message)
+    message = "The IPv6 CIDR block cannot be removed while assignIpv6AddressOnCreation is true"
+    require(not subnet.assign_ipv6_address_on_creation, message, INVALID)
+    del subnet.ipv6_cidr_block_associations[wanted]
+    return {"SubnetId": subnet.id}
+
+
+def delete_subnet(call: Invocation) -> None:
+    subnet = get(call, "subnet", call.params["SubnetId"])
+    is_used = any(each["SubnetId"] == subnet.id for each in interfaces(call))
+    message = f"The subnet '{subnet.id}' has dependencies and cannot be deleted."
+    require(not is_used, message, IN_USE)
+    for table in held(call, "rtb").values():
+        table.associations = {k: v for k, v in table.associations.items() if v != subnet.id}
+    ec2(call).delete_subnet(subnet.id)
+
+
+def _free(call: Invocation, vpc: Any, text: str, version: int) -> str:
+    wanted: Any = block(text, "cidrBlock", version)
+    sizes = range(16, 29) if version == 4 else range(44, 65, 4)
+    fits = any(wanted.subnet_of(ip_network(each)) for each in ranges(vpc, version))
+    message = f"The CIDR '{text}' is invalid."
+    require(fits and wanted.prefixlen in sizes, message, "InvalidSubnet.Range")
+    for other in (each for each in held(call, "subnet").values() if each.vpc_id == vpc.id):
+        taken = [other.cidr_block, *(each["Ipv6CidrBlock"] for each in _ipv6(other))]
+        clashes = any(wanted.overlaps(ip_network(each)) for each in taken)
+        message = f"The CIDR '{text}' conflicts with another subnet"
+        require(not clashes, message, "InvalidSubnet.Conflict")
+    return str(wanted)
+
+
+def _zone(call: Invocation) -> str:
+    name, zone_id = call.params.get("AvailabilityZone"), call.params.get("AvailabilityZoneId")
+    require(not (name and zone_id), "Give either a zone's name or its id", _COMBINATION)
+    for zone in ec2(call).describe_availability_zones():
+        if name in (None, zone.name) and zone_id in (None, zone.zone_id):
+            return str(zone.name)
+    raise AwsError(INVALID, f"Value ({name or zone_id}) for parameter availabilityZone is invalid.")
+
+
+def _ipv6(subnet: Any) -> list[Json]:
+    return [
+        {
+            "AssociationId": association_id,
+            "Ipv6CidrBlock": each["ipv6CidrBlock"],
+            "Ipv6CidrBlockState": {"State": "associated"},
+        }
+        for association_id, each in subnet.ipv6_cidr_block_associations.items()
+    ]
+
+
+def _described(subnet: Any) -> Json:
+    return {
+        "SubnetId": subnet.id,
+        "SubnetArn": subnet.arn,
+        "OwnerId": subnet.owner_id,
+        "VpcId": subnet.vpc_id,
+        "State": "available",
+        "CidrBlock": subnet.cidr_block,
+        "AvailabilityZone": subnet.availability_zone,
+        "AvailabilityZoneId": subnet.availability_zone_id,
+        "AvailableIpAddressCount": subnet.available_ip_address_count,
+        "DefaultForAz": subnet.default_for_az,
+        "Ipv6CidrBlockAssociationSet": _ipv6(subnet),
+        **{member: getattr(subnet, attribute) for member, attribute in _FLAGS.items()},
+    }
