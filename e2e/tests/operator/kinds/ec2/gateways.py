@@ -1,0 +1,106 @@
+from sandbox import eventually
+from tests.operator.kinds.ec2.base import Ec2Kind, case, only
+from tests.operator.kinds.ec2.site import site_of
+from tests.operator.tenant import OWNER
+
+
+class InternetGateway(Ec2Kind):
+    kind = noun = "InternetGateway"
+
+    def __init__(self):
+        super().__init__()
+        self.fields = {"vpcId": self.attachment}
+
+    def needs(self, site):
+        return {"vpcId": site.vpc()}
+
+    def extras(self, site):
+        return {}
+
+    def edit(self, account, name):
+        return {"vpcId": site_of(account, name).vpc("other")}
+
+    def make(self, site):
+        made = site.ec2.create_internet_gateway()["InternetGateway"]["InternetGatewayId"]
+        site.ec2.attach_internet_gateway(InternetGatewayId=made, VpcId=site.vpc())
+        return made
+
+    def content(self, site, item):
+        return {"vpcs": [each["VpcId"] for each in item["Attachments"]]}
+
+    def detach(self, account, name):
+        ec2, item = account.client("ec2"), self.item(account, name)
+        for each in item["Attachments"]:
+            ec2.detach_internet_gateway(InternetGatewayId=item[self.id_field], VpcId=each["VpcId"])
+
+    def destroy(self, account, name):
+        self.delete_after(lambda: self.detach(account, name), account, name)
+
+    def attachment(self, account, name):
+        first = self.least(account, name)["vpcId"]
+        return case(
+            self,
+            account,
+            "vpcId",
+            ({"vpcId": first}, {"vpcs": ["vpc"]}),
+            (self.edit(account, name), {"vpcs": ["other"]}),
+            lambda name: self.detach(account, name),
+            {"vpcs": ["vpc"]},
+        )
+
+
+class NatGateway(Ec2Kind):
+    kind, noun = "NATGateway", "NatGateway"
+
+    def needs(self, site):
+        site.internet_gateway()
+        return {"subnetId": site.subnet()}
+
+    def extras(self, site):
+        return {"connectivityType": "public"}
+
+    def edit(self, account, name):
+        return {}
+
+    def make(self, site):
+        subnet, address = self.needs(site)["subnetId"], site.ec2.allocate_address()["AllocationId"]
+        reply = site.ec2.create_nat_gateway(SubnetId=subnet, AllocationId=address)
+        self._reach(site.account, reply["NatGateway"]["NatGatewayId"], "available")
+        return reply["NatGateway"]["NatGatewayId"]
+
+    def content(self, site, item):
+        return {
+            "subnet": item["SubnetId"],
+            "connectivity": item["ConnectivityType"],
+            "state": item["State"],
+            "public": ["PublicIp" in each for each in item["NatGatewayAddresses"]],
+        }
+
+    def everything(self, account):
+        """AWS goes on showing the deleted ones."""
+        return [each for each in super().everything(account) if each["State"] != "deleted"]
+
+    def addresses(self, account):
+        """Those that Windlass allocated."""
+        return account.client("ec2").describe_addresses(Filters=only("tag-key", OWNER))["Addresses"]
+
+    def inventory(self, account):
+        gateways = self.everything(account)
+        used = {each.get("AllocationId") for g in gateways for each in g["NatGatewayAddresses"]}
+        spare = {each["AllocationId"] for each in self.addresses(account)} - used
+        return sorted([*super().inventory(account), *spare])
+
+    def destroy(self, account, name):
+        gateway = self.id(account, name)
+        account.client("ec2").delete_nat_gateway(NatGatewayId=gateway)
+        self._reach(account, gateway, "deleted")
+
+    def _reach(self, account, gateway, state):
+        def present():
+            reply = account.client("ec2").describe_nat_gateways(NatGatewayIds=[gateway])
+            return reply["NatGateways"][0]["State"]
+
+        eventually(present, equals=state)
+
+
+INTERNET_GATEWAY, NAT_GATEWAY = InternetGateway(), NatGateway()
