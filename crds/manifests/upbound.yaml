@@ -1079,6 +1079,29 @@ spec:
                     description: Choices and facts that the kind keeps between reads, such as discovered subnets.
                     nullable: true
                     type: object
+                  operation:
+                    description: The update that the cloud is carrying out, or that last failed.
+                    nullable: true
+                    properties:
+                      change:
+                        description: The change that started it.
+                        type: string
+                      digest:
+                        description: A hash of the desired state that it was for.
+                        type: string
+                      id:
+                        description: The id that the cloud gave it.
+                        type: string
+                      startedAt:
+                        description: When it was accepted.
+                        format: date-time
+                        nullable: true
+                        type: string
+                    required:
+                    - change
+                    - digest
+                    - id
+                    type: object
                   providerConfig:
                     description: The ProviderConfig that last reached the resource.
                     type: string
@@ -1758,6 +1781,29 @@ spec:
                       type: string
                     description: Choices and facts that the kind keeps between reads, such as discovered subnets.
                     nullable: true
+                    type: object
+                  operation:
+                    description: The update that the cloud is carrying out, or that last failed.
+                    nullable: true
+                    properties:
+                      change:
+                        description: The change that started it.
+                        type: string
+                      digest:
+                        description: A hash of the desired state that it was for.
+                        type: string
+                      id:
+                        description: The id that the cloud gave it.
+                        type: string
+                      startedAt:
+                        description: When it was accepted.
+                        format: date-time
+                        nullable: true
+                        type: string
+                    required:
+                    - change
+                    - digest
+                    - id
                     type: object
                   providerConfig:
                     description: The ProviderConfig that last reached the resource.

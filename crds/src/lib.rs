@@ -8,8 +8,10 @@ pub mod config;
 pub mod dialect;
 pub mod envelope;
 pub mod manifest;
+pub mod reference;
 pub mod status;
 pub mod upbound;
 
 pub use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 pub use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
+pub use kube::CustomResourceExt;

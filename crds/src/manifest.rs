@@ -9,6 +9,7 @@ use serde::{Serialize, de::DeserializeOwned};
 use serde_json::json;
 
 use crate::CustomResourceDefinition;
+use crate::reference::Reference;
 
 /// A kind that stands for a resource in a cloud.
 pub trait Managed: CustomResourceExt {
@@ -19,11 +20,22 @@ pub trait Managed: CustomResourceExt {
     /// The kind's own columns under `-o wide`: heading and JSON path.
     const WIDE_COLUMNS: &'static [(&'static str, &'static str)];
 
+    const REFERENCES: &'static [Reference] = &[];
+
     /// The CRD to install.
     fn manifest() -> CustomResourceDefinition {
         let columns = [READY, SYNCED, EXTERNAL_NAME];
-        complete(Self::crd(), &["managed", "windlass"], &columns, Self::WIDE_COLUMNS)
+        complete(with_references(Self::crd(), Self::REFERENCES), &["managed", "windlass"], &columns, Self::WIDE_COLUMNS)
     }
+}
+
+fn with_references(crd: CustomResourceDefinition, references: &[Reference]) -> CustomResourceDefinition {
+    let mut json = json!(crd);
+    let root = &mut json["spec"]["versions"][0]["schema"]["openAPIV3Schema"];
+    for reference in references {
+        reference.add_to(&mut root["properties"]["spec"]["properties"]["forProvider"]);
+    }
+    serde_json::from_value(json).unwrap_or(crd)
 }
 
 pub(crate) const READY: (&str, &str) = ("Ready", ".status.conditions[?(@.type=='Ready')].status");
@@ -82,6 +94,7 @@ fn limit_map_keys(schema: &mut JSONSchemaProps) {
     if let Some(JSONSchemaPropsOrArray::Schema(items)) = &mut schema.items {
         limit_map_keys(items);
     }
+    schema.required.take_if(|required| required.is_empty());
     schema.properties.iter_mut().flat_map(|fields| fields.values_mut()).for_each(limit_map_keys);
 }
 

@@ -21,6 +21,35 @@ macro_rules! choices {
     )*};
 }
 
+/// Declares an AWS kind as `Object`, from the `Parameters` and `Facts` of the same module.
+macro_rules! managed {
+    ($group:literal, $kind:literal, $plural:literal, $doc:literal; columns: $columns:expr; references: $references:expr) => {
+        use crate::reference::Reference;
+
+        pub type Status = crate::status::ManagedStatus<Facts>;
+
+        impl crate::manifest::Managed for Object {
+            type Parameters = Parameters;
+            type AtProvider = Facts;
+            const WIDE_COLUMNS: &'static [(&'static str, &'static str)] = &$columns;
+            const REFERENCES: &'static [Reference] = &$references;
+        }
+
+        objects!(
+            /// The resource as it should be.
+            #[derive(kube::CustomResource)]
+            #[kube(group = $group, version = "v1beta1", kind = $kind, plural = $plural, root = "Object")]
+            #[kube(namespaced, category = "aws", status = "Status", doc = $doc)]
+            pub struct Spec {
+                #[serde(flatten)]
+                pub envelope: crate::envelope::Envelope,
+                /// The resource's settings. One that is left out is neither read nor managed.
+                pub for_provider: Parameters,
+            }
+        );
+    };
+}
+
 /// An `x-kubernetes-validations` list, from pairs of a CEL rule and its message.
 pub(crate) fn rules(rules: &[(&str, &str)]) -> Value {
     rules.iter().map(|(rule, message)| json!({"rule": rule, "message": message})).collect()
@@ -50,4 +79,8 @@ pub(crate) fn text(max_length: u32) -> Value {
 
 pub(crate) fn matching(max_length: u32, pattern: &str) -> Value {
     json!({"type": "string", "maxLength": max_length, "pattern": pattern})
+}
+
+pub(crate) fn cidr() -> Value {
+    json!({"type": "string", "maxLength": 49, "format": "cidr"})
 }

@@ -81,6 +81,19 @@ objects!(
         pub digest: Option<String>,
         /// Fields of that desired state that have never been applied.
         pub unapplied: Option<BTreeSet<String>>,
+        /// The update that the cloud is carrying out, or that last failed.
+        pub operation: Option<Operation>,
+    }
+
+    pub struct Operation {
+        /// The id that the cloud gave it.
+        pub id: String,
+        /// The change that started it.
+        pub change: String,
+        /// A hash of the desired state that it was for.
+        pub digest: String,
+        /// When it was accepted.
+        pub started_at: Option<Time>,
     }
 );
 

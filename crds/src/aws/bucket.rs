@@ -1,11 +1,15 @@
 //! An S3 bucket with its settings. Nested names follow the S3 API.
 
+use std::collections::BTreeMap;
+
 use kube::CustomResource;
 use serde_json::json;
 
+use super::common::{ARNS, BUCKET, QUEUE, ROLE};
 use super::{ARN, REGION, Tags, tag_rules};
-use crate::envelope::{Envelope, NameRef};
+use crate::envelope::Envelope;
 use crate::manifest::Managed;
+use crate::reference::Reference;
 use crate::schema::{count_set, exactly_one_of, fixed, matching, rules, text};
 use crate::status::ManagedStatus;
 
@@ -15,6 +19,13 @@ impl Managed for Bucket {
     type Parameters = BucketParameters;
     type AtProvider = BucketFacts;
     const WIDE_COLUMNS: &'static [(&'static str, &'static str)] = &[("Region", ".spec.forProvider.region")];
+    const REFERENCES: &'static [Reference] = &[
+        Reference::one("logging.targetBucket", BUCKET).late(),
+        Reference::one("replication.role", ROLE).late(),
+        Reference::one("replication.rules.destination.bucket", BUCKET).late().across_regions(),
+        Reference::one("notifications.queueConfigurations.queueArn", QUEUE).late(),
+        ARNS.late(),
+    ];
 }
 
 const DATE: &str = r"^[0-9]{4}-[0-9]{2}-[0-9]{2}$";
@@ -88,6 +99,9 @@ objects!(
         pub replication: Option<Replication>,
         /// Where S3 sends events.
         pub notifications: Option<Notifications>,
+        #[serde(default, skip_serializing)]
+        #[schemars(skip)]
+        pub arns: BTreeMap<String, String>,
     }
 
     #[schemars(extend("x-kubernetes-validations" = rules(&[(
@@ -311,21 +325,19 @@ objects!(
     }
 
     #[schemars(extend("x-kubernetes-validations" = rules(&[
-        ("!has(self.targetBucket) || !has(self.targetBucketRef)", "set either targetBucket or targetBucketRef"),
-        ("!has(self.targetPrefix) || has(self.targetBucket) || has(self.targetBucketRef)", "targetPrefix needs targetBucket or targetBucketRef"),
+        ("!has(self.targetPrefix) || has(self.targetBucket) || has(self.targetBucketRef) || has(self.targetBucketSelector)", "targetPrefix needs targetBucket or targetBucketRef"),
     ])))]
     pub struct Logging {
         /// The name of the bucket that receives the logs.
         #[schemars(length(min = 3, max = 255))]
         pub target_bucket: Option<String>,
-        /// The Bucket in this namespace that receives the logs.
-        pub target_bucket_ref: Option<NameRef>,
+
         /// What the logs' keys start with.
         #[schemars(length(max = 1024))]
         pub target_prefix: Option<String>,
     }
 
-    #[schemars(extend("x-kubernetes-validations" = rules(&[("has(self.role) || size(self.rules) == 0", "replication rules need role")])))]
+    #[schemars(extend("x-kubernetes-validations" = rules(&[("has(self.role) || has(self.roleRef) || has(self.roleSelector) || size(self.rules) == 0", "replication rules need role")])))]
     pub struct Replication {
         /// The ARN of the IAM role that S3 replicates with.
         #[schemars(length(max = 2048), pattern(ARN))]
@@ -362,13 +374,10 @@ objects!(
         pub tags: Option<Tags>,
     }
 
-    #[schemars(extend("x-kubernetes-validations" = exactly_one_of(&["bucket", "bucketRef"])))]
     pub struct Destination {
         /// The destination bucket's name or ARN.
         #[schemars(length(min = 3, max = 2048))]
-        pub bucket: Option<String>,
-        /// The destination Bucket in this namespace.
-        pub bucket_ref: Option<NameRef>,
+        pub bucket: String,
         /// The account that owns the destination bucket, and with it the copies.
         #[schemars(length(max = 12), pattern(r"^[0-9]{12}$"))]
         pub account: Option<String>,

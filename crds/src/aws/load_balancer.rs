@@ -4,12 +4,14 @@ use std::collections::BTreeMap;
 
 use kube::CustomResource;
 
+use super::common::{BUCKET, GROUP, GROUP_ID, SUBNET, SUBNET_ID, VPC};
 use super::listener::Listener;
 use super::{REGION, Tags, tag_rules};
 use crate::IntOrString;
-use crate::envelope::{Envelope, NameRef};
+use crate::envelope::Envelope;
 use crate::manifest::Managed;
-use crate::schema::{exactly_one_of, fixed, matching, rules, text};
+use crate::reference::Reference;
+use crate::schema::{fixed, matching, rules, text};
 use crate::status::ManagedStatus;
 
 pub type LoadBalancerStatus = ManagedStatus<LoadBalancerFacts>;
@@ -23,11 +25,16 @@ impl Managed for LoadBalancer {
         ("Type", ".spec.forProvider.type"),
         ("DNS-Name", ".status.atProvider.dnsName"),
     ];
+    const REFERENCES: &'static [Reference] = &[
+        Reference::one("vpcId", VPC),
+        Reference::many("subnetIds", SUBNET),
+        Reference::many("securityGroupIds", GROUP),
+        Reference::one("accessLogs.bucket", BUCKET).late(),
+    ];
 }
 
 pub(super) const NAME: &str = r"^[A-Za-z0-9]([-A-Za-z0-9]*[A-Za-z0-9])?$";
 pub(super) const PROTOCOLS: [&str; 6] = ["HTTP", "HTTPS", "TCP", "TLS", "UDP", "TCP_UDP"];
-const SUBNET_ID: &str = r"^subnet-[0-9a-z]+$";
 
 objects!(
     /// The load balancer as it should be.
@@ -45,9 +52,9 @@ objects!(
     }
 
     #[schemars(extend("x-kubernetes-validations" = rules(&[
-        ("!has(self.subnetIds) || !has(self.subnetMappings)", "set either subnetIds or subnetMappings"),
+        ("!has(self.subnetMappings) || !(has(self.subnetIds) || has(self.subnetIdRefs) || has(self.subnetIdSelector))", "set either subnetIds or subnetMappings"),
         (
-            "self.type != 'application' || ((!has(self.subnetIds) || size(self.subnetIds) >= 2) && (!has(self.subnetMappings) || size(self.subnetMappings) >= 2))",
+            "self.type != 'application' || ((!has(self.subnetIds) || size(self.subnetIds) >= 2 || has(self.subnetIdRefs) || has(self.subnetIdSelector)) && (!has(self.subnetMappings) || size(self.subnetMappings) >= 2))",
             "an application load balancer needs subnets in two zones: add one to subnetIds or subnetMappings",
         ),
         (
@@ -82,7 +89,7 @@ objects!(
         #[schemars(length(min = 1, max = 32), extend("x-kubernetes-list-type" = "map", "x-kubernetes-list-map-keys" = ["subnetId"]))]
         pub subnet_mappings: Option<Vec<SubnetMapping>>,
         /// The security groups. With none, AWS gives an application load balancer the VPC's default group.
-        #[schemars(length(max = 16), extend("items" = matching(32, r"^sg-[0-9a-z]+$")))]
+        #[schemars(length(max = 16), extend("items" = matching(32, GROUP_ID)))]
         pub security_group_ids: Option<Vec<String>>,
         /// The address families that clients may use. Default: ipv4.
         #[schemars(extend("enum" = ["ipv4", "dualstack", "dualstack-without-public-ipv4"]))]
@@ -122,13 +129,10 @@ objects!(
         pub ipv6_address: Option<String>,
     }
 
-    #[schemars(extend("x-kubernetes-validations" = exactly_one_of(&["bucket", "bucketRef"])))]
     pub struct AccessLogs {
         /// The name of the bucket that receives the logs.
         #[schemars(length(min = 3, max = 255))]
-        pub bucket: Option<String>,
-        /// The Bucket in this namespace that receives the logs.
-        pub bucket_ref: Option<NameRef>,
+        pub bucket: String,
         /// What the logs' keys start with.
         #[schemars(length(max = 1024))]
         pub prefix: Option<String>,

@@ -6,10 +6,18 @@ use serde_json::Value;
 
 use crate::schema::rules;
 
+pub mod auto_scaling_group;
 pub mod bucket;
+pub mod common;
+pub mod ec2;
+pub mod eks;
+pub mod event_rule;
+pub mod iam;
 pub mod listener;
 pub mod load_balancer;
 pub mod provider_config;
+pub mod queue;
+pub mod route53;
 
 pub type Tags = BTreeMap<String, String>;
 

@@ -4,6 +4,7 @@ mod activity;
 mod api;
 mod config;
 mod events;
+mod graph;
 mod health;
 mod interval;
 mod lease;

@@ -6,7 +6,8 @@ use std::time::Duration;
 use kube::api::{DynamicObject, ObjectMeta};
 use serde::Deserialize;
 use serde_json::Value;
-use windlass_contract::Need;
+use windlass_contract::references::{self, Which};
+use windlass_contract::{AnyKind, Naming};
 use windlass_crds::dialect::Dialect;
 use windlass_crds::envelope::{AdoptionPolicy, Envelope, annotation};
 
@@ -31,6 +32,11 @@ impl Key {
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Use {
     Object(Key),
+    /// Whichever objects of a kind a selector picks.
+    Members {
+        kind: KindId,
+        namespace: String,
+    },
     Secret {
         namespace: String,
         name: String,
@@ -40,6 +46,17 @@ pub enum Use {
         kind: String,
         name: String,
     },
+    /// The resource of the owner with this mark, for an object whose name in the cloud is not plain to see.
+    Adoption(String),
+}
+
+/// A reference, a selector or an entry in `dependsOn`.
+#[derive(Clone, Debug)]
+pub struct Tie {
+    pub kind: KindId,
+    pub which: Which,
+    /// The resource can be made before what this leads to.
+    pub late: bool,
 }
 
 /// Held as JSON, so that one malformed object cannot fail a watch.
@@ -50,6 +67,7 @@ pub struct Object {
     pub metadata: ObjectMeta,
     pub spec: Value,
     pub status: Value,
+    pub ties: Vec<Tie>,
     pub uses: BTreeSet<Use>,
 }
 
@@ -68,9 +86,23 @@ impl Object {
             metadata,
             spec: take("spec"),
             status: take("status"),
+            ties: vec![],
             uses: BTreeSet::new(),
         };
-        object.uses = object.find_uses(registry);
+        object.uses = match &registry[kind].role {
+            Role::Managed { kind, config } => {
+                let secrets = object.find_ties(registry, kind.as_ref());
+                secrets.into_iter().chain(object.find_uses(registry, kind.naming(), *config)).collect()
+            }
+            Role::Config(cloud) => {
+                let secret = cloud.config_facts(&object.spec).ok().and_then(|facts| facts.secret);
+                secret
+                    .map(|secret| Use::Secret { namespace: secret.namespace, name: secret.name })
+                    .into_iter()
+                    .collect()
+            }
+            Role::Namespace => BTreeSet::new(),
+        };
         object
     }
 
@@ -96,8 +128,26 @@ impl Object {
         self.metadata.annotations.as_ref()?.get(key).map(String::as_str).filter(|value| !value.is_empty())
     }
 
-    pub fn external_name(&self) -> &str {
+    pub fn label(&self, key: &str) -> Option<&String> {
+        self.metadata.labels.as_ref()?.get(key)
+    }
+
+    pub fn given_name(&self) -> &str {
         self.annotation(annotation::EXTERNAL_NAME).unwrap_or(&self.key.name)
+    }
+
+    /// The name in the cloud, as far as it shows without resolving anything; otherwise empty.
+    pub fn apparent_name(&self, naming: Naming) -> &str {
+        match naming {
+            Naming::Given => self.given_name(),
+            Naming::Derived => self.status["externalName"].as_str().unwrap_or_default(),
+            Naming::Assigned => self.annotation(annotation::EXTERNAL_NAME).unwrap_or_default(),
+        }
+    }
+
+    /// Empty for a global kind.
+    pub fn region(&self) -> &str {
+        self.spec["forProvider"]["region"].as_str().unwrap_or_default()
     }
 
     /// As in Crossplane, an annotation that cannot be read is ignored.
@@ -129,34 +179,36 @@ impl Object {
         (ready["status"] == "True", ready["reason"].as_str().unwrap_or_default())
     }
 
-    fn find_uses(&self, registry: &Registry) -> BTreeSet<Use> {
-        let Key { kind: id, namespace, .. } = &self.key;
-        let (kind, config) = match &registry[*id].role {
-            Role::Managed { kind, config } => (kind, *config),
-            Role::Config(cloud) => {
-                let secret = cloud.config_facts(&self.spec).ok().and_then(|facts| facts.secret);
-                return secret
-                    .map(|secret| Use::Secret { namespace: secret.namespace, name: secret.name })
-                    .into_iter()
-                    .collect();
-            }
-            Role::Namespace => return BTreeSet::new(),
+    /// Fills `ties`, and returns the Secrets that the spec refers to.
+    fn find_ties(&mut self, registry: &Registry, kind: &dyn AnyKind) -> Vec<Use> {
+        let order = self.envelope().ok().and_then(|envelope| envelope.depends_on).unwrap_or_default();
+        let mut tie = |kind: &str, which, late| {
+            self.ties.extend(registry.managed_kind(kind).map(|kind| Tie { kind, which, late }));
         };
+        order.into_iter().for_each(|on| tie(&on.kind, Which::Name(on.name), false));
+        let for_provider = references::fill(kind.references(), &self.spec["forProvider"], |ask| {
+            tie(ask.source.kind, ask.which.clone(), ask.reference.late);
+            None
+        });
+        let needs = kind.parse(&for_provider).map(|declaration| declaration.needs()).unwrap_or_default();
+        needs.into_iter().map(|need| Use::Secret { namespace: self.key.namespace.clone(), name: need.name }).collect()
+    }
+
+    fn find_uses(&self, registry: &Registry, naming: Naming, config: KindId) -> Vec<Use> {
+        let Key { kind, namespace, .. } = &self.key;
+        let tied = self.ties.iter().map(|tie| match &tie.which {
+            Which::Name(name) => Use::Object(Key::new(tie.kind, namespace, name)),
+            Which::Labels { .. } => Use::Members { kind: tie.kind, namespace: namespace.clone() },
+        });
         // The recorded ProviderConfig stays in use after an edit, since a deletion may need it.
         let configs = self.status["record"]["providerConfig"].as_str().into_iter().chain([self.config_name()]);
-        let order = self.envelope().ok().and_then(|envelope| envelope.depends_on).into_iter().flatten();
-        let needs = kind.parse(&self.spec["forProvider"]).map(|declaration| declaration.needs()).unwrap_or_default();
-        let needs =
-            needs.into_iter().chain(order.map(|on| Need::object(&on.kind, &on.name))).filter_map(|need| match need {
-                Need::Object { kind, name } => registry.reference(&kind, namespace, &name).map(Use::Object),
-                Need::Secret { name, .. } => Some(Use::Secret { namespace: namespace.clone(), name }),
-            });
-        needs
-            .chain(configs.map(|name| Use::Object(Key::new(config, "", name))))
-            .chain([
-                Use::Object(Key::new(KindId::NAMESPACE, "", namespace)),
-                Use::ExternalName { kind: registry[*id].resource.kind.clone(), name: self.external_name().into() },
-            ])
+        let claim = match self.apparent_name(naming) {
+            "" => self.annotation(annotation::ADOPT_FROM).map(|mark| Use::Adoption(mark.trim().into())),
+            name => Some(Use::ExternalName { kind: registry[*kind].resource.kind.clone(), name: name.into() }),
+        };
+        tied.chain(configs.map(|name| Use::Object(Key::new(config, "", name))))
+            .chain([Use::Object(Key::new(KindId::NAMESPACE, "", namespace))])
+            .chain(claim)
             .collect()
     }
 }

@@ -75,9 +75,8 @@ impl Registry {
         managed.map(|(id, served)| (id, served.resource.kind.as_str()))
     }
 
-    /// The managed object that a reference from `namespace` names, if the kind is known.
-    pub fn reference(&self, kind: &str, namespace: &str, name: &str) -> Option<Key> {
-        self.managed().find(|(_, known)| *known == kind).map(|(id, _)| Key::new(id, namespace, name))
+    pub fn managed_kind(&self, kind: &str) -> Option<KindId> {
+        self.managed().find(|(_, known)| *known == kind).map(|(id, _)| id)
     }
 
     /// Such as `Bucket web/site`.

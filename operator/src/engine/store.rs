@@ -1,6 +1,6 @@
 //! The cache of watched objects, with an index of who uses what. It wakes whoever a change concerns.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::Arc;
 
 use kube::api::DynamicObject;
@@ -18,7 +18,7 @@ pub struct Store {
 
 #[derive(Default)]
 struct State {
-    objects: HashMap<Key, Arc<Object>>,
+    objects: BTreeMap<Key, Arc<Object>>,
     users: HashMap<Use, BTreeSet<Key>>,
 }
 
@@ -35,6 +35,10 @@ impl Store {
         self.state.read().objects.values().filter(|object| object.key.kind == kind).cloned().collect()
     }
 
+    pub fn in_namespace(&self, kind: KindId, namespace: &str) -> Vec<Arc<Object>> {
+        self.state.read().in_namespace(kind, namespace).cloned().collect()
+    }
+
     pub fn users(&self, used: &Use) -> Vec<Arc<Object>> {
         self.state.read().users(used).cloned().collect()
     }
@@ -45,26 +49,6 @@ impl Store {
 
     pub fn wake_users(&self, used: &Use) {
         self.state.read().users(used).for_each(|user| self.wake(user));
-    }
-
-    /// The chain of references from one object to another, both included, if there is one.
-    pub fn path(&self, from: &Key, to: &Key) -> Option<Vec<Key>> {
-        let state = self.state.read();
-        let (mut open, mut seen) = (std::collections::VecDeque::from([vec![from.clone()]]), HashSet::from([from]));
-        while let Some(path) = open.pop_front() {
-            let last = path.last()?;
-            if last == to {
-                return Some(path);
-            }
-            for used in state.objects.get(last).into_iter().flat_map(|object| &object.uses) {
-                if let Use::Object(next) = used
-                    && seen.insert(next)
-                {
-                    open.push_back(path.iter().chain([next]).cloned().collect());
-                }
-            }
-        }
-        None
     }
 
     /// Takes an object from a watch. `relisted` says that it comes from a list, which is never out of date.
@@ -120,24 +104,30 @@ impl Store {
         if let Some(object) = new.or(old).filter(|_| both.is_none_or(|(old, new)| calls_for_a_pass(old, new))) {
             self.wake(object);
         }
-        if both.is_none_or(|(old, new)| self.concerns_users(old, new)) {
-            state.users(&Use::Object(key.clone())).for_each(|user| self.wake(user));
+        let began_to_go = both.is_some_and(|(old, new)| old.is_terminating() != new.is_terminating());
+        if began_to_go || both.is_none_or(|(old, new)| self.concerns_users(old, new)) {
+            let selectors = Use::Members { kind: key.kind, namespace: key.namespace.clone() };
+            state.users(&Use::Object(key.clone())).chain(state.users(&selectors)).for_each(|user| self.wake(user));
         }
         // A ProviderConfig counts its users, and an object that is being deleted waits for them.
-        let began_to_go = both.is_some_and(|(old, new)| old.is_terminating() != new.is_terminating());
         for used in old_uses.symmetric_difference(new_uses).chain(new_uses.iter().filter(|_| began_to_go)) {
-            if let Use::Object(used) = used
-                && let Some(used) = state.objects.get(used)
-                && (used.is_terminating() || matches!(self.registry[used.key.kind].role, Role::Config(_)))
-            {
-                self.wake(used);
-            }
+            let used: Vec<_> = match used {
+                Use::Object(key) => state.objects.get(key).into_iter().collect(),
+                Use::Members { kind, namespace } => state.in_namespace(*kind, namespace).collect(),
+                _ => continue,
+            };
+            let is_config = |used: &Object| matches!(self.registry[used.key.kind].role, Role::Config(_));
+            used.into_iter().filter(|used| used.is_terminating() || is_config(used)).for_each(|used| self.wake(used));
         }
     }
 
     fn concerns_users(&self, old: &Object, new: &Object) -> bool {
         match self.registry[new.key.kind].role {
-            Role::Managed { .. } => old.ready() != new.ready() || old.status["atProvider"] != new.status["atProvider"],
+            Role::Managed { .. } => {
+                old.ready() != new.ready()
+                    || old.status["atProvider"] != new.status["atProvider"]
+                    || old.metadata.labels != new.metadata.labels
+            }
             Role::Config(_) => old.spec != new.spec,
             Role::Namespace => old.metadata.labels != new.metadata.labels,
         }
@@ -155,6 +145,10 @@ impl Store {
 }
 
 impl State {
+    fn in_namespace<'a>(&'a self, kind: KindId, namespace: &'a str) -> impl Iterator<Item = &'a Arc<Object>> {
+        let from_first = self.objects.range(Key::new(kind, namespace, "")..).map(|(_, object)| object);
+        from_first.take_while(move |object| object.key.kind == kind && object.key.namespace == namespace)
+    }
     fn users(&self, used: &Use) -> impl Iterator<Item = &Arc<Object>> + use<'_> {
         self.users.get(used).into_iter().flatten().filter_map(|key| self.objects.get(key))
     }

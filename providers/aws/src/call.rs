@@ -34,7 +34,7 @@ macro_rules! pages {
             let (request, mut items, mut token) = ($request, Vec::new(), None);
             loop {
                 let page = call!($clients, $action, request.clone().$set_token(token.clone()))?;
-                items.extend(page.$items.unwrap_or_default());
+                items.extend(Option::<Vec<_>>::from(page.$items).unwrap_or_default());
                 // A repeated token would never end.
                 match page.$next_token.filter(|next| !next.is_empty() && Some(next) != token.as_ref()) {
                     Some(next) => token = Some(next),

@@ -66,6 +66,11 @@ impl Failure {
         Self { error, code, status, headers }
     }
 
+    /// A refusal that came inside a successful reply.
+    pub fn refused(error: Error, code: String) -> Self {
+        Self { code, ..error.into() }
+    }
+
     pub fn is(&self, codes: &[&str]) -> bool {
         codes.contains(&self.code.as_str())
     }
@@ -188,7 +193,7 @@ fn root_cause(error: &(dyn StdError + 'static)) -> String {
 }
 
 /// Takes out what changes from one call to the next, so that an unchanged failure is not written again.
-fn stable(message: &str) -> String {
+pub fn stable(message: &str) -> String {
     static VARYING: LazyLock<Option<Regex>> = LazyLock::new(|| {
         let patterns = [
             r"\(Service: [^)]*\)",

@@ -10,11 +10,12 @@ struct Service {
     /// behalf of another call, such as the EC2 reads behind CreateLoadBalancer.
     observe: &'static str,
     change: &'static str,
-    /// An action that is granted only towards one AWS service: action, condition key, service.
-    conditional: (&'static str, &'static str, &'static str),
+    /// The AWS services that it may hand a role to, and those whose service-linked role it may create.
+    passes_roles_to: &'static str,
+    links_roles_for: &'static str,
 }
 
-const SERVICES: [Service; 2] = [
+const SERVICES: [Service; 9] = [
     Service {
         name: "s3",
         observe: "s3:GetAccelerateConfiguration s3:GetBucketAcl s3:GetBucketRequestPayment
@@ -28,7 +29,8 @@ const SERVICES: [Service; 2] = [
             s3:PutBucketPolicy s3:PutBucketPublicAccessBlock s3:PutBucketTagging s3:PutBucketVersioning
             s3:PutBucketWebsite s3:PutEncryptionConfiguration s3:PutLifecycleConfiguration
             s3:PutReplicationConfiguration s3:TagResource",
-        conditional: ("iam:PassRole", "iam:PassedToService", "s3.amazonaws.com"),
+        passes_roles_to: "s3",
+        links_roles_for: "",
     },
     Service {
         name: "elbv2",
@@ -44,7 +46,96 @@ const SERVICES: [Service; 2] = [
             elb:ModifyTargetGroup elb:ModifyTargetGroupAttributes elb:RegisterTargets elb:RemoveListenerCertificates
             elb:RemoveTags elb:SetIpAddressType elb:SetRulePriorities elb:SetSecurityGroups elb:SetSubnets
             elb:SetWebAcl wafv2:AssociateWebACL wafv2:DisassociateWebACL",
-        conditional: ("iam:CreateServiceLinkedRole", "iam:AWSServiceName", "elasticloadbalancing.amazonaws.com"),
+        passes_roles_to: "",
+        links_roles_for: "elasticloadbalancing",
+    },
+    Service {
+        name: "ec2",
+        observe: "ec2:DescribeAddresses ec2:DescribeInternetGateways ec2:DescribeLaunchTemplateVersions
+            ec2:DescribeLaunchTemplates ec2:DescribeNatGateways ec2:DescribeNetworkInterfaces
+            ec2:DescribeRouteTables ec2:DescribeSecurityGroupRules ec2:DescribeSecurityGroups
+            ec2:DescribeSubnets ec2:DescribeVpcAttribute ec2:DescribeVpcs",
+        change: "ec2:AllocateAddress ec2:AssociateRouteTable ec2:AssociateSubnetCidrBlock ec2:AssociateVpcCidrBlock
+            ec2:AttachInternetGateway ec2:AuthorizeSecurityGroupEgress ec2:AuthorizeSecurityGroupIngress
+            ec2:CreateInternetGateway ec2:CreateLaunchTemplate ec2:CreateLaunchTemplateVersion
+            ec2:CreateNatGateway ec2:CreateRoute ec2:CreateRouteTable ec2:CreateSecurityGroup ec2:CreateSubnet
+            ec2:CreateTags ec2:CreateVpc ec2:DeleteInternetGateway ec2:DeleteLaunchTemplate ec2:DeleteNatGateway
+            ec2:DeleteRoute ec2:DeleteRouteTable ec2:DeleteSecurityGroup ec2:DeleteSubnet ec2:DeleteTags
+            ec2:DeleteVpc ec2:DetachInternetGateway ec2:DisassociateRouteTable ec2:DisassociateSubnetCidrBlock
+            ec2:DisassociateVpcCidrBlock ec2:ModifyLaunchTemplate ec2:ModifySecurityGroupRules
+            ec2:ModifySubnetAttribute ec2:ModifyVpcAttribute ec2:ReleaseAddress ec2:ReplaceRoute
+            ec2:ReplaceRouteTableAssociation ec2:RevokeSecurityGroupEgress ec2:RevokeSecurityGroupIngress",
+        passes_roles_to: "ec2",
+        links_roles_for: "",
+    },
+    Service {
+        name: "autoscaling",
+        observe: "autoscaling:DescribeAutoScalingGroups autoscaling:DescribeInstanceRefreshes",
+        change: "autoscaling:AttachLoadBalancerTargetGroups autoscaling:CreateAutoScalingGroup
+            autoscaling:CreateOrUpdateTags autoscaling:DeleteAutoScalingGroup autoscaling:DeleteTags
+            autoscaling:DetachLoadBalancerTargetGroups autoscaling:ResumeProcesses
+            autoscaling:StartInstanceRefresh autoscaling:SuspendProcesses autoscaling:UpdateAutoScalingGroup
+            ec2:CreateTags ec2:RunInstances ssm:GetParameters",
+        passes_roles_to: "ec2",
+        links_roles_for: "autoscaling spot",
+    },
+    Service {
+        name: "iam",
+        observe: "iam:GetInstanceProfile iam:GetOpenIDConnectProvider iam:GetPolicy iam:GetPolicyVersion iam:GetRole
+            iam:GetRolePolicy iam:ListAttachedRolePolicies iam:ListInstanceProfilesForRole iam:ListPolicies
+            iam:ListPolicyVersions iam:ListRolePolicies",
+        change: "iam:AddClientIDToOpenIDConnectProvider iam:AddRoleToInstanceProfile iam:AttachRolePolicy
+            iam:CreateInstanceProfile iam:CreateOpenIDConnectProvider iam:CreatePolicy iam:CreatePolicyVersion
+            iam:CreateRole iam:DeleteInstanceProfile iam:DeleteOpenIDConnectProvider iam:DeletePolicy
+            iam:DeletePolicyVersion iam:DeleteRole iam:DeleteRolePermissionsBoundary iam:DeleteRolePolicy
+            iam:DetachRolePolicy iam:PutRolePermissionsBoundary iam:PutRolePolicy
+            iam:RemoveClientIDFromOpenIDConnectProvider iam:RemoveRoleFromInstanceProfile iam:TagInstanceProfile
+            iam:TagOpenIDConnectProvider iam:TagPolicy iam:TagRole iam:UntagInstanceProfile
+            iam:UntagOpenIDConnectProvider iam:UntagPolicy iam:UntagRole iam:UpdateAssumeRolePolicy
+            iam:UpdateOpenIDConnectProviderThumbprint iam:UpdateRole",
+        passes_roles_to: "ec2",
+        links_roles_for: "",
+    },
+    Service {
+        name: "eks",
+        observe: "eks:DescribeAccessEntry eks:DescribeAddon eks:DescribeAddonVersions eks:DescribeCluster
+            eks:DescribeFargateProfile eks:DescribeNodegroup eks:DescribePodIdentityAssociation
+            eks:DescribeUpdate eks:ListAssociatedAccessPolicies eks:ListPodIdentityAssociations",
+        change: "ec2:CreateTags ec2:DescribeLaunchTemplateVersions ec2:DescribeSubnets ec2:RunInstances
+            eks:AssociateAccessPolicy eks:AssociateEncryptionConfig eks:CreateAccessEntry eks:CreateAddon
+            eks:CreateCluster eks:CreateFargateProfile eks:CreateNodegroup eks:CreatePodIdentityAssociation
+            eks:DeleteAccessEntry eks:DeleteAddon eks:DeleteCluster eks:DeleteFargateProfile eks:DeleteNodegroup
+            eks:DeletePodIdentityAssociation eks:DisassociateAccessPolicy eks:TagResource eks:UntagResource
+            eks:UpdateAccessEntry eks:UpdateAddon eks:UpdateClusterConfig eks:UpdateClusterVersion
+            eks:UpdateNodegroupConfig eks:UpdateNodegroupVersion eks:UpdatePodIdentityAssociation iam:GetRole
+            iam:ListAttachedRolePolicies kms:CreateGrant kms:DescribeKey",
+        passes_roles_to: "eks pods.eks",
+        links_roles_for: "eks eks-fargate eks-nodegroup",
+    },
+    Service {
+        name: "route53",
+        observe: "route53:GetHostedZone route53:ListHostedZonesByName route53:ListResourceRecordSets
+            route53:ListTagsForResource",
+        change: "ec2:DescribeVpcs route53:AssociateVPCWithHostedZone route53:ChangeResourceRecordSets
+            route53:ChangeTagsForResource route53:CreateHostedZone route53:DeleteHostedZone
+            route53:DisassociateVPCFromHostedZone route53:UpdateHostedZoneComment",
+        passes_roles_to: "",
+        links_roles_for: "",
+    },
+    Service {
+        name: "sqs",
+        observe: "sqs:GetQueueAttributes sqs:GetQueueUrl sqs:ListQueueTags",
+        change: "sqs:CreateQueue sqs:DeleteQueue sqs:SetQueueAttributes sqs:TagQueue sqs:UntagQueue",
+        passes_roles_to: "",
+        links_roles_for: "",
+    },
+    Service {
+        name: "events",
+        observe: "events:DescribeRule events:ListTagsForResource events:ListTargetsByRule",
+        change: "events:DeleteRule events:PutRule events:PutTargets events:RemoveTargets events:TagResource
+            events:UntagResource",
+        passes_roles_to: "events",
+        links_roles_for: "",
     },
 ];
 
@@ -63,10 +154,19 @@ pub fn document(chosen: &[String], read_only: bool) -> Value {
         };
         statements.push(allow("Observe", service.observe));
         if !read_only {
-            let (action, key, principal) = service.conditional;
-            let mut conditional = allow("Delegate", action);
-            conditional["Condition"] = json!({"StringEquals": {key: principal}});
-            statements.extend([allow("Change", service.change), conditional]);
+            statements.push(allow("Change", service.change));
+            let conditionals = [
+                ("PassRole", "iam:PassedToService", service.passes_roles_to),
+                ("CreateServiceLinkedRole", "iam:AWSServiceName", service.links_roles_for),
+            ];
+            for (action, key, principals) in conditionals.into_iter().filter(|(.., principals)| !principals.is_empty())
+            {
+                let principals =
+                    principals.split_whitespace().map(|name| format!("{name}.amazonaws.com")).collect_vec();
+                let mut conditional = allow(action, &format!("iam:{action}"));
+                conditional["Condition"] = json!({"StringEquals": {key: principals}});
+                statements.push(conditional);
+            }
         }
     }
     json!({"Version": "2012-10-17", "Statement": statements})

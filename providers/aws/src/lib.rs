@@ -3,16 +3,59 @@
 #[macro_use]
 mod call;
 
+/// The registry of the kinds that are a [`resource::Resource`]: calls a generic function for each.
+macro_rules! each_resource {
+    ($($function:ident)::+) => {
+        [
+            $($function)::+::<$crate::ec2::Vpc>(),
+            $($function)::+::<$crate::ec2::Subnet>(),
+            $($function)::+::<$crate::ec2::InternetGateway>(),
+            $($function)::+::<$crate::ec2::NatGateway>(),
+            $($function)::+::<$crate::ec2::RouteTable>(),
+            $($function)::+::<$crate::ec2::SecurityGroup>(),
+            $($function)::+::<$crate::ec2::SecurityGroupRule>(),
+            $($function)::+::<$crate::ec2::LaunchTemplate>(),
+            $($function)::+::<$crate::autoscaling::AutoScalingGroup>(),
+            $($function)::+::<$crate::iam::Role>(),
+            $($function)::+::<$crate::iam::Policy>(),
+            $($function)::+::<$crate::iam::InstanceProfile>(),
+            $($function)::+::<$crate::iam::OidcProvider>(),
+            $($function)::+::<$crate::eks::Cluster>(),
+            $($function)::+::<$crate::eks::NodeGroup>(),
+            $($function)::+::<$crate::eks::FargateProfile>(),
+            $($function)::+::<$crate::eks::Addon>(),
+            $($function)::+::<$crate::eks::AccessEntry>(),
+            $($function)::+::<$crate::eks::PodIdentityAssociation>(),
+            $($function)::+::<$crate::route53::Zone>(),
+            $($function)::+::<$crate::route53::Record>(),
+            $($function)::+::<$crate::sqs::Queue>(),
+            $($function)::+::<$crate::events::Rule>(),
+        ]
+    };
+}
+
+mod autoscaling;
+mod cidr;
 mod credentials;
 mod credentials_file;
+mod ec2;
+mod eks;
 mod elbv2;
+mod events;
 mod failure;
+mod iam;
 pub mod iam_policy;
 mod limiter;
+mod names;
 mod partition;
 mod policy;
+mod resource;
+mod route53;
 mod s3;
+mod scaling;
+mod sdk;
 mod session;
+mod sqs;
 mod tags;
 #[cfg(test)]
 mod testing;
@@ -41,7 +84,9 @@ impl Cloud for Aws {
     }
 
     fn kinds(&self) -> Vec<Arc<dyn AnyKind>> {
-        vec![erase::<s3::BucketKind>(), erase::<elbv2::LoadBalancerKind>()]
+        let mut kinds = vec![erase::<s3::BucketKind>(), erase::<elbv2::LoadBalancerKind>()];
+        kinds.extend(each_resource!(resource::kind));
+        kinds
     }
 
     fn config_facts(&self, spec: &Value) -> Result<ConfigFacts> {

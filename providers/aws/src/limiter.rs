@@ -33,7 +33,9 @@ const UNDOCUMENTED: Rate = Rate(2000.0, 2000.0);
 fn service_rate(service: &str) -> Rate {
     match service {
         "elasticloadbalancing" => Rate(40.0, 10.0),
-        "ec2" => Rate(50.0, 10.0),
+        // EC2 has a bucket like this for each filtered read. One for all keeps Windlass under every one.
+        "ec2" => Rate(100.0, 20.0),
+        "route53" => Rate(5.0, 5.0),
         _ => UNDOCUMENTED,
     }
 }

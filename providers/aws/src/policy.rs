@@ -3,9 +3,18 @@
 use std::collections::BTreeMap;
 
 use serde_json::{Map, Value, json};
+use windlass_contract::Error;
+
+/// The text to send for a declared policy: checked, and with the ARNs of `arnRefs` and its own written out.
+pub fn declared(field: &str, text: &str, own_arn: &str, arns: &BTreeMap<String, String>) -> Result<String, Error> {
+    let arns = arns.iter().map(|(name, arn)| (name.as_str(), arn.clone())).chain([("self", own_arn.into())]).collect();
+    // S3 and IAM refuse a policy that starts with white space.
+    let checked = substitute(text.trim(), &arns).and_then(|text| canonical(&text, "aws").map(|_| text));
+    checked.map_err(|problem| Error::invalid(field, problem))
+}
 
 /// Replaces each `$(name)` with its ARN. IAM's own `${...}` variables pass through.
-pub fn substitute(text: &str, arns: &BTreeMap<&str, String>) -> Result<String, String> {
+fn substitute(text: &str, arns: &BTreeMap<&str, String>) -> Result<String, String> {
     let mut parts = text.split("$(");
     let mut result = parts.next().unwrap_or_default().to_owned();
     for part in parts {
@@ -29,7 +38,7 @@ pub fn canonical(text: &str, partition: &str) -> Result<Value, String> {
     let Value::Object(mut document) = document else {
         return Err("it must be a JSON object with a Statement".into());
     };
-    let statements = document.remove("Statement").ok_or("it has no Statement. Add one, or give \"\" for no policy")?;
+    let statements = document.remove("Statement").ok_or("it has no Statement. Add one")?;
     document.insert("Statement".into(), set(statements, |statement| canonical_statement(statement, partition)));
     document.entry("Version").or_insert(json!("2008-10-17"));
     document.retain(|key, value| key != "Id" || value != "");

@@ -18,6 +18,7 @@ use windlass_crds::aws::provider_config::ProviderConfigSpec;
 use crate::credentials::{self, SESSION_NAME, variable};
 use crate::failure::Failure;
 use crate::limiter::{Limiter, Limiters};
+use crate::partition::Partition;
 
 const CONNECT_DEADLINE: Duration = Duration::from_secs(5);
 const CALL_DEADLINE: Duration = Duration::from_secs(20);
@@ -44,11 +45,36 @@ pub struct Clients {
     pub oversight: Oversight,
     config: SdkConfig,
     s3_path_style: bool,
-    ec2: OnceLock<aws_sdk_ec2::Client>,
-    elb: OnceLock<aws_sdk_elasticloadbalancingv2::Client>,
     s3: OnceLock<aws_sdk_s3::Client>,
-    sts: OnceLock<aws_sdk_sts::Client>,
-    waf: OnceLock<aws_sdk_wafv2::Client>,
+    others: Others,
+}
+
+macro_rules! clients {
+    ($($name:ident: $sdk:ident,)*) => {
+        #[derive(Default)]
+        struct Others {
+            $($name: OnceLock<$sdk::Client>,)*
+        }
+
+        impl Clients {
+            $(pub fn $name(&self) -> &$sdk::Client {
+                self.others.$name.get_or_init(|| $sdk::Client::new(&self.config))
+            })*
+        }
+    };
+}
+
+clients! {
+    autoscaling: aws_sdk_autoscaling,
+    ec2: aws_sdk_ec2,
+    eks: aws_sdk_eks,
+    elb: aws_sdk_elasticloadbalancingv2,
+    events: aws_sdk_eventbridge,
+    iam: aws_sdk_iam,
+    route53: aws_sdk_route53,
+    sqs: aws_sdk_sqs,
+    sts: aws_sdk_sts,
+    waf: aws_sdk_wafv2,
 }
 
 impl AwsSession {
@@ -93,7 +119,9 @@ impl AwsSession {
         self.s3_endpoint.clone()
     }
 
+    /// The empty region stands for the one where global services answer.
     pub fn clients(&self, region: &str) -> Arc<Clients> {
+        let region = if region.is_empty() { Partition::of(region).home_region } else { region };
         let new = || {
             let config = self.config.to_builder().region(Region::new(region.to_owned())).build();
             let limiter = self.limiters.of(self.account(), region);
@@ -121,16 +149,7 @@ impl Session for AwsSession {
 
 impl Clients {
     fn new(config: SdkConfig, s3_path_style: bool, limiter: Arc<Limiter>, oversight: Oversight) -> Self {
-        let (ec2, elb, s3, sts, waf) = Default::default();
-        Self { limiter, oversight, config, s3_path_style, ec2, elb, s3, sts, waf }
-    }
-
-    pub fn ec2(&self) -> &aws_sdk_ec2::Client {
-        self.ec2.get_or_init(|| aws_sdk_ec2::Client::new(&self.config))
-    }
-
-    pub fn elb(&self) -> &aws_sdk_elasticloadbalancingv2::Client {
-        self.elb.get_or_init(|| aws_sdk_elasticloadbalancingv2::Client::new(&self.config))
+        Self { limiter, oversight, config, s3_path_style, s3: OnceLock::new(), others: Others::default() }
     }
 
     pub fn s3(&self) -> &aws_sdk_s3::Client {
@@ -138,14 +157,6 @@ impl Clients {
             let config = aws_sdk_s3::config::Builder::from(&self.config).force_path_style(self.s3_path_style);
             aws_sdk_s3::Client::from_conf(config.build())
         })
-    }
-
-    fn sts(&self) -> &aws_sdk_sts::Client {
-        self.sts.get_or_init(|| aws_sdk_sts::Client::new(&self.config))
-    }
-
-    pub fn waf(&self) -> &aws_sdk_wafv2::Client {
-        self.waf.get_or_init(|| aws_sdk_wafv2::Client::new(&self.config))
     }
 }
 
@@ -177,7 +188,7 @@ async fn sdk_config(spec: &ProviderConfigSpec, secret: Option<&SecretValue>) -> 
 }
 
 /// Read directly, because the SDK's default chain would go on to ask the instance metadata service.
-fn sts_region() -> String {
+pub fn sts_region() -> String {
     variable("AWS_REGION").or_else(|| variable("AWS_DEFAULT_REGION")).unwrap_or_else(|| "us-east-1".into())
 }
 

@@ -3,8 +3,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use serde_json::Value;
-
 use crate::tags::TagPolicy;
 use crate::{Claimant, short_hash};
 
@@ -12,7 +10,13 @@ use crate::{Claimant, short_hash};
 pub struct Context {
     /// The resource's name in the cloud. Like `region`, it is the recorded one once there is a record.
     pub name: String,
+    /// Empty for a global kind.
     pub region: String,
+    pub account: String,
+    /// An annotation names the id that the cloud assigned, so no other resource may be taken for this one.
+    pub pinned: bool,
+    /// An idempotency token that stays the same while one create is repeated.
+    pub token: String,
     pub object_name: String,
     pub goal: Goal,
     pub claimant: Claimant,
@@ -52,46 +56,36 @@ pub struct Memory {
     pub create_sent: Option<Duration>,
     /// The current spec has been worked through, so nothing half-made can be missing from `notes`.
     pub settled: bool,
+    /// The id from the last [`crate::Outcome::Started`], until a plan has reported its end.
+    pub operation: Option<String>,
 }
 
-/// Something in the object's own namespace that its spec refers to.
+/// A key of a Secret in the object's own namespace.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Need {
-    Object { kind: String, name: String },
-    Secret { name: String, key: String },
+pub struct Need {
+    pub name: String,
+    pub key: String,
 }
 
 impl Need {
-    pub fn object(kind: &str, name: &str) -> Self {
-        Self::Object { kind: kind.into(), name: name.into() }
-    }
-
     pub fn secret(name: &str, key: &str) -> Self {
-        Self::Secret { name: name.into(), key: key.into() }
+        Self { name: name.into(), key: key.into() }
     }
 }
 
 impl std::fmt::Display for Need {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Object { kind, name } => write!(formatter, "{kind} {name}"),
-            Self::Secret { name, key } => write!(formatter, "key {key} of Secret {name}"),
-        }
+        write!(formatter, "key {} of Secret {}", self.key, self.name)
     }
 }
 
 /// The needs that could be met. The engine reports the rest; a plan leaves their fields as they are.
 #[derive(Clone, Debug, Default)]
 pub struct Resolved {
-    pub objects: BTreeMap<Need, Target>,
     pub secrets: BTreeMap<Need, SecretValue>,
 }
 
 impl Resolved {
-    pub fn object(&self, kind: &str, name: &str) -> Option<&Target> {
-        self.objects.get(&Need::object(kind, name))
-    }
-
     pub fn secret(&self, name: &str, key: &str) -> Option<&SecretValue> {
         self.secrets.get(&Need::secret(name, key))
     }
@@ -101,13 +95,6 @@ impl Resolved {
         let secrets = self.secrets.values().filter_map(SecretValue::expose_text).filter(|text| !text.is_empty());
         secrets.fold(message.to_owned(), |message, secret| message.replace(secret, "[redacted]"))
     }
-}
-
-/// What a referenced object's status says about its resource.
-#[derive(Clone, Debug, Default)]
-pub struct Target {
-    pub external_name: String,
-    pub at_provider: Value,
 }
 
 /// The value of a Secret's key. It cannot be printed by accident.

@@ -8,20 +8,24 @@ use async_trait::async_trait;
 use serde_json::Value;
 use windlass_crds::CustomResourceDefinition;
 use windlass_crds::manifest::Managed;
+use windlass_crds::reference::Reference;
 
 use crate::kind::Parameters;
-use crate::{Context, Error, Ids, Kind, Need, Outcome, Plan, Presence, Result, Session, Settling};
+use crate::{Context, Error, Ids, Kind, Naming, Need, Outcome, Plan, Presence, Result, Session, Settling};
 
 pub trait AnyKind: Send + Sync {
     fn crd(&self) -> CustomResourceDefinition;
     fn settling(&self) -> Settling;
+    fn naming(&self) -> Naming;
+    fn references(&self) -> &'static [Reference];
+    /// Takes `spec.forProvider` as [`crate::references::fill`] returns it.
     fn parse(&self, for_provider: &Value) -> Result<Box<dyn Declaration>>;
 }
 
 /// One object's `spec.forProvider`, with its kind's behaviour.
 #[async_trait]
 pub trait Declaration: Send + Sync {
-    fn region(&self) -> &str;
+    fn name(&self, given: &str) -> String;
     fn needs(&self) -> Vec<Need>;
     fn validate(&self, context: &Context) -> Result<()>;
     /// Observes, and plans from what it saw.
@@ -55,6 +59,14 @@ impl<K: Kind> AnyKind for TypedKind<K> {
         K::SETTLING
     }
 
+    fn naming(&self) -> Naming {
+        K::NAMING
+    }
+
+    fn references(&self) -> &'static [Reference] {
+        K::Api::REFERENCES
+    }
+
     fn parse(&self, for_provider: &Value) -> Result<Box<dyn Declaration>> {
         let spec = serde_path_to_error::deserialize(for_provider).map_err(|error| {
             let problem = format!("{}. Correct it, and check that the CRDs match this release", error.inner());
@@ -66,8 +78,8 @@ impl<K: Kind> AnyKind for TypedKind<K> {
 
 #[async_trait]
 impl<K: Kind> Declaration for TypedDeclaration<K> {
-    fn region(&self) -> &str {
-        K::region(&self.0)
+    fn name(&self, given: &str) -> String {
+        K::name(&self.0, given)
     }
 
     fn needs(&self) -> Vec<Need> {

@@ -22,13 +22,18 @@ pub trait Kind: Send + Sync + 'static {
     /// One change, with all that it takes to carry it out.
     type Step: Send + Sync + 'static;
 
-    const SETTLING: Settling = Settling { unseen: Duration::from_secs(30), seen: Duration::from_secs(5) };
+    const SETTLING: Settling = Settling::USUAL;
+    const NAMING: Naming = Naming::Given;
 
-    /// Empty for a global kind.
-    fn region(spec: &Parameters<Self>) -> &str;
+    /// The resource's name under [`Naming::Derived`]. `given` is what [`Naming::Given`] would use.
+    fn name(_spec: &Parameters<Self>, given: &str) -> String {
+        given.into()
+    }
 
-    /// The objects and Secrets that the spec refers to.
-    fn needs(spec: &Parameters<Self>) -> Vec<Need>;
+    /// The Secrets that the spec refers to. References to objects are filled in before a kind sees the spec.
+    fn needs(_spec: &Parameters<Self>) -> Vec<Need> {
+        vec![]
+    }
 
     /// Refuses, before any call, what the schema cannot. A deletion is never validated.
     fn validate(spec: &Parameters<Self>, context: &Context) -> Result<()>;
@@ -52,6 +57,18 @@ pub trait Kind: Send + Sync + 'static {
     async fn apply(session: &Self::Session, context: &Context, step: &Self::Step, ids: &Ids) -> Result<Outcome>;
 }
 
+/// Where a resource's name in the cloud comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Naming {
+    /// The annotation `crossplane.io/external-name`, or else the object's name.
+    Given,
+    /// [`Kind::name`] makes it from the spec.
+    Derived,
+    /// The cloud picks an id, which [`Found::id`] and [`Outcome::Made`] report. Until one is recorded or
+    /// annotated, the name is empty and the kind finds the resource by its owner tag.
+    Assigned,
+}
+
 /// How long after a create a read that says "absent" is not believed.
 #[derive(Clone, Copy, Debug)]
 pub struct Settling {
@@ -59,6 +76,13 @@ pub struct Settling {
     pub unseen: Duration,
     /// From the first that has: the next may still reach a replica that lags.
     pub seen: Duration,
+    /// How long any other write gets to show before it is sent again.
+    pub shown: Duration,
+}
+
+impl Settling {
+    pub const USUAL: Self =
+        Self { unseen: Duration::from_secs(30), seen: Duration::from_secs(5), shown: Duration::from_secs(3) };
 }
 
 #[derive(Clone, Debug)]

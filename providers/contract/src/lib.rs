@@ -14,17 +14,18 @@ mod kind;
 mod meter;
 mod ownership;
 mod plan;
+pub mod references;
 pub mod tags;
 
 pub use cloud::{Cloud, ConfigFacts, Oversight, Session};
-pub use context::{Context, Goal, Memory, Need, Resolved, SecretValue, Target};
+pub use context::{Context, Goal, Memory, Need, Resolved, SecretValue};
 pub use erased::{AnyKind, AnyStep, Declaration, Sighting, erase};
 pub use error::{Class, Error, Result};
 pub use fence::Fence;
-pub use kind::{Availability, Found, Kind, Mark, Presence, SEND_WITHIN, Settling};
+pub use kind::{Availability, Found, Kind, Mark, Naming, Presence, SEND_WITHIN, Settling};
 pub use meter::CallMeter;
 pub use ownership::{Claimant, OWNER_TAG, Owner, Verdict};
-pub use plan::{Change, Effect, Ids, Outcome, Plan, Refusal};
+pub use plan::{Change, Effect, Ids, Outcome, Plan, Progress, Refusal};
 pub use windlass_crds::status::Difference;
 
 /// The first `digits` hex digits of a hash of the parts. Stored names are made from it: never change it.

@@ -30,6 +30,11 @@ impl Owner {
         format!("{}/{}", self.installation, self.object)
     }
 
+    /// The end that this object's mark has in every installation.
+    pub fn suffix(&self) -> String {
+        format!("/{}", self.object)
+    }
+
     /// The installation that left `mark`, if it did so for an object of this kind, namespace and name.
     fn twin_installation<'a>(&self, mark: &'a str) -> Option<&'a str> {
         mark.split_once('/').filter(|(_, object)| *object == self.object).map(|(installation, _)| installation)

@@ -19,6 +19,18 @@ pub struct Plan<Step> {
     pub notes: BTreeMap<String, String>,
     /// The ids of what already exists.
     pub ids: Ids,
+    pub progress: Progress,
+}
+
+/// How the cloud's own work on the resource stands.
+#[derive(Clone, Debug, Default)]
+pub enum Progress {
+    #[default]
+    Idle,
+    /// It is creating, updating or deleting it. The error says how long that may take.
+    Busy(Error),
+    /// [`crate::Memory::operation`] has failed.
+    Failed(Error),
 }
 
 #[derive(Debug)]
@@ -32,6 +44,8 @@ pub struct Change<Step> {
     pub needs: Vec<String>,
     /// Notes to store once the change is done.
     pub notes: Vec<(String, String)>,
+    /// It has to wait while the cloud is [`Progress::Busy`].
+    pub takes_turns: bool,
     pub step: Step,
 }
 
@@ -58,6 +72,8 @@ pub enum Outcome {
     Done,
     /// Done, and later steps find this id under the change's key.
     Made(String),
+    /// Accepted as an operation with this id, which comes back as [`crate::Memory::operation`].
+    Started(String),
     /// A part is done, as the message says. The engine checks that it is still wanted, and sends it again.
     Partial(String),
     /// Under way, as the message says. The engine observes again shortly.
@@ -66,7 +82,8 @@ pub enum Outcome {
 
 impl<Step> Default for Plan<Step> {
     fn default() -> Self {
-        Self { changes: vec![], refusals: vec![], managed: BTreeSet::new(), notes: BTreeMap::new(), ids: Ids::new() }
+        let (changes, refusals, managed, notes, ids, progress) = Default::default();
+        Self { changes, refusals, managed, notes, ids, progress }
     }
 }
 
@@ -81,7 +98,8 @@ impl<Step> Plan<Step> {
     }
 
     pub fn push(&mut self, effect: Effect, key: &str, differences: Vec<Difference>, step: Step) -> &mut Change<Step> {
-        self.changes.push_mut(Change { key: key.into(), effect, differences, needs: vec![], notes: vec![], step })
+        let (needs, notes, takes_turns) = Default::default();
+        self.changes.push_mut(Change { key: key.into(), effect, differences, needs, notes, takes_turns, step })
     }
 
     /// Adds an update, unless nothing differs.
@@ -101,20 +119,17 @@ impl<Step> Plan<Step> {
     }
 
     pub(crate) fn map_steps<Other>(self, convert: impl Fn(Step) -> Other) -> Plan<Other> {
-        let changes = self.changes.into_iter().map(|Change { key, effect, differences, needs, notes, step }| Change {
-            key,
-            effect,
-            differences,
-            needs,
-            notes,
-            step: convert(step),
-        });
+        let changes =
+            self.changes.into_iter().map(|Change { key, effect, differences, needs, notes, takes_turns, step }| {
+                Change { key, effect, differences, needs, notes, takes_turns, step: convert(step) }
+            });
         Plan {
             changes: changes.collect(),
             refusals: self.refusals,
             managed: self.managed,
             notes: self.notes,
             ids: self.ids,
+            progress: self.progress,
         }
     }
 }

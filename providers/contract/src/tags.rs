@@ -17,7 +17,7 @@ pub struct TagPolicy {
 }
 
 impl TagPolicy {
-    fn spares(&self, key: &str) -> bool {
+    pub fn spares(&self, key: &str) -> bool {
         key.starts_with("windlass.dev/")
             || self.ignored.keys.iter().flatten().any(|ignored| ignored == key)
             || self.ignored.key_prefixes.iter().flatten().any(|prefix| key.starts_with(prefix))

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use serde_json::json;
-use windlass_contract::{Effect, Error, Ids, Outcome};
+use windlass_contract::{Effect, Error, Ids, Naming, Outcome};
 use windlass_crds::status::{Record, Stage};
 
 use super::ledger::Purpose;
@@ -34,11 +34,12 @@ impl Pass<'_> {
         let refused = plan.refusals.iter().map(|refusal| &refusal.field);
         let mut not_done: HashSet<&String> = link.unmet.iter().chain(refused).collect();
         let (mut ids, mut checked, mut written) = (plan.ids.clone(), false, false);
+        let operation = self.operation().cloned();
 
         for change in &plan.changes {
             let ready = rights.allow(change.effect)
                 && !change.needs.iter().any(|need| not_done.contains(need))
-                && self.obstacle(change).is_none();
+                && self.obstacle(plan, change).is_none();
             if ready && !checked {
                 self.checkpoint(link, plan, *rights).await?;
                 checked = true;
@@ -49,7 +50,8 @@ impl Pass<'_> {
                 not_done.insert(&change.key);
             }
             // After a create or a claim, the rest waits until a read shows that the resource is ours.
-            if ready && *rights != Rights::Change {
+            // So it does after the start of an operation, since the cloud takes one at a time.
+            if ready && (*rights != Rights::Change || self.operation() != operation.as_ref()) {
                 break;
             }
         }
@@ -57,8 +59,9 @@ impl Pass<'_> {
     }
 
     /// Why this change, in itself, is not to be sent now.
-    pub(super) fn obstacle(&self, change: &Change) -> Option<Problem> {
-        let held = || Some(phase(change).problem(self.memory.ledger.hold(change, Instant::now())?));
+    pub(super) fn obstacle(&self, plan: &Plan, change: &Change) -> Option<Problem> {
+        let sent_lately = || self.memory.ledger.hold(change, self.kind.settling().shown, Instant::now());
+        let held = || Some(phase(change).problem(self.held_by_operation(plan, change).or_else(sent_lately)?));
         self.failed.get(&change.key).cloned().or_else(held)
     }
 
@@ -119,7 +122,7 @@ impl Pass<'_> {
     async fn send(&mut self, link: &Link, change: &Change, rights: Rights, ids: &mut Ids) -> Result<bool, Stop> {
         let outcome = self.carry_out(link, change, ids).await?;
         let unanswered = outcome.as_ref().is_err_and(|error| error.unanswered);
-        let done = matches!(outcome, Ok(Outcome::Done | Outcome::Made(_)));
+        let done = matches!(outcome, Ok(Outcome::Done | Outcome::Made(_) | Outcome::Started(_)));
         match change.effect {
             Effect::Create if unanswered => self.memory.ledger.unanswered_create = Some(Instant::now()),
             _ if rights != Rights::Change && outcome.is_err() && !unanswered => self.forget_intent(),
@@ -144,8 +147,13 @@ impl Pass<'_> {
                 }
             }
             Ok(outcome) => {
-                if let Outcome::Made(id) = outcome {
-                    ids.insert(change.key.clone(), id);
+                match outcome {
+                    Outcome::Made(id) if change.effect == Effect::Create && self.kind.naming() == Naming::Assigned => {
+                        self.record_id(id);
+                    }
+                    Outcome::Made(id) => drop(ids.insert(change.key.clone(), id)),
+                    Outcome::Started(id) => self.record_operation(link, change, id),
+                    _ => {}
                 }
                 if let Some(record) = self.status.record.as_mut().filter(|_| !change.notes.is_empty()) {
                     record.notes.get_or_insert_default().extend(change.notes.clone());

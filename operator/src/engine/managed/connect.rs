@@ -4,9 +4,11 @@ use std::sync::Arc;
 
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::LabelSelector;
 use kube::core::{Selector, SelectorExt};
-use windlass_contract::{Claimant, ConfigFacts, Context, Error, Goal, Owner, Session};
+use windlass_contract::references::is_unresolved;
+use windlass_contract::{Claimant, ConfigFacts, Context, Declaration, Error, Goal, Naming, Owner, Session};
 use windlass_crds::config::Allow;
 use windlass_crds::envelope::{AdoptionPolicy, ManagementAction, annotation};
+use windlass_crds::status::Stage;
 
 use super::{Link, Pass, Stop};
 use crate::engine::health::{ARRIVAL, Phase};
@@ -14,39 +16,61 @@ use crate::engine::object::{Key, Object};
 use crate::engine::registry::{KindId, Role};
 
 impl Pass<'_> {
-    pub(super) async fn connect(&self, goal: Goal) -> Result<Link, Stop> {
-        self.connect_through(&self.envelope.provider_config_ref.name, goal).await
+    pub(super) async fn connect(&mut self, goal: Goal) -> Result<Link, Stop> {
+        self.connect_through(&self.envelope.provider_config_ref.name.clone(), goal).await
     }
 
-    pub(super) async fn connect_through(&self, config_name: &str, goal: Goal) -> Result<Link, Stop> {
+    pub(super) async fn connect_through(&mut self, config_name: &str, goal: Goal) -> Result<Link, Stop> {
+        let resolution = self.resolve_references(goal);
         let declaration =
-            self.kind.parse(&self.object.spec["forProvider"]).map_err(|error| Phase::Initialize.problem(error))?;
+            self.kind.parse(&resolution.for_provider).map_err(|error| Phase::Initialize.problem(error))?;
+        self.derive_name(declaration.as_ref(), goal).map_err(|error| Phase::Initialize.problem(error))?;
         let (config, facts) = self.config(config_name).map_err(|error| Phase::Connect.problem(error))?;
         self.check_allowed(config_name, &facts.allow).map_err(|error| Phase::Connect.problem(error))?;
         let session = self.engine.session(&config, &facts).await.ok_or(Stop::Superseded)?;
         let session =
             session.map_err(|error| Phase::Connect.problem(error.about(format!("ProviderConfig {config_name}"))))?;
-        self.check_identity(session.as_ref(), declaration.region(), goal)
-            .map_err(|error| Phase::Connect.problem(error))?;
+        self.check_identity(session.as_ref(), goal).map_err(|error| Phase::Connect.problem(error))?;
+
+        if self.is_pinned() {
+            self.status.record.take_if(|record| record.stage == Stage::Vanished && record.name != self.name);
+        }
 
         let context = Context {
             name: self.external_name().into(),
-            region: self.status.record.as_ref().map_or(declaration.region(), |record| &record.region).into(),
+            region: self.status.record.as_ref().map_or(self.object.region(), |record| &record.region).into(),
+            account: session.account().into(),
+            pinned: self.is_pinned(),
             object_name: self.object.key.name.clone(),
             goal,
             claimant: self.claimant(config_name, &facts.allow),
             tag_policy: facts.tags,
             ..Default::default()
         };
-        Ok(Link {
-            declaration,
-            session,
-            config,
-            context,
-            digest: String::new(),
-            unmet: Default::default(),
-            held_back: false,
-        })
+        Ok(Link { declaration, session, config, context, digest: String::new(), resolution, unmet: Default::default() })
+    }
+
+    fn derive_name(&mut self, declaration: &dyn Declaration, goal: Goal) -> Result<(), Error> {
+        if self.kind.naming() != Naming::Derived {
+            return Ok(());
+        }
+        let name = declaration.name(self.object.given_name());
+        if is_unresolved(&name) {
+            return Ok(());
+        }
+        let unused = self.object.annotation(annotation::EXTERNAL_NAME).filter(|given| !name.ends_with(given));
+        if let Some(given) = unused.filter(|_| goal == Goal::Exist) {
+            let message = format!(
+                "the spec names the resource {name}, and the annotation crossplane.io/external-name says {given}. Remove it"
+            );
+            return Err(Error::terminal("InvalidName", message));
+        }
+        self.name = name;
+        Ok(())
+    }
+
+    pub(super) fn is_pinned(&self) -> bool {
+        self.kind.naming() == Naming::Assigned && self.object.annotation(annotation::EXTERNAL_NAME).is_some()
     }
 
     pub(super) fn config(&self, name: &str) -> Result<(Arc<Object>, ConfigFacts), Error> {
@@ -95,12 +119,19 @@ impl Pass<'_> {
     }
 
     /// A deletion acts on the recorded name and region, whatever the object now says.
-    fn check_identity(&self, session: &dyn Session, region: &str, goal: Goal) -> Result<(), Error> {
+    fn check_identity(&self, session: &dyn Session, goal: Goal) -> Result<(), Error> {
         let Some(record) = &self.status.record else { return Ok(()) };
+        let annotation = "the annotation crossplane.io/external-name";
+        let (name, name_source) = match self.kind.naming() {
+            Naming::Derived => (&self.name, "the fields or the annotation that name it"),
+            // An id that stands for nothing of this object's any more binds it no longer.
+            Naming::Assigned if !self.is_pinned() || record.stage == Stage::Vanished => (&record.name, annotation),
+            _ => (&self.name, annotation),
+        };
         let parts = [
             ("account", &record.account, session.account(), "the credentials or spec.providerConfigRef"),
-            ("region", &record.region, region, "spec.forProvider.region"),
-            ("name", &record.name, self.object.external_name(), "the annotation crossplane.io/external-name"),
+            ("region", &record.region, self.object.region(), "spec.forProvider.region"),
+            ("name", &record.name, name, name_source),
         ];
         let checked = &parts[..if goal == Goal::Gone { 1 } else { parts.len() }];
         let Some((part, recorded, now, source)) = checked.iter().find(|(_, recorded, now, _)| recorded != now) else {

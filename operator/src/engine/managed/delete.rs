@@ -1,6 +1,8 @@
 //! What happens when a managed resource's object is deleted.
 
-use windlass_contract::{Error, Goal, Presence};
+use std::sync::Arc;
+
+use windlass_contract::{Error, Goal, Naming, Presence};
 use windlass_crds::envelope::{AdoptionPolicy, DeletionPolicy, ManagementAction};
 
 use super::observe::{Rights, View, adopts_from};
@@ -9,7 +11,7 @@ use super::{Link, Pass, ROUNDS, Stop};
 use crate::engine::api::Crd;
 use crate::engine::events::Event;
 use crate::engine::health::{Phase, Readiness, in_use};
-use crate::engine::object::{Object, Use};
+use crate::engine::object::Object;
 
 /// How an object parts with its resource.
 enum Parting {
@@ -27,14 +29,25 @@ impl Pass<'_> {
                 "OrphanedExternalResource",
                 format!("stopped deleting {} part of the way, because {why}", self.resource()),
             )),
-            Parting::Kept(why) if self.status.record.is_some() => {
-                Some(Event::normal("OrphanedExternalResource", format!("kept {}, because {why}", self.resource())))
-            }
+            Parting::Kept(why) if self.status.record.is_some() => Some(self.orphaned(&why)),
             Parting::Kept(_) | Parting::OwnsNothing => None,
         };
         self.engine.api.set_finalizer(&self.object, self.object.dialect.finalizer(), false).await?;
         self.engine.publish(&self.object, event).await;
         Err(Stop::Released)
+    }
+
+    fn orphaned(&self, why: &str) -> Event {
+        let kept = format!("kept {}, because {why}", self.resource());
+        match self.doomed_dependencies().join(", ") {
+            none if none.is_empty() => Event::normal("OrphanedExternalResource", kept),
+            doomed => Event::warning(
+                "OrphanedExternalResource",
+                format!(
+                    "{kept}. It uses {doomed}, whose deletionPolicy is Delete. Set that to Orphan too, or it will break"
+                ),
+            ),
+        }
     }
 
     async fn part(&mut self) -> Result<Parting, Stop> {
@@ -44,9 +57,15 @@ impl Pass<'_> {
             // Kubernetes deletes every object of a CRD that is removed, which nobody means for their data.
             Crd::Absent | Crd::BeingRemoved => return Ok(Parting::Kept("its CRD is being removed".into())),
         }
-        self.wait_for_users()?;
+        if let Err(in_use) = self.wait_for_users() {
+            self.refresh_protection().await?;
+            return Err(in_use);
+        }
         if let Some(why) = self.reason_to_keep() {
             return Ok(Parting::Kept(why));
+        }
+        if self.status.record.is_some() {
+            self.wait_for_protected()?;
         }
         match self.destroy().await {
             // With no record there was never a create or a claim, so broken credentials must not trap the object.
@@ -58,18 +77,26 @@ impl Pass<'_> {
     }
 
     fn wait_for_users(&self) -> Result<(), Stop> {
-        let (store, key) = (&self.engine.store, &self.object.key);
-        let mut users = store.users(&Use::Object(key.clone()));
+        let store = &self.engine.store;
+        let mut users = store.dependents(&self.object.key);
         // Objects that use each other, and are all being deleted, would wait for ever.
-        users.retain(|user| !(user.is_terminating() && store.path(key, &user.key).is_some()));
+        users.retain(|user| {
+            !(user.is_terminating() && store.path(&self.object, &user.key, |_| true).is_some() && !self.outlasts(user))
+        });
         if users.is_empty() {
             return Ok(());
         }
         Err(in_use(&self.engine.registry, &users, "no longer refer to it").into())
     }
 
+    /// Whether the user could not have been made without this object, and so cannot be left without it.
+    fn outlasts(&self, user: &Arc<Object>) -> bool {
+        let needs = |from, to: &Object| self.engine.store.path(from, &to.key, |tie| !tie.late).is_some();
+        needs(user, &self.object) && !needs(&self.object, user)
+    }
+
     /// None of these needs credentials.
-    fn reason_to_keep(&self) -> Option<String> {
+    pub(super) fn reason_to_keep(&self) -> Option<String> {
         if self.envelope.deletion_policy == DeletionPolicy::Orphan {
             return Some("spec.deletionPolicy is Orphan".into());
         }
@@ -115,16 +142,18 @@ impl Pass<'_> {
     }
 
     /// If the object's ProviderConfig no longer leads to the resource, the recorded one may.
-    async fn connect_for_deletion(&self) -> Result<Link, Stop> {
-        match (self.connect(Goal::Gone).await, &self.status.record) {
-            (Err(Stop::Problem(_)), Some(record))
-                if record.provider_config != self.envelope.provider_config_ref.name =>
-            {
-                self.connect_through(&record.provider_config, Goal::Gone).await
+    async fn connect_for_deletion(&mut self) -> Result<Link, Stop> {
+        let recorded = self.status.record.as_ref().map(|record| record.provider_config.clone());
+        match (self.connect(Goal::Gone).await, recorded) {
+            (Err(Stop::Problem(_)), Some(config)) if config != self.envelope.provider_config_ref.name => {
+                self.connect_through(&config, Goal::Gone).await
+            }
+            (Ok(_), None) if self.kind.naming() == Naming::Derived && self.name.is_empty() => {
+                Err(Phase::Initialize.problem(Error::terminal("InvalidName", "it never had a name")).into())
             }
             (Ok(link), None) => {
                 // A name that was never valid must not be sent to the cloud, where it could mean something else.
-                link.declaration.validate(&link.context).map_err(|error| Phase::Initialize.problem(error))?;
+                link.validate()?;
                 Ok(link)
             }
             (linked, _) => linked,

@@ -9,8 +9,7 @@ use itertools::Itertools;
 use windlass_contract::{Change, Difference, Effect, Error};
 
 const INEFFECTIVE_AFTER: u32 = 3;
-/// How long the first write gets to show; each repeat gets that much more.
-const TIME_TO_SHOW: Duration = Duration::from_secs(3);
+
 const FIRST_BACK_OFF: Duration = Duration::from_secs(300);
 const REPEAT_DELETION: Duration = Duration::from_secs(15);
 const PATIENCE: Duration = Duration::from_secs(1200);
@@ -74,8 +73,8 @@ impl Ledger {
         self.writes.push(Write { key, differences, purpose, accepted: earlier + u32::from(accepted), sent: now });
     }
 
-    /// Why a change must not be sent now, if it must not.
-    pub fn hold<Step>(&self, change: &Change<Step>, now: Instant) -> Option<Error> {
+    /// Why a change must not be sent now, if it must not. Each repeat gets `time_to_show` longer than the last.
+    pub fn hold<Step>(&self, change: &Change<Step>, time_to_show: Duration, now: Instant) -> Option<Error> {
         let write = self.writes.iter().find(|write| write.is(change) && write.accepted > 0)?;
         let (elapsed, fields) =
             (now - write.sent, change.differences.iter().map(|difference| &difference.field).join(", "));
@@ -85,7 +84,7 @@ impl Ledger {
         if change.effect == Effect::Delete {
             return (elapsed < REPEAT_DELETION).then(|| waiting("deletion of"));
         }
-        if write.accepted <= INEFFECTIVE_AFTER && elapsed < TIME_TO_SHOW * write.accepted {
+        if write.accepted <= INEFFECTIVE_AFTER && elapsed < time_to_show * write.accepted {
             return Some(waiting("change to"));
         }
         let back_off = FIRST_BACK_OFF * 2u32.pow(write.accepted.checked_sub(INEFFECTIVE_AFTER)?.min(6));
@@ -120,6 +119,8 @@ mod tests {
 
     use super::*;
 
+    const TIME_TO_SHOW: Duration = Duration::from_secs(3);
+
     fn plan(actual: &str) -> Plan<()> {
         let mut plan = Plan::default();
         plan.update("tags", diff::between("tags.team", actual, "web"), ());
@@ -132,22 +133,22 @@ mod tests {
         let mut sent = 0;
         for now in (0..300).map(|second| start + Duration::from_secs(second)) {
             assert!(ledger.confirmed(&plan).is_empty());
-            if ledger.hold(&plan.changes[0], now).is_none() {
+            if ledger.hold(&plan.changes[0], TIME_TO_SHOW, now).is_none() {
                 ledger.sent(&plan.changes[0], Purpose::Repair, true, now);
                 sent += 1;
             }
         }
-        let error = ledger.hold(&plan.changes[0], start + Duration::from_secs(300)).unwrap();
+        let error = ledger.hold(&plan.changes[0], TIME_TO_SHOW, start + Duration::from_secs(300)).unwrap();
         assert_eq!((sent, error.reason), (3, "IneffectiveWrite"));
         assert!(error.message.contains("tags.team"));
-        assert_eq!(ledger.hold(&plan.changes[0], start + Duration::from_secs(400)), None);
+        assert_eq!(ledger.hold(&plan.changes[0], TIME_TO_SHOW, start + Duration::from_secs(400)), None);
     }
 
     #[test]
     fn drift_that_returns_after_a_good_repair_is_repaired_every_time() {
         let (mut ledger, drifted, now) = (Ledger::default(), plan("ops"), Instant::now());
         for _ in 0..10 {
-            assert_eq!(ledger.hold(&drifted.changes[0], now), None);
+            assert_eq!(ledger.hold(&drifted.changes[0], TIME_TO_SHOW, now), None);
             ledger.sent(&drifted.changes[0], Purpose::Repair, true, now);
             assert_eq!(ledger.confirmed(&plan("web"))[0].differences, drifted.changes[0].differences);
         }

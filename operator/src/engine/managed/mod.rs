@@ -7,6 +7,8 @@ mod connection_secret;
 mod delete;
 mod ledger;
 mod observe;
+mod operation;
+mod protection;
 mod record;
 mod report;
 mod resolve;
@@ -42,6 +44,8 @@ struct Pass<'a> {
     /// The object as last read or written by this pass.
     object: Arc<Object>,
     envelope: Envelope,
+    /// The resource's name while there is no record; empty if it is not known.
+    name: String,
     memory: &'a mut Recollection,
     /// The status to be written.
     status: Status,
@@ -62,10 +66,9 @@ struct Link {
     context: Context,
     /// A hash of the desired state.
     digest: String,
-    /// The references and Secrets that are not there yet, as changes name them.
+    resolution: resolve::Resolution,
+    /// The Secrets that are not there yet, as changes name them.
     unmet: BTreeSet<String>,
-    /// Something that the resource must not be created without is not there yet.
-    held_back: bool,
 }
 
 /// Why a pass ended early.
@@ -94,8 +97,21 @@ pub async fn reconcile(
         }
     };
     let (envelope, events, problems, failed, repaired) = Default::default();
-    let mut pass =
-        Pass { engine, kind, object, envelope, memory, status, events, problems, failed, repaired, readiness: None };
+    let name = object.apparent_name(kind.naming()).into();
+    let mut pass = Pass {
+        engine,
+        kind,
+        object,
+        envelope,
+        name,
+        memory,
+        status,
+        events,
+        problems,
+        failed,
+        repaired,
+        readiness: None,
+    };
     let ending = pass.run().await;
     pass.report(ending).await
 }
@@ -108,8 +124,7 @@ impl Pass<'_> {
         }
         self.annotate().await?;
         let mut link = self.connect(Goal::Exist).await?;
-        self.resolve(&mut link).await;
-        link.declaration.validate(&link.context).map_err(|error| Phase::Initialize.problem(error))?;
+        self.resolve(&mut link).await?;
 
         for round in 1..=ROUNDS {
             let view = self.observe(&mut link).await?;
@@ -151,17 +166,19 @@ impl Pass<'_> {
             self.events.push(Event::normal("ReconcileRequestHandled", format!("handled the request {token}")));
             self.status.last_handled_reconcile_at = Some(token.into());
             self.memory.ledger.forgive();
+            self.forgive_operation();
         }
         Ok(())
     }
 
     /// Such as `Bucket site.example.com`.
     fn resource(&self) -> String {
-        format!("{} {}", self.engine.registry[self.object.key.kind].resource.kind, self.external_name())
+        let name = Some(self.external_name()).filter(|name| !name.is_empty()).unwrap_or(&self.object.key.name);
+        format!("{} {name}", self.engine.registry[self.object.key.kind].resource.kind)
     }
 
     fn external_name(&self) -> &str {
-        self.status.record.as_ref().map_or(self.object.external_name(), |record| &record.name)
+        self.status.record.as_ref().map_or(&self.name, |record| &record.name)
     }
 }
 

@@ -3,16 +3,15 @@
 use std::sync::Arc;
 
 use serde_json::Value;
-use windlass_contract::{Error, Found, Presence, Sighting};
+use windlass_contract::{Error, Found, Naming, Presence, Sighting, short_hash};
 use windlass_crds::envelope::ManagementAction;
 use windlass_crds::envelope::annotation::ADOPT_FROM;
 use windlass_crds::status::Stage;
 
-use super::stance::{Evidence, Stance, stance};
+use super::stance::{ANSWERED, Evidence, Stance, stance};
 use super::{Link, Pass, Plan, Stop};
 use crate::engine::health::{Phase, Readiness};
 use crate::engine::object::{Object, Use};
-use crate::engine::registry::Role;
 
 /// What one look at the cloud showed, and what may be done about it.
 pub struct View {
@@ -54,19 +53,29 @@ impl Pass<'_> {
         let plan =
             plan.map_err(|error| if rights == Rights::Create { Phase::Create } else { Phase::Update }.problem(error))?;
         self.announce_confirmed(&plan);
+        self.review_operation(link, &plan);
         Ok(View { found, plan, rights })
     }
 
     pub(super) async fn look(&mut self, link: &mut Link) -> Result<(Sighting, Stance), Stop> {
         link.context.memory = self.memory_for(link);
+        link.context.name = self.external_name().into();
+        // The name is that of the last resource, if there was one, so that its successor gets a token of its own.
+        link.context.token = short_hash(&[self.object.uid(), &link.context.name, &link.digest], 32);
         // Taken before the read: an answer is only as fresh as its question.
         let since_create = self.since_create().filter(|_| !self.memory.ledger.deleted);
-        let sighting = link
+        let mut sighting = link
             .declaration
             .look(link.session.as_ref(), &link.context)
             .await
             .map_err(|error| Phase::Observe.problem(error))?;
         self.engine.metrics.observed(&self.object.key);
+        sighting.plan.iter_mut().for_each(|plan| plan.withhold(&link.resolution.unresolved));
+        if let (Naming::Assigned, Presence::Found(Found { id: Some(id), .. })) =
+            (self.kind.naming(), &sighting.presence)
+        {
+            self.name = id.clone();
+        }
         let stance = stance(&Evidence {
             resource: &self.resource(),
             presence: &sighting.presence,
@@ -80,7 +89,7 @@ impl Pass<'_> {
 
     pub(super) fn unsettled(&self, phase: Phase) -> Stop {
         let message = format!("waiting to see whether the create of {} took effect", self.resource());
-        phase.problem(Error::waiting("Settling", self.kind.settling().unseen * 4, message)).into()
+        phase.problem(Error::waiting("Settling", self.kind.settling().unseen * (ANSWERED + 1), message)).into()
     }
 
     fn rights(&mut self, link: &Link, stance: Stance, found: Option<&Found<Value>>) -> Result<Rights, Stop> {
@@ -102,7 +111,7 @@ impl Pass<'_> {
             Stance::Foreign(error) => {
                 match error.reason {
                     _ if link.context.claimant.observer => {}
-                    "OwnedByAnother" => self.status.record = None,
+                    "OwnedByAnother" => self.stand_down(),
                     "NameTaken" => self.record_absent(),
                     _ if matches!(self.stage(), Some(Stage::Requested | Stage::Adopting)) => self.forget_intent(),
                     _ => {}
@@ -126,11 +135,8 @@ impl Pass<'_> {
     pub(super) fn rivals(&self, link: &Link) -> Vec<Arc<Object>> {
         let kind = self.engine.registry[self.object.key.kind].resource.kind.clone();
         let mut rivals = self.engine.store.users(&Use::ExternalName { kind, name: link.context.name.clone() });
-        rivals.retain(|rival| {
-            let Role::Managed { kind, .. } = &self.engine.registry[rival.key.kind].role else { return false };
-            let spec = kind.parse(&rival.spec["forProvider"]);
-            !rival.is_terminating() && spec.map_or(true, |spec| spec.region() == link.context.region)
-        });
+        rivals.extend(self.engine.store.users(&Use::Adoption(link.context.claimant.owner.mark())));
+        rivals.retain(|rival| !rival.is_terminating() && rival.region() == link.context.region);
         rivals
     }
 
@@ -146,13 +152,15 @@ impl Pass<'_> {
             let message = format!("{} does not exist. {remedy}", self.resource());
             return Err(Phase::Observe.problem(Error::terminal("NotFound", message)).into());
         }
-        let unready = self.unready_dependencies();
-        let held_back = link.held_back || !unready.is_empty();
-        self.problems.extend(unready.into_iter().map(|error| Phase::Resolve.problem(error)));
-        match self.problems.pop_if(|_| held_back) {
-            Some(problem) => Err(problem.into()),
-            None => Ok(Rights::Create),
+        if self.is_pinned() {
+            let message = format!(
+                "{} does not exist, and the cloud picks the id of a new one. \
+                 Correct the annotation crossplane.io/external-name, or remove it to create one",
+                self.resource()
+            );
+            return Err(Phase::Observe.problem(Error::terminal("NotFound", message)).into());
         }
+        self.wait_before_create(link).map(|()| Rights::Create)
     }
 }
 

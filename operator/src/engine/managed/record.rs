@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-use windlass_contract::{Memory, SEND_WITHIN};
+use windlass_contract::{Memory, Naming, SEND_WITHIN};
 use windlass_crds::status::{Loss, Record, Stage, Time};
 
 use super::{Link, Pass, Plan};
@@ -22,6 +22,7 @@ impl Pass<'_> {
             create_sent: record.create_requested_at.as_ref().map(elapsed).filter(|_| record.stage == Stage::Requested),
             settled: record.digest.as_ref() == Some(&link.digest) && record.unapplied.is_none(),
             id: record.id,
+            operation: record.operation.map(|operation| operation.id),
             // An observer puts nothing back to its default, so it does not report that as drift.
             managed: record.managed.filter(|_| !link.context.claimant.observer).unwrap_or_default(),
             notes: record.notes.unwrap_or_default(),
@@ -45,7 +46,7 @@ impl Pass<'_> {
         let record = self.status.record.clone().unwrap_or_else(|| Record {
             account: link.session.account().into(),
             region: link.context.region.clone(),
-            name: link.context.name.clone(),
+            name: self.name.clone(),
             ..Default::default()
         });
         Record { provider_config: link.config.key.name.clone(), ..record }
@@ -54,16 +55,30 @@ impl Pass<'_> {
     /// The resource is there and ours.
     pub(super) fn record_found(&mut self, link: &Link, id: Option<String>) {
         let mut record = self.record_or_new(link);
-        match self.stage() {
-            Some(Stage::Requested) => {
-                (record.stage, record.first_seen_at) = (Stage::Configuring, Some(now()));
-                self.events.push(Event::normal("CreatedExternalResource", format!("created {}", self.resource())));
-            }
-            Some(Stage::Adopting | Stage::Vanished) => record.stage = Stage::Established,
+        let created = self.stage() == Some(Stage::Requested);
+        match record.stage {
+            Stage::Requested => (record.stage, record.first_seen_at) = (Stage::Configuring, Some(now())),
+            Stage::Adopting | Stage::Vanished => record.stage = Stage::Established,
             _ => {}
         }
-        record.id = id.or(record.id);
         self.status.record = Some(record);
+        id.into_iter().for_each(|id| self.record_id(id));
+        self.events
+            .extend(created.then(|| Event::normal("CreatedExternalResource", format!("created {}", self.resource()))));
+    }
+
+    pub(super) fn record_id(&mut self, id: String) {
+        let Some(record) = &mut self.status.record else { return };
+        if self.kind.naming() == Naming::Assigned {
+            record.name = id.clone();
+        }
+        record.id = Some(id);
+    }
+
+    /// Another owner has the resource. An assigned id is kept, or the next pass would make a second one.
+    pub(super) fn stand_down(&mut self) {
+        let record = self.status.record.take().filter(|_| self.kind.naming() == Naming::Assigned);
+        self.status.record = record.map(vacated);
     }
 
     /// The resource is not there, or no longer this object's name to have.
@@ -83,10 +98,14 @@ impl Pass<'_> {
 
     /// No create or claim is outstanding. An object that has never had a resource is free to change its name again.
     pub(super) fn forget_intent(&mut self) {
-        let record = self.status.record.take().filter(|_| self.status.last_loss.is_some());
-        self.status.record =
-            record.map(|record| Record { stage: Stage::Vanished, id: None, create_requested_at: None, ..record });
+        let had_id = |record: &Record| self.kind.naming() == Naming::Assigned && !record.name.is_empty();
+        let record = self.status.record.take().filter(|record| self.status.last_loss.is_some() || had_id(record));
+        self.status.record = record.map(vacated);
     }
+}
+
+fn vacated(record: Record) -> Record {
+    Record { stage: Stage::Vanished, id: None, create_requested_at: None, operation: None, ..record }
 }
 
 /// Adds what must be stored before a plan's first write, so that a crash forgets nothing.

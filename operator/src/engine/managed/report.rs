@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 use serde_json::json;
-use windlass_contract::{Availability, Difference, Error};
+use windlass_contract::{Availability, Difference, Error, Progress};
 use windlass_crds::status::{Repair, Stage};
 
 use super::ledger::Purpose;
@@ -54,7 +54,10 @@ impl Pass<'_> {
         let drift = shown(plan.changes.iter().flat_map(|change| &change.differences).chain(refused));
         self.status.drift = Some(drift).filter(|drift| !drift.is_empty());
 
-        let complete = plan.changes.is_empty() && plan.refusals.is_empty() && link.unmet.is_empty();
+        let complete = plan.changes.is_empty()
+            && plan.refusals.is_empty()
+            && link.unmet.is_empty()
+            && link.resolution.unresolved.is_empty();
         if let Some(record) = self.status.record.as_mut().filter(|_| !link.context.claimant.observer) {
             record::settle(record, plan, &link.digest);
             if complete {
@@ -69,6 +72,7 @@ impl Pass<'_> {
             Availability::Unavailable(error) => (Readiness::Unavailable, Some(error)),
         };
         self.readiness = Some(readiness);
+        let awaited = awaited.or(if let Progress::Busy(error) = &plan.progress { Some(error) } else { None });
         self.problems.extend(awaited.map(|error| Phase::Await.problem(error.clone())));
     }
 
@@ -82,7 +86,7 @@ impl Pass<'_> {
             .extend(refusals.map(|refusal| phase(refusal.differences.is_empty()).problem(refusal.error.clone())));
 
         let due = plan.changes.iter().filter(|change| rights.allow(change.effect)).collect_vec();
-        let obstacles = due.iter().filter_map(|change| self.obstacle(change)).collect_vec();
+        let obstacles = due.iter().filter_map(|change| self.obstacle(plan, change)).collect_vec();
         self.problems.extend(obstacles);
         if let Some(change) = due.first().filter(|_| self.problems.is_empty()) {
             let message = format!("{} keeps changing in the cloud. Stop whatever else writes to it", change.key);
@@ -124,7 +128,7 @@ impl Pass<'_> {
         {
             let conditions = health.conditions(self.readiness, &before, generation);
             self.events.extend(health.event(&before));
-            self.status.external_name = Some(self.external_name().into());
+            self.status.external_name = Some(self.external_name().to_owned()).filter(|name| !name.is_empty());
             self.status.observed_generation = generation;
             self.status.reason = health.reason(&conditions);
             self.status.conditions = Some(conditions);

@@ -5,106 +5,169 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use itertools::Itertools;
-use serde_json::json;
-use windlass_contract::{Error, Need, Target, short_hash};
+use serde_json::{Value, json};
+use windlass_contract::references::{self, Ask, Which};
+use windlass_contract::{Error, Goal, short_hash};
 
-use super::{Link, Pass};
-use crate::engine::health::{ARRIVAL, Phase};
-use crate::engine::object::{Key, Object};
+use super::{Link, Pass, Stop};
+use crate::engine::health::{ARRIVAL, Phase, Readiness};
+use crate::engine::object::{Object, Tie};
 
 /// The slowest resources take most of an hour to become Ready.
 const READINESS: Duration = Duration::from_secs(3600);
 
-impl Pass<'_> {
-    pub(super) async fn resolve(&mut self, link: &mut Link) {
-        for need in link.declaration.needs().into_iter().collect::<BTreeSet<_>>() {
-            let resolved = &mut link.context.resolved;
-            let (met, in_cycle) = match &need {
-                Need::Secret { name, key } => {
-                    let value = self.engine.secrets.value(&self.object.key.namespace, name, key).await;
-                    (value.map(|value| drop(resolved.secrets.insert(need.clone(), value))), false)
-                }
-                Need::Object { kind, name } => {
-                    let (target, in_cycle) = self.target(kind, name);
-                    (target.map(|target| drop(resolved.objects.insert(need.clone(), target))), in_cycle)
-                }
-            };
-            if let Err(error) = met {
-                // Resources that refer to each other are made first and linked afterwards.
-                link.held_back |= !in_cycle;
-                link.unmet.insert(need.to_string());
-                self.problems.push(Phase::Resolve.problem(error));
-            }
+/// `spec.forProvider` with the values of its references.
+#[derive(Default)]
+pub struct Resolution {
+    pub for_provider: Value,
+    /// The paths of the fields that hold a placeholder.
+    pub unresolved: BTreeSet<&'static str>,
+    errors: Vec<Error>,
+    /// Something that the resource must not be created without is not there yet.
+    pub held_back: bool,
+    /// Something that it could not even be created without.
+    essential: bool,
+}
+
+impl Link {
+    /// A value that is not known yet is not a wrong one.
+    pub(super) fn validate(&self) -> Result<(), Stop> {
+        match self.declaration.validate(&self.context) {
+            Err(error) if !references::is_unresolved(&error.message) => Err(Phase::Initialize.problem(error).into()),
+            _ => Ok(()),
         }
-
-        let resolved = &link.context.resolved;
-        let targets = resolved.objects.values().map(|target| &target.external_name).collect_vec();
-        let secrets = resolved.secrets.values().map(|secret| secret.fingerprint(self.object.uid())).collect_vec();
-        let desired = json!([self.object.spec["forProvider"], targets, secrets, link.context.tag_policy.defaults]);
-        link.digest = short_hash(&[&desired.to_string()], 16);
-        self.memory.ledger.working_towards(&link.digest);
-    }
-
-    /// What stands in the way of a create among the objects in `dependsOn`.
-    pub(super) fn unready_dependencies(&self) -> Vec<Error> {
-        let unready = self.envelope.depends_on.iter().flatten().filter_map(|on| {
-            let object = match self.referenced(&on.kind, &on.name) {
-                Ok(object) if object.ready().0 => return None,
-                Ok(object) => object,
-                Err(error) => return Some(error.about("spec.dependsOn")),
-            };
-            Some(match self.cycle_through(&object.key) {
-                Some(cycle) => Error::terminal(
-                    "DependencyCycle",
-                    format!("spec.dependsOn makes a cycle: {cycle}. Remove one of these links"),
-                ),
-                None => not_ready(&on.kind, &on.name),
-            })
-        });
-        unready.collect()
-    }
-
-    /// A referenced resource, and whether it refers back to this one.
-    fn target(&self, kind: &str, name: &str) -> (Result<Target, Error>, bool) {
-        let object = match self.referenced(kind, name) {
-            Ok(object) => object,
-            Err(error) => return (Err(error), false),
-        };
-        let in_cycle = self.cycle_through(&object.key).is_some();
-        // Its first settings, such as a policy that lets logs in, may be what this object relies on.
-        let usable = object.status["atProvider"].is_object() && (in_cycle || object.ready().1 != "Creating");
-        let target = match object.status["externalName"].as_str() {
-            Some(external_name) if usable => {
-                Ok(Target { external_name: external_name.into(), at_provider: object.status["atProvider"].clone() })
-            }
-            _ => Err(not_ready(kind, name)),
-        };
-        (target, in_cycle)
-    }
-
-    fn referenced(&self, kind: &str, name: &str) -> Result<Arc<Object>, Error> {
-        let (registry, namespace) = (&self.engine.registry, &self.object.key.namespace);
-        let key = registry.reference(kind, namespace, name).ok_or_else(|| {
-            let known = registry.managed().map(|(_, known)| known).join(", ");
-            Error::terminal("InvalidSpec", format!("{kind} is not a kind of managed resource. Use one of {known}"))
-        })?;
-        self.engine.store.get(&key).ok_or_else(|| {
-            let message =
-                format!("{kind} {name} does not exist in namespace {namespace}. Create it, or correct the reference");
-            Error::waiting("ReferenceNotFound", ARRIVAL, message)
-        })
-    }
-
-    fn cycle_through(&self, used: &Key) -> Option<String> {
-        let back = self.engine.store.path(used, &self.object.key)?;
-        Some([&self.object.key].into_iter().chain(&back).map(|key| self.engine.registry.describe(key)).join(" -> "))
     }
 }
 
-fn not_ready(kind: &str, name: &str) -> Error {
-    Error::waiting(
-        "ReferenceNotReady",
-        READINESS,
-        format!("waiting for {kind} {name} to be Ready; its own conditions say why it is not"),
-    )
+impl Pass<'_> {
+    /// A deletion resolves nothing.
+    pub(super) fn resolve_references(&self, goal: Goal) -> Resolution {
+        let mut resolution = Resolution::default();
+        resolution.for_provider = references::fill(self.kind.references(), &self.object.spec["forProvider"], |ask| {
+            let answer = (goal == Goal::Exist).then(|| self.answer(ask))?;
+            let unmet = |(error, in_cycle): (Error, bool)| {
+                // Resources that refer to each other are made first and linked afterwards.
+                resolution.held_back |= !(in_cycle && ask.reference.late);
+                resolution.essential |= !ask.reference.late;
+                resolution.unresolved.insert(ask.reference.path);
+                resolution.errors.push(error.about(ask.field()));
+            };
+            answer.map_err(unmet).ok()
+        });
+        resolution
+    }
+
+    /// Fetches the Secrets, and reports all that is missing.
+    pub(super) async fn resolve(&mut self, link: &mut Link) -> Result<(), Stop> {
+        self.problems.extend(link.resolution.errors.drain(..).map(|error| Phase::Resolve.problem(error)));
+        for need in link.declaration.needs().into_iter().collect::<BTreeSet<_>>() {
+            match self.engine.secrets.value(&self.object.key.namespace, &need.name, &need.key).await {
+                Ok(value) => drop(link.context.resolved.secrets.insert(need, value)),
+                Err(error) => {
+                    link.resolution.held_back = true;
+                    link.unmet.insert(need.to_string());
+                    self.problems.push(Phase::Resolve.problem(error));
+                }
+            }
+        }
+
+        let secrets = link.context.resolved.secrets.values().map(|secret| secret.fingerprint(self.object.uid()));
+        let desired = json!([link.resolution.for_provider, secrets.collect_vec(), link.context.tag_policy.defaults]);
+        link.digest = short_hash(&[&desired.to_string()], 16);
+        self.memory.ledger.working_towards(&link.digest);
+
+        link.validate()?;
+        // There is nothing to look after yet, and perhaps not even a name to look for.
+        if link.resolution.essential && self.status.record.is_none() {
+            self.readiness = Some(Readiness::Unavailable);
+            self.wait_before_create(link)?;
+        }
+        Ok(())
+    }
+
+    /// Stops the pass if anything that the resource must not be created without is missing.
+    pub(super) fn wait_before_create(&mut self, link: &Link) -> Result<(), Stop> {
+        let on = self.envelope.depends_on.iter().flatten();
+        let unready = on.filter_map(|on| self.dependency(&on.kind, &on.name).err()).collect_vec();
+        let held_back = link.resolution.held_back || !unready.is_empty();
+        self.problems.extend(unready.into_iter().map(|error| Phase::Resolve.problem(error.about("spec.dependsOn"))));
+        match held_back && !self.problems.is_empty() {
+            true => Err(self.problems.remove(0).into()),
+            false => Ok(()),
+        }
+    }
+
+    fn dependency(&self, kind: &str, name: &str) -> Result<(), Error> {
+        for object in self.referenced(kind, &Which::Name(name.into()))?.iter().filter(|object| !object.ready().0) {
+            self.refuse_cycle(object, |_| true)?;
+            Err(self.not_ready(object))?;
+        }
+        Ok(())
+    }
+
+    /// A value from each object. With an error comes whether an object refers back to this one.
+    fn answer(&self, ask: &Ask) -> Result<Vec<Value>, (Error, bool)> {
+        let objects = self.referenced(ask.source.kind, &ask.which).map_err(|error| (error, false))?;
+        let value = |object: &Arc<Object>| {
+            self.refuse_other_region(ask, object).map_err(|error| (error, false))?;
+            let in_cycle = || self.engine.store.path(object, &self.object.key, |_| true).is_some();
+            let (ready, why_not) = object.ready();
+            // Its first settings, such as a policy that lets logs in, may be what this object relies on.
+            let usable = ready || (self.status.record.is_some() && why_not != "Creating") || in_cycle();
+            if let Some(value) = ask.value(&object.status).filter(|_| usable && object.status["atProvider"].is_object())
+            {
+                return Ok(value);
+            }
+            let hopeless = self.refuse_cycle(object, |tie| !tie.late).err().filter(|_| !ask.reference.late);
+            Err((hopeless.unwrap_or_else(|| self.not_ready(object)), in_cycle()))
+        };
+        objects.iter().map(value).collect()
+    }
+
+    fn referenced(&self, kind: &str, which: &Which) -> Result<Vec<Arc<Object>>, Error> {
+        let (registry, namespace) = (&self.engine.registry, &self.object.key.namespace);
+        let id = registry.managed_kind(kind).ok_or_else(|| {
+            let known = registry.managed().map(|(_, known)| known).join(", ");
+            Error::terminal("InvalidSpec", format!("{kind} is not a kind of managed resource. Use one of {known}"))
+        })?;
+        let found = self.engine.store.tied(&self.object, &Tie { kind: id, which: which.clone(), late: false });
+        let message = match which {
+            Which::Name(name) if found.is_empty() => {
+                format!("{kind} {name} does not exist in namespace {namespace}. Create it, or correct the reference")
+            }
+            Which::Labels { labels, count } if found.len() != *count => {
+                let labels = labels.iter().map(|(key, value)| format!("{key}={value}")).join(",");
+                let names = found.iter().take(count + 1).map(|object| &object.key.name).join(", ");
+                format!(
+                    "count is {count}, but {} of kind {kind} in namespace {namespace} match {labels} [{names}]. \
+                     Correct the labels or the count",
+                    found.len()
+                )
+            }
+            _ => return Ok(found),
+        };
+        Err(Error::waiting("ReferenceNotFound", ARRIVAL, message))
+    }
+
+    fn refuse_other_region(&self, ask: &Ask, used: &Object) -> Result<(), Error> {
+        let (here, there) = (self.object.region(), used.region());
+        if ask.reference.crosses_regions || here.is_empty() || there.is_empty() || here == there {
+            return Ok(());
+        }
+        let used = self.engine.registry.describe(&used.key);
+        Err(Error::terminal("InvalidSpec", format!("{used} is in {there}. Refer to one in {here}")))
+    }
+
+    fn refuse_cycle(&self, used: &Arc<Object>, follow: impl Fn(&Tie) -> bool) -> Result<(), Error> {
+        let Some(back) = self.engine.store.path(used, &self.object.key, follow) else { return Ok(()) };
+        let cycle =
+            [&self.object.key].into_iter().chain(&back).map(|key| self.engine.registry.describe(key)).join(" -> ");
+        Err(Error::terminal("DependencyCycle", format!("this makes a cycle: {cycle}. Remove one of these links")))
+    }
+
+    fn not_ready(&self, used: &Object) -> Error {
+        let (kind, name) = (&self.engine.registry[used.key.kind].resource.kind, &used.key.name);
+        let message = format!("waiting for {kind} {name} to be Ready; its own conditions say why it is not");
+        Error::waiting("ReferenceNotReady", READINESS, message)
+    }
 }

@@ -5,6 +5,9 @@ use std::time::Duration;
 use windlass_contract::{Claimant, Error, Mark, Presence, Settling, Verdict};
 use windlass_crds::status::{Record, Stage};
 
+/// A create that was answered with an id did happen, so its result is awaited this many times as long.
+pub const ANSWERED: u32 = 5;
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Stance {
     /// There is no such resource, and that can be believed.
@@ -32,7 +35,8 @@ pub fn stance<AtProvider>(evidence: &Evidence<AtProvider>) -> Stance {
     let Evidence { resource, presence, claimant, record, since_create, settling } = evidence;
     let stage = record.map(|record| record.stage);
     let within = |limit| since_create.is_some_and(|elapsed| elapsed < limit);
-    let awaited = stage == Some(Stage::Requested) && within(settling.unseen);
+    let answered = record.is_some_and(|record| record.id.is_some());
+    let awaited = stage == Some(Stage::Requested) && within(settling.unseen * if answered { ANSWERED } else { 1 });
     let fresh = matches!(stage, Some(Stage::Configuring | Stage::Established)) && within(settling.seen);
 
     let found = match presence {
@@ -81,7 +85,7 @@ mod tests {
             claimant: &Claimant { owner: Owner::new("here", "Bucket", "web", "site"), ..Default::default() },
             record: record.as_ref(),
             since_create: Some(Duration::from_secs(seconds_since_create)),
-            settling: Settling { unseen: Duration::from_secs(30), seen: Duration::from_secs(5) },
+            settling: Settling::USUAL,
         });
         match stance {
             Stance::Foreign(error) => error.reason.into(),
@@ -94,6 +98,8 @@ mod tests {
         assert_eq!(judged(Presence::Absent, None, 0), "Absent");
         assert_eq!(judged(Presence::Absent, Some((Stage::Requested, None)), 29), "Unsettled");
         assert_eq!(judged(Presence::Absent, Some((Stage::Requested, None)), 30), "Absent");
+        assert_eq!(judged(Presence::Absent, Some((Stage::Requested, Some("vpc-1"))), 149), "Unsettled");
+        assert_eq!(judged(Presence::Absent, Some((Stage::Requested, Some("vpc-1"))), 150), "Absent");
         assert_eq!(judged(Presence::Absent, Some((Stage::Established, None)), 4), "Unsettled");
         assert_eq!(judged(Presence::Absent, Some((Stage::Established, None)), 5), "Absent");
     }

@@ -13,13 +13,10 @@ use windlass_crds::aws::load_balancer::{HealthCheck, SubnetMapping};
 
 use super::model::{Address, Balancer, Group, Listener, Rule, Shape, Transport};
 use super::routing::{Handling, TRANSFORMS};
-
-fn text(value: impl AsRef<str>) -> String {
-    value.as_ref().to_owned()
-}
+use crate::sdk::word;
 
 fn required(value: Option<impl AsRef<str>>) -> String {
-    value.map(text).unwrap_or_default()
+    value.map(word).unwrap_or_default()
 }
 
 pub fn pairs<T>(
@@ -32,7 +29,7 @@ pub fn pairs<T>(
 pub fn balancer(balancer: sdk::LoadBalancer) -> Balancer {
     let subnets = balancer.availability_zones.into_iter().flatten().map(|zone| {
         let any = |read: fn(&sdk::LoadBalancerAddress) -> Option<&str>| {
-            zone.load_balancer_addresses().iter().find_map(read).map(text)
+            zone.load_balancer_addresses().iter().find_map(read).map(word)
         };
         SubnetMapping {
             subnet_id: required(zone.subnet_id()),
@@ -52,7 +49,7 @@ pub fn balancer(balancer: sdk::LoadBalancer) -> Balancer {
         scheme: required(balancer.scheme),
         subnets: subnets.sorted_by(|a, b| a.subnet_id.cmp(&b.subnet_id)).collect(),
         security_groups: balancer.security_groups.into_iter().flatten().collect(),
-        ip_address_type: balancer.ip_address_type.map_or("ipv4".into(), text),
+        ip_address_type: balancer.ip_address_type.map_or("ipv4".into(), word),
         ..Default::default()
     }
 }
@@ -67,11 +64,11 @@ pub fn group(group: sdk::TargetGroup) -> Group {
             protocol,
             port: group.port.unwrap_or_default(),
             target_type: required(group.target_type),
-            ip_address_type: group.ip_address_type.map_or("ipv4".into(), text),
+            ip_address_type: group.ip_address_type.map_or("ipv4".into(), word),
             vpc_id: required(group.vpc_id),
         },
         health_check: HealthCheck {
-            protocol: group.health_check_protocol.map(text),
+            protocol: group.health_check_protocol.map(word),
             port: group.health_check_port.map(IntOrString::String),
             path: group.health_check_path,
             interval_seconds: group.health_check_interval_seconds,
@@ -221,7 +218,7 @@ fn authenticate(action: sdk::Action) -> Authenticate {
                 scope: $config.scope,
                 session_cookie_name: $config.session_cookie_name,
                 session_timeout: $config.session_timeout,
-                on_unauthenticated_request: $config.on_unauthenticated_request.map(text),
+                on_unauthenticated_request: $config.on_unauthenticated_request.map(word),
                 authentication_request_extra_params: $config
                     .authentication_request_extra_params
                     .map(|params: HashMap<_, _>| params.into_iter().collect()),

@@ -37,16 +37,10 @@ impl Kind for LoadBalancerKind {
     type Observed = Observed;
     type Step = Step;
 
-    fn region(spec: &Spec) -> &str {
-        &spec.region
-    }
-
     fn needs(spec: &Spec) -> Vec<Need> {
-        let logs = spec.access_logs.iter().filter_map(|logs| logs.bucket_ref.as_ref());
         let handlings = spec.listeners.iter().flatten().flat_map(routing::handlings);
         let secrets = handlings.filter_map(|handling| Some(handling.authenticate?.oidc?.client_secret_ref));
-        let logs = logs.map(|bucket| Need::object(crate::s3::KIND, &bucket.name));
-        logs.chain(secrets.map(|secret| Need::secret(&secret.name, &secret.key))).collect()
+        secrets.map(|secret| Need::secret(&secret.name, &secret.key)).collect()
     }
 
     fn validate(spec: &Spec, context: &Context) -> Result<()> {

@@ -17,13 +17,7 @@ const MAX_NAME: usize = 32;
 const MAX_MATCH_VALUES: usize = 5;
 
 pub fn validate(spec: &Spec, context: &Context) -> Result<()> {
-    if let Some(problem) = name_problem(&context.name) {
-        let remedy = "Rename the object, or give another name in the annotation crossplane.io/external-name";
-        return Err(Error::terminal(
-            "InvalidName",
-            format!("the load balancer name {:?} {problem}. {remedy}", context.name),
-        ));
-    }
+    crate::names::refuse("load balancer name", &context.name, name_problem(&context.name))?;
     crate::tags::validate(context, spec.tags.as_ref())?;
 
     let sets_logs = |key: &&String| ACCESS_LOGS.contains(&key.as_str());

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use serde_json::Value;
-use windlass_contract::{Context, Error, Result};
+use windlass_contract::{Context, Result};
 use windlass_crds::aws::bucket::*;
 
 use crate::partition::Partition;
@@ -20,15 +20,12 @@ fn set(items: Vec<String>) -> Vec<String> {
 }
 
 /// The text to send and its meaning, or `None` for no policy.
-pub fn declared_policy(text: &str, context: &Context) -> Result<Option<(String, Value)>> {
+pub fn declared_policy(text: &str, spec: &BucketParameters, context: &Context) -> Result<Option<(String, Value)>> {
     if text.trim().is_empty() {
         return Ok(None);
     }
-    let invalid = |problem| Error::invalid("policy", problem);
-    let arns = BTreeMap::from([("self", super::arn(context, &context.name))]);
-    // S3 refuses a policy that starts with white space.
-    let text = policy::substitute(text.trim(), &arns).map_err(invalid)?;
-    let meaning = policy::canonical(&text, Partition::of(&context.region).id).map_err(invalid)?;
+    let text = policy::declared("policy", text, &super::arn(context, &context.name), &spec.arns)?;
+    let meaning = observed_policy(&text, context);
     Ok(Some((text, meaning)))
 }
 
@@ -89,15 +86,11 @@ pub fn replication_priorities(rules: &[ReplicationRule]) -> impl Iterator<Item =
     rules.iter().zip((0..rules.len() as i32).rev()).map(|(rule, from_end)| rule.priority.unwrap_or(from_end))
 }
 
-/// `None` while a referenced bucket is not there yet.
-pub fn replication(replication: &Replication, context: &Context) -> Option<Replication> {
+pub fn replication(replication: &Replication, context: &Context) -> Replication {
     let rules = replication.rules.iter().zip(replication_priorities(&replication.rules)).map(|(rule, priority)| {
         let ReplicationRule { id, status, filter, delete_marker_replication, destination, .. } = rule.clone();
-        let bucket = match &destination.bucket_ref {
-            Some(reference) => context.resolved.object(super::KIND, &reference.name)?.external_name.clone(),
-            None => destination.bucket.unwrap_or_default(),
-        };
-        Some(ReplicationRule {
+        let bucket = &destination.bucket;
+        ReplicationRule {
             id,
             status: status.or(Some("Enabled".into())),
             priority: Some(priority),
@@ -107,16 +100,15 @@ pub fn replication(replication: &Replication, context: &Context) -> Option<Repli
             })),
             delete_marker_replication: unless_empty(delete_marker_replication),
             destination: Destination {
-                bucket: Some(if bucket.starts_with("arn:") { bucket } else { super::arn(context, &bucket) }),
-                bucket_ref: None,
+                bucket: if bucket.starts_with("arn:") { bucket.clone() } else { super::arn(context, bucket) },
                 replication_time: unless_empty(destination.replication_time),
                 ..destination
             },
-        })
+        }
     });
-    let mut rules: Vec<_> = rules.collect::<Option<_>>()?;
+    let mut rules: Vec<_> = rules.collect();
     rules.sort_by(|a, b| a.id.cmp(&b.id));
-    Some(Replication { role: replication.role.clone().filter(|_| !rules.is_empty()), rules })
+    Replication { role: replication.role.clone().filter(|_| !rules.is_empty()), rules }
 }
 
 pub trait Notification: Clone + serde::Serialize {

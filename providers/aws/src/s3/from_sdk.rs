@@ -8,12 +8,10 @@ use aws_smithy_types::DateTime;
 use windlass_crds::aws::Tags;
 use windlass_crds::aws::bucket::*;
 
+use crate::sdk::word;
+
 pub fn tags(tags: impl IntoIterator<Item = sdk::Tag>) -> Tags {
     tags.into_iter().map(|tag| (tag.key, tag.value)).collect()
-}
-
-fn text(value: impl AsRef<str>) -> String {
-    value.as_ref().to_owned()
 }
 
 fn list<Sdk, Api>(items: Option<Vec<Sdk>>, convert: impl Fn(Sdk) -> Api) -> Option<Vec<Api>> {
@@ -27,7 +25,7 @@ fn day(date: DateTime) -> String {
 pub fn object_lock(configuration: sdk::ObjectLockConfiguration) -> Option<Retention> {
     configuration.object_lock_enabled?;
     let retention = configuration.rule.and_then(|rule| rule.default_retention).map(|retention| Retention {
-        mode: retention.mode.map(text),
+        mode: retention.mode.map(word),
         days: retention.days.filter(|days| *days > 0),
         years: retention.years.filter(|years| *years > 0),
     });
@@ -41,7 +39,7 @@ pub fn encryption(
         return (None, None);
     };
     let encryption = rule.apply_server_side_encryption_by_default.map(|default| Encryption {
-        sse_algorithm: text(default.sse_algorithm),
+        sse_algorithm: word(default.sse_algorithm),
         kms_key_id: default.kms_master_key_id.filter(|key| !key.is_empty()),
         bucket_key_enabled: Some(rule.bucket_key_enabled.unwrap_or(false)),
     });
@@ -71,12 +69,12 @@ pub fn lifecycle_rule(rule: sdk::LifecycleRule) -> LifecycleRule {
     let bare_prefix = LifecycleFilter { prefix: rule.prefix, ..Default::default() };
     LifecycleRule {
         id: rule.id.unwrap_or_default(),
-        status: Some(text(rule.status)),
+        status: Some(word(rule.status)),
         filter: Some(rule.filter.map_or(bare_prefix, lifecycle_filter)),
         transitions: list(rule.transitions, |transition| Transition {
             days: transition.days,
             date: transition.date.map(day),
-            storage_class: transition.storage_class.map(text).unwrap_or_default(),
+            storage_class: transition.storage_class.map(word).unwrap_or_default(),
         }),
         expiration: rule.expiration.map(|expiration| Expiration {
             days: expiration.days,
@@ -86,7 +84,7 @@ pub fn lifecycle_rule(rule: sdk::LifecycleRule) -> LifecycleRule {
         noncurrent_version_transitions: list(rule.noncurrent_version_transitions, |transition| NoncurrentTransition {
             noncurrent_days: transition.noncurrent_days.unwrap_or_default(),
             newer_noncurrent_versions: transition.newer_noncurrent_versions,
-            storage_class: transition.storage_class.map(text).unwrap_or_default(),
+            storage_class: transition.storage_class.map(word).unwrap_or_default(),
         }),
         noncurrent_version_expiration: rule.noncurrent_version_expiration.map(|expiration| NoncurrentExpiration {
             noncurrent_days: expiration.noncurrent_days.unwrap_or_default(),
@@ -134,7 +132,7 @@ pub fn website(reply: GetBucketWebsiteOutput) -> Website {
         error_document: reply.error_document.map(|error| error.key),
         redirect_all_requests_to: reply
             .redirect_all_requests_to
-            .map(|to| RedirectAll { host_name: to.host_name, protocol: to.protocol.map(text) }),
+            .map(|to| RedirectAll { host_name: to.host_name, protocol: to.protocol.map(word) }),
         routing_rules: list(reply.routing_rules, |rule| RoutingRule {
             condition: rule.condition.map(|condition| RoutingCondition {
                 key_prefix_equals: condition.key_prefix_equals,
@@ -142,7 +140,7 @@ pub fn website(reply: GetBucketWebsiteOutput) -> Website {
             }),
             redirect: rule.redirect.map_or_else(RoutingRedirect::default, |redirect| RoutingRedirect {
                 host_name: redirect.host_name,
-                protocol: redirect.protocol.map(text),
+                protocol: redirect.protocol.map(word),
                 http_redirect_code: number(redirect.http_redirect_code),
                 replace_key_prefix_with: redirect.replace_key_prefix_with,
                 replace_key_with: redirect.replace_key_with,
@@ -171,16 +169,15 @@ fn replication_rule(rule: sdk::ReplicationRule) -> ReplicationRule {
         kms_objects.is_some_and(|objects| objects.status == sdk::SseKmsEncryptedObjectsStatus::Enabled);
     ReplicationRule {
         id: rule.id.unwrap_or_default(),
-        status: Some(text(rule.status)),
+        status: Some(word(rule.status)),
         priority: Some(rule.priority.unwrap_or_default()),
         filter: Some(filter),
         delete_marker_replication: Some(delete_markers == Some(sdk::DeleteMarkerReplicationStatus::Enabled)),
         // The account and the key each take effect only together with a second element.
         destination: rule.destination.map_or_else(Destination::default, |to| Destination {
-            bucket: Some(to.bucket),
-            bucket_ref: None,
+            bucket: to.bucket,
             account: to.access_control_translation.and(to.account),
-            storage_class: to.storage_class.map(text),
+            storage_class: to.storage_class.map(word),
             replica_kms_key_id: to
                 .encryption_configuration
                 .and_then(|key| key.replica_kms_key_id)
@@ -221,5 +218,5 @@ fn trigger(
         rules.iter().find(named)?.value.clone()
     };
     let filter = KeyFilter { prefix: value("prefix"), suffix: value("suffix") };
-    Trigger { id, events: events.into_iter().map(text).collect(), filter: Some(filter) }
+    Trigger { id, events: events.into_iter().map(word).collect(), filter: Some(filter) }
 }

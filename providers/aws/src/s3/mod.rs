@@ -9,15 +9,13 @@ mod to_sdk;
 mod validate;
 
 use async_trait::async_trait;
-use windlass_contract::{Availability, Context, Found, Ids, Kind, Need, Outcome, Plan, Presence, Result};
+use windlass_contract::{Availability, Context, Found, Ids, Kind, Outcome, Plan, Presence, Result};
 use windlass_crds::aws::bucket::{Bucket, BucketFacts, BucketParameters};
 
 use crate::partition::Partition;
 use crate::session::AwsSession;
 use observe::Observed;
 use plan::Step;
-
-pub const KIND: &str = "Bucket";
 
 pub struct BucketKind;
 
@@ -27,17 +25,6 @@ impl Kind for BucketKind {
     type Session = AwsSession;
     type Observed = Observed;
     type Step = Step;
-
-    fn region(spec: &BucketParameters) -> &str {
-        &spec.region
-    }
-
-    fn needs(spec: &BucketParameters) -> Vec<Need> {
-        let logs = spec.logging.iter().filter_map(|logging| logging.target_bucket_ref.as_ref());
-        let rules = spec.replication.iter().flat_map(|replication| &replication.rules);
-        let replicas = rules.filter_map(|rule| rule.destination.bucket_ref.as_ref());
-        logs.chain(replicas).map(|bucket| Need::object(KIND, &bucket.name)).collect()
-    }
 
     fn validate(spec: &BucketParameters, context: &Context) -> Result<()> {
         validate::validate(spec, context)

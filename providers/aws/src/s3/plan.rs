@@ -193,7 +193,7 @@ impl<'a> Planner<'a> {
         let Some((actual, wanted)) = self.both("policy", &self.settings.policy, &self.spec.policy) else {
             return Ok(None);
         };
-        let (text, desired) = canonical::declared_policy(&wanted, self.context)?.unzip();
+        let (text, desired) = canonical::declared_policy(&wanted, self.spec, self.context)?.unzip();
         let actual = actual.as_ref().map(|text| canonical::observed_policy(text, self.context));
         let [actual, desired] = [actual, desired].map(|policy| policy.map(|policy| policy.to_string()));
         Ok((actual != desired).then(|| (diff::between("policy", &actual, &desired), Step::Policy(text))))
@@ -300,14 +300,7 @@ impl<'a> Planner<'a> {
         };
         let actual_prefix = actual.as_ref().map(|logging| logging.target_prefix.clone());
         let prefix = self.plan.wanted(self.context, "logging.targetPrefix", wanted.target_prefix, String::new());
-        let target = match &wanted.target_bucket_ref {
-            Some(reference) => match self.context.resolved.object(super::KIND, &reference.name) {
-                Some(target) => Some(target.external_name.clone()),
-                None => return Ok(()),
-            },
-            None => wanted.target_bucket,
-        };
-        let desired = target.map(|target| {
+        let desired = wanted.target_bucket.map(|target| {
             LoggingEnabled::builder()
                 .target_bucket(target)
                 .target_prefix(prefix.or(actual_prefix).unwrap_or_default())
@@ -330,8 +323,7 @@ impl<'a> Planner<'a> {
     fn replication(&mut self) -> Option<()> {
         let field = "replication";
         let (actual, wanted) = self.both(field, &self.settings.replication, &self.spec.replication)?;
-        let [actual, desired] =
-            [canonical::replication(actual, self.context)?, canonical::replication(&wanted, self.context)?];
+        let [actual, desired] = [actual, &wanted].map(|replication| canonical::replication(replication, self.context));
         let by_id = |replication: &Replication| {
             let rules: serde_json::Map<_, _> =
                 replication.rules.iter().map(|rule| (rule.id.clone(), json!(rule))).collect();

@@ -1,6 +1,5 @@
 //! API types, as S3's requests.
 
-use aws_sdk_s3::error::BuildError;
 use aws_sdk_s3::types as sdk;
 use aws_smithy_types::DateTime;
 use aws_smithy_types::date_time::Format;
@@ -12,13 +11,8 @@ use windlass_crds::aws::bucket::*;
 const REPLICATION_MINUTES: i32 = 15;
 
 /// The SDK's builders fail only on a missing field, and every one is set here.
-pub fn built<T>(result: Result<T, BuildError>) -> Result<T> {
-    result.map_err(|error| Error::terminal("InternalError", format!("{error}; report it as a bug")))
-}
-
-fn choice<'a, T: From<&'a str>>(value: &'a Option<String>) -> Option<T> {
-    value.as_deref().map(T::from)
-}
+pub use crate::sdk::built;
+use crate::sdk::choice;
 
 fn list<Api, Sdk>(items: &Option<Vec<Api>>, convert: impl Fn(&Api) -> Result<Sdk>) -> Result<Option<Vec<Sdk>>> {
     items.as_ref().filter(|items| !items.is_empty()).map(|items| items.iter().map(convert).collect()).transpose()
@@ -217,8 +211,7 @@ fn replication_rule(rule: &ReplicationRule) -> Result<sdk::ReplicationRule> {
 }
 
 fn destination(to: &Destination) -> Result<sdk::Destination> {
-    let mut builder =
-        sdk::Destination::builder().set_bucket(to.bucket.clone()).set_storage_class(choice(&to.storage_class));
+    let mut builder = sdk::Destination::builder().bucket(&to.bucket).set_storage_class(choice(&to.storage_class));
     if let Some(account) = &to.account {
         let translation = sdk::AccessControlTranslation::builder().owner(sdk::OwnerOverride::Destination);
         builder = builder.account(account).access_control_translation(built(translation.build())?);

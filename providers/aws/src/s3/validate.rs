@@ -6,22 +6,17 @@ use itertools::Itertools;
 use windlass_contract::{Context, Error, Result};
 use windlass_crds::aws::bucket::BucketParameters;
 
-use super::{RENAME, canonical, to_sdk};
+use super::{canonical, to_sdk};
 
 const RESERVED_PREFIXES: [&str; 3] = ["xn--", "sthree-", "amzn-s3-demo-"];
 /// These name access points and other sorts of bucket, so a call would reach something else.
 const RESERVED_SUFFIXES: [&str; 5] = ["-s3alias", "--ol-s3", ".mrap", "--x-s3", "--table-s3"];
 
 pub fn validate(spec: &BucketParameters, context: &Context) -> Result<()> {
-    if let Some(problem) = name_problem(&context.name) {
-        return Err(Error::terminal(
-            "InvalidName",
-            format!("the bucket name {:?} {problem}. Rename the object, or {RENAME}", context.name),
-        ));
-    }
+    crate::names::refuse("bucket name", &context.name, name_problem(&context.name))?;
     crate::tags::validate(context, spec.tags.as_ref())?;
     if let Some(policy) = &spec.policy {
-        canonical::declared_policy(policy, context)?;
+        canonical::declared_policy(policy, spec, context)?;
     }
     for rule in spec.lifecycle_rules.iter().flatten() {
         to_sdk::lifecycle_rule(rule)?;

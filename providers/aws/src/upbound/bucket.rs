@@ -2,7 +2,7 @@
 
 use async_trait::async_trait;
 use windlass_contract::tags::Tags;
-use windlass_contract::{Context, Goal, Ids, Kind, Need, Outcome, Plan, Presence, Result};
+use windlass_contract::{Context, Goal, Ids, Kind, Outcome, Plan, Presence, Result};
 use windlass_crds::aws::bucket as native;
 use windlass_crds::upbound::bucket::{Bucket, BucketFacts, BucketParameters, OtherSettings};
 
@@ -19,14 +19,6 @@ impl Kind for UpboundBucket {
     type Session = UpboundSession;
     type Observed = (Observed, OtherSettings);
     type Step = Step;
-
-    fn region(spec: &BucketParameters) -> &str {
-        &spec.region
-    }
-
-    fn needs(_: &BucketParameters) -> Vec<Need> {
-        vec![]
-    }
 
     fn validate(spec: &BucketParameters, context: &Context) -> Result<()> {
         BucketKind::validate(&translate(spec, context), context)

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use windlass_contract::references::is_unresolved;
 use windlass_contract::{Effect, Error, Result, diff, tags};
 use windlass_crds::aws::load_balancer::{Attributes, LoadBalancerType, SubnetMapping};
 
@@ -162,13 +163,10 @@ impl Planner<'_> {
 
     fn access_logs(&self, balancer: &Balancer) -> Attributes {
         let Some(logs) = &self.spec.access_logs else { return Attributes::new() };
-        let referenced = || {
-            Some(self.context.resolved.object(crate::s3::KIND, &logs.bucket_ref.as_ref()?.name)?.external_name.clone())
-        };
-        let values = match logs.bucket.clone().or_else(referenced) {
-            Some(bucket) => [Some("true".into()), Some(bucket), logs.prefix.clone()],
+        let values = match is_unresolved(&logs.bucket) {
+            false => [Some("true".into()), Some(logs.bucket.clone()), logs.prefix.clone()],
             // The Bucket is not there yet, so logging stays as it is.
-            None => ACCESS_LOGS.map(|key| balancer.attributes.get(key).cloned()),
+            true => ACCESS_LOGS.map(|key| balancer.attributes.get(key).cloned()),
         };
         ACCESS_LOGS.into_iter().zip(values).filter_map(|(key, value)| Some((key.into(), value?))).collect()
     }

@@ -1,0 +1,100 @@
+use super::common::{Regional, SUBNET, SUBNET_ID, Scaling, TEMPLATE, TemplateVersion};
+use super::{ARN, Tags, tag_rules};
+use crate::schema::{matching, text};
+
+managed!("autoscaling.aws.windlass.dev", "AutoScalingGroup", "autoscalinggroups", "A group of self-managed instances.";
+    columns: [("Min", ".spec.forProvider.scalingConfig.minSize"), ("Max", ".spec.forProvider.scalingConfig.maxSize")];
+    references: [Reference::one("launchTemplate", TEMPLATE), Reference::many("subnetIds", SUBNET)]);
+
+const PROCESSES: [&str; 9] = [
+    "AZRebalance",
+    "AddToLoadBalancer",
+    "AlarmNotification",
+    "HealthCheck",
+    "InstanceRefresh",
+    "Launch",
+    "ReplaceUnhealthy",
+    "ScheduledActions",
+    "Terminate",
+];
+
+objects!(
+    pub struct Parameters {
+        #[serde(flatten)]
+        pub common: Regional,
+        /// What new instances start from. Running ones are replaced only if instanceRefresh is set.
+        pub launch_template: TemplateVersion,
+        /// The subnets to launch in.
+        #[schemars(length(min = 1, max = 64), extend("items" = matching(32, SUBNET_ID)))]
+        pub subnet_ids: Vec<String>,
+        /// The group's size.
+        pub scaling_config: Scaling,
+        /// Mixes instance types, and on-demand with spot instances.
+        pub mixed_instances_policy: Option<MixedInstances>,
+        /// Replaces a spot instance before AWS takes it back. Default: false.
+        pub capacity_rebalance: Option<bool>,
+        /// ELB also replaces instances that a target group finds unhealthy. Default: EC2.
+        #[schemars(extend("enum" = ["EC2", "ELB"]))]
+        pub health_check_type: Option<String>,
+        /// Seconds before a new instance's health counts. Default: 0.
+        #[schemars(range(min = 0))]
+        pub health_check_grace_period: Option<i32>,
+        /// Seconds after which an instance is replaced: 0, the default, or at least 86400.
+        #[schemars(range(min = 0, max = 31536000))]
+        pub max_instance_lifetime: Option<i32>,
+        /// Keeps new instances from being scaled in. Default: false.
+        pub protect_from_scale_in: Option<bool>,
+        /// How instances are chosen for termination, in order. Default: [Default].
+        #[schemars(length(min = 1, max = 10), extend("items" = text(1600)))]
+        pub termination_policies: Option<Vec<String>>,
+        /// Every process that is suspended; [] means none. Cluster Autoscaler wants AZRebalance.
+        #[schemars(length(max = 9), extend("items" = serde_json::json!({"type": "string", "enum": PROCESSES})))]
+        pub suspended_processes: Option<Vec<String>>,
+        /// Every target group that the instances are registered with; [] means none. Leaving it out later detaches none.
+        #[schemars(length(max = 50), extend("items" = matching(511, ARN)))]
+        pub target_group_arns: Option<Vec<String>>,
+        /// Replaces, a few at a time, the instances that an older launch template version started.
+        pub instance_refresh: Option<InstanceRefresh>,
+        /// Tags that the group passes on to new instances, as it does not those in tags.
+        #[schemars(extend("maxProperties" = 50, "additionalProperties" = text(256), "x-kubernetes-validations" = tag_rules()))]
+        pub instance_tags: Option<Tags>,
+    }
+
+    pub struct MixedInstances {
+        /// The capacity that is always on-demand. Default: 0.
+        #[schemars(range(min = 0))]
+        pub on_demand_base_capacity: Option<i32>,
+        /// The on-demand share of the rest. Default: 100.
+        #[schemars(range(min = 0, max = 100))]
+        pub on_demand_percentage_above_base_capacity: Option<i32>,
+        /// How spot pools are chosen. Default: lowest-price.
+        #[schemars(extend("enum" = ["lowest-price", "capacity-optimized", "capacity-optimized-prioritized", "price-capacity-optimized"]))]
+        pub spot_allocation_strategy: Option<String>,
+        /// The instance types, in order of priority.
+        #[schemars(length(max = 40))]
+        pub overrides: Option<Vec<InstanceType>>,
+    }
+
+    pub struct InstanceType {
+        /// Such as m6i.large.
+        #[schemars(length(min = 1, max = 64))]
+        pub instance_type: String,
+        /// How much of the group's size one instance counts for.
+        #[schemars(range(min = 1, max = 999))]
+        pub weighted_capacity: Option<i32>,
+    }
+
+    pub struct InstanceRefresh {
+        /// The share of the group that stays in service. Default: 90.
+        #[schemars(range(min = 0, max = 100))]
+        pub min_healthy_percentage: Option<i32>,
+        /// Seconds before a new instance counts as in service.
+        #[schemars(range(min = 0))]
+        pub instance_warmup: Option<i32>,
+    }
+
+    pub struct Facts {
+        /// The group's ARN.
+        pub arn: Option<String>,
+    }
+);

@@ -1,0 +1,37 @@
+use crate::aws::common::{Regional, SUBNET, SUBNET_ID};
+use crate::schema::{fixed, rules};
+
+managed!("ec2.aws.windlass.dev", "NATGateway", "natgateways", "A NAT gateway, with its Elastic IP.";
+    columns: [("Public-IP", ".status.atProvider.publicIp")];
+    references: [Reference::one("subnetId", SUBNET)]);
+
+objects!(
+    #[schemars(extend("x-kubernetes-validations" = rules(&[(
+        "!has(self.allocationId) || !has(self.connectivityType) || self.connectivityType == 'public'",
+        "allocationId needs connectivityType public",
+    )])))]
+    pub struct Parameters {
+        #[serde(flatten)]
+        pub common: Regional,
+        /// The subnet to put it in. It cannot be changed.
+        #[schemars(length(max = 32), pattern(SUBNET_ID), extend("x-kubernetes-validations" = fixed("subnetId")))]
+        pub subnet_id: String,
+        /// public, the default, reaches the internet; private reaches other networks only. It cannot be changed.
+        #[schemars(extend("enum" = ["public", "private"], "x-kubernetes-validations" = fixed("connectivityType")))]
+        pub connectivity_type: Option<String>,
+        /// An Elastic IP that outlives the gateway. Left out, the gateway allocates and releases its own. It cannot be changed.
+        #[schemars(length(max = 32), pattern(r"^eipalloc-[0-9a-z]+$"), extend("x-kubernetes-validations" = fixed("allocationId")))]
+        pub allocation_id: Option<String>,
+    }
+
+    pub struct Facts {
+        #[serde(flatten)]
+        pub ids: super::Ids,
+        /// The Elastic IP's id.
+        pub allocation_id: Option<String>,
+        /// The address that the internet sees.
+        pub public_ip: Option<String>,
+        /// Its address in the subnet.
+        pub private_ip: Option<String>,
+    }
+);

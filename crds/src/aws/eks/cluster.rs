@@ -1,0 +1,117 @@
+use crate::aws::ARN;
+use crate::aws::common::{GROUP_ID, KUBERNETES_VERSION, ROLE, Regional, SUBNET, SUBNET_ID};
+use crate::reference::fact;
+use crate::schema::{cidr, fixed, matching, rules};
+
+managed!("eks.aws.windlass.dev", "Cluster", "clusters", "An EKS control plane.";
+columns: [("Version", ".status.atProvider.version"), ("Endpoint", ".status.atProvider.endpoint")];
+references: [
+    Reference::one("roleArn", ROLE),
+    Reference::many("vpcConfig.subnetIds", SUBNET),
+    Reference::many("vpcConfig.securityGroupIds", &[fact("SecurityGroup", "id")]),
+]);
+
+pub const LOG_TYPES: [&str; 5] = ["api", "audit", "authenticator", "controllerManager", "scheduler"];
+
+objects!(
+    pub struct Parameters {
+        #[serde(flatten)]
+        pub common: Regional,
+        /// The Kubernetes version, raised one minor step at a time. Nodes move only when their own version is edited.
+        #[schemars(length(max = 5), pattern(KUBERNETES_VERSION), extend("x-kubernetes-validations" = rules(&[(
+            "int(self.substring(2)) <= int(oldSelf.substring(2)) + 1",
+            "version cannot skip a Kubernetes version: raise it by one, and wait for Ready",
+        )])))]
+        pub version: Option<String>,
+        /// The role that EKS acts as. It cannot be changed.
+        #[schemars(length(max = 2048), pattern(ARN), extend("x-kubernetes-validations" = fixed("roleArn")))]
+        pub role_arn: String,
+        /// The control plane's network.
+        pub vpc_config: VpcConfig,
+        /// How IAM identities get access.
+        pub access_config: Option<AccessConfig>,
+        /// The addresses of pods and Services. It cannot be changed.
+        #[schemars(extend("x-kubernetes-validations" = fixed("kubernetesNetworkConfig")))]
+        pub kubernetes_network_config: Option<NetworkConfig>,
+        /// Encrypts the cluster's data with a key of your own. It can be added, but not changed or lifted.
+        pub encryption_config: Option<EncryptionConfig>,
+        /// Every control plane log that goes to CloudWatch; [] means none.
+        #[schemars(length(max = 5), extend("items" = serde_json::json!({"type": "string", "enum": LOG_TYPES})))]
+        pub logging: Option<Vec<String>>,
+        /// Refuses the deletion of the cluster, and holds back that of whatever names it. Leaving it out later does not lift it.
+        pub deletion_protection: Option<bool>,
+        /// At the end of standard support, EXTENDED, the default, keeps the version at a price; STANDARD upgrades.
+        #[schemars(extend("enum" = ["STANDARD", "EXTENDED"]))]
+        pub support_type: Option<String>,
+        /// Lets traffic be shifted away from an impaired zone. Default: false.
+        pub zonal_shift: Option<bool>,
+        /// Whether EKS installs vpc-cni, kube-proxy and CoreDNS unmanaged. Default: true. It is sent on create only, since EKS does not report it.
+        #[schemars(extend("x-kubernetes-validations" = fixed("bootstrapSelfManagedAddons")))]
+        pub bootstrap_self_managed_addons: Option<bool>,
+    }
+
+    #[schemars(extend("x-kubernetes-validations" = rules(&[(
+        "!has(self.endpointPublicAccess) || self.endpointPublicAccess || (has(self.endpointPrivateAccess) && self.endpointPrivateAccess)",
+        "endpointPublicAccess: false needs endpointPrivateAccess: true",
+    )])))]
+    pub struct VpcConfig {
+        /// Subnets in at least two zones.
+        #[schemars(length(min = 1, max = 32), extend("items" = matching(32, SUBNET_ID)))]
+        pub subnet_ids: Vec<String>,
+        /// Security groups besides the one that EKS makes.
+        #[schemars(length(max = 5), extend("items" = matching(32, GROUP_ID)))]
+        pub security_group_ids: Option<Vec<String>>,
+        /// Whether the API server answers inside the VPC. Leaving it out later does not change it.
+        pub endpoint_private_access: Option<bool>,
+        /// Whether the API server answers on the internet. Leaving it out later does not change it.
+        pub endpoint_public_access: Option<bool>,
+        /// Who may reach the public endpoint. Leaving it out later does not widen it.
+        #[schemars(length(min = 1, max = 40), extend("items" = cidr()))]
+        pub public_access_cidrs: Option<Vec<String>>,
+    }
+
+    pub struct AccessConfig {
+        /// API uses access entries only, CONFIG_MAP the aws-auth ConfigMap only. It moves only towards API. Default: API_AND_CONFIG_MAP.
+        #[schemars(extend("enum" = ["CONFIG_MAP", "API_AND_CONFIG_MAP", "API"]))]
+        pub authentication_mode: Option<String>,
+        /// Whether Windlass's own identity becomes a cluster admin. Default: true. It is sent on create only, since EKS does not report it.
+        #[schemars(extend("x-kubernetes-validations" = fixed("bootstrapClusterCreatorAdminPermissions")))]
+        pub bootstrap_cluster_creator_admin_permissions: Option<bool>,
+    }
+
+    pub struct NetworkConfig {
+        /// Default: ipv4.
+        #[schemars(extend("enum" = ["ipv4", "ipv6"]))]
+        pub ip_family: Option<String>,
+        /// The range of Service addresses, from /12 to /24.
+        #[schemars(length(max = 18), extend("format" = "cidr"))]
+        pub service_ipv4_cidr: Option<String>,
+    }
+
+    pub struct EncryptionConfig {
+        /// The KMS key's ARN.
+        #[schemars(length(max = 2048), pattern(ARN))]
+        pub key_arn: String,
+    }
+
+    pub struct Facts {
+        /// The cluster's ARN.
+        pub arn: Option<String>,
+        /// The API server's URL.
+        pub endpoint: Option<String>,
+        /// The API server's CA, in base64.
+        pub certificate_authority: Option<String>,
+        /// The issuer of its service account tokens.
+        pub oidc_issuer: Option<String>,
+        /// The security group that EKS made, which Fargate pods and managed nodes use.
+        pub security_group_id: Option<String>,
+        /// The VPC that it is in.
+        pub vpc_id: Option<String>,
+        /// The range of Service addresses.
+        pub service_cidr: Option<String>,
+        /// The Kubernetes version that it runs.
+        pub version: Option<String>,
+        /// Whether EKS refuses to delete it.
+        pub deletion_protection: Option<bool>,
+    }
+);

@@ -1,0 +1,194 @@
+//! Fields whose value may come from another object. One table per kind drives the schema and the resolving.
+
+use serde_json::{Value, json};
+
+use crate::envelope::OBJECT_NAME;
+use crate::schema::{count_set, matching, text};
+
+const MOST_REFERENCES: u32 = 64;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Reference {
+    /// The path under `forProvider` of the field that receives the value. It passes through lists.
+    pub path: &'static str,
+    pub shape: Shape,
+    /// The first is the usual kind, which a reference need not name.
+    pub sources: &'static [Source],
+    /// The resource can be made without the value, so a cycle through this field resolves itself.
+    pub late: bool,
+    pub crosses_regions: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    /// `x` from `xRef` or `xSelector`.
+    One,
+    /// `xs` from `xRefs` and `xSelector`, added to the values given.
+    Many,
+    /// The map `xs`, which users do not see, from the map `xRefs`.
+    Named,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Source {
+    pub kind: &'static str,
+    pub gives: Gives,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Gives {
+    /// A field of `status.atProvider`, or [`NAME`].
+    Fact(&'static str),
+    /// An object: each of its fields, and the fact that fills it.
+    Facts(&'static [(&'static str, &'static str)]),
+}
+
+/// The fact that stands for `status.externalName`.
+pub const NAME: &str = "externalName";
+
+pub(crate) const fn fact(kind: &'static str, fact: &'static str) -> Source {
+    Source { kind, gives: Gives::Fact(fact) }
+}
+
+pub(crate) const fn facts(kind: &'static str, fields: &'static [(&'static str, &'static str)]) -> Source {
+    Source { kind, gives: Gives::Facts(fields) }
+}
+
+impl Reference {
+    pub const fn one(path: &'static str, sources: &'static [Source]) -> Self {
+        Self { path, shape: Shape::One, sources, late: false, crosses_regions: false }
+    }
+
+    pub const fn many(path: &'static str, sources: &'static [Source]) -> Self {
+        Self { shape: Shape::Many, ..Self::one(path, sources) }
+    }
+
+    pub const fn named(path: &'static str, sources: &'static [Source]) -> Self {
+        Self { shape: Shape::Named, ..Self::one(path, sources) }
+    }
+
+    pub const fn late(self) -> Self {
+        Self { late: true, ..self }
+    }
+
+    pub const fn across_regions(self) -> Self {
+        Self { crosses_regions: true, ..self }
+    }
+
+    /// The steps to the object that holds the field.
+    pub fn within(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.path.rsplit_once('.').into_iter().flat_map(|(within, _)| within.split('.'))
+    }
+
+    pub fn field(&self) -> &'static str {
+        self.path.rsplit('.').next().unwrap_or_default()
+    }
+
+    pub fn by_name(&self) -> String {
+        format!("{}{}", self.stem(), if self.shape == Shape::One { "Ref" } else { "Refs" })
+    }
+
+    pub fn by_label(&self) -> String {
+        format!("{}Selector", self.stem())
+    }
+
+    fn stem(&self) -> &'static str {
+        self.field().strip_suffix('s').filter(|_| self.shape != Shape::One).unwrap_or(self.field())
+    }
+
+    /// Adds the reference's fields and rule to the schema of `forProvider`.
+    pub(crate) fn add_to(&self, for_provider: &mut Value) {
+        let (mut holder, mut in_list) = (for_provider, false);
+        for step in self.within() {
+            holder = &mut holder["properties"][step];
+            if holder["type"] == "array" {
+                (holder, in_list) = (&mut holder["items"], true);
+            }
+        }
+        let mut ways = vec![self.field().to_owned(), self.by_name()];
+        holder["properties"][self.by_name()] = self.names_schema();
+        if self.shape == Shape::Named {
+            return;
+        }
+        if !in_list {
+            holder["properties"][self.by_label()] = self.selector_schema();
+            ways.push(self.by_label());
+        }
+
+        let required = holder.get_mut("required").and_then(Value::as_array_mut);
+        let required = required.is_some_and(|all| all.extract_if(.., |name| name == self.field()).count() > 0);
+        let (test, amount) = match (self.shape, required) {
+            (Shape::One, true) => ("== 1", "exactly one"),
+            (Shape::One, false) => ("<= 1", "at most one"),
+            (_, true) => (">= 1", "at least one"),
+            (_, false) => return,
+        };
+        let count = count_set(&ways.iter().map(String::as_str).collect::<Vec<_>>());
+        let rule =
+            json!({"rule": format!("{count} {test}"), "message": format!("set {amount} of {}", ways.join(", "))});
+        match &mut holder["x-kubernetes-validations"] {
+            Value::Array(rules) => rules.push(rule),
+            none => *none = json!([rule]),
+        }
+    }
+
+    fn names_schema(&self) -> Value {
+        let (field, kinds) = (self.field(), self.kinds().join(" or "));
+        let mut name = matching(253, OBJECT_NAME);
+        name["description"] = json!("The object's name.");
+        let mut one =
+            json!({"type": "object", "required": ["name"], "properties": {"name": name, "kind": self.kind_schema()}});
+        match self.shape {
+            Shape::One => {
+                one["description"] = json!(format!("Sets {field} from this {kinds} in the same namespace."));
+                one
+            }
+            Shape::Many => json!({
+                "description": format!("Adds to {field} from each {kinds} named, in the same namespace."),
+                "type": "array", "maxItems": MOST_REFERENCES, "items": one,
+                "x-kubernetes-list-type": "map", "x-kubernetes-list-map-keys": ["name"],
+            }),
+            Shape::Named => {
+                one["required"] = json!(["kind", "name"]);
+                json!({
+                    "description": "Objects in the same namespace. In policy text, $(key) stands for the ARN of each.",
+                    "type": "object", "maxProperties": MOST_REFERENCES, "additionalProperties": one,
+                })
+            }
+        }
+    }
+
+    fn selector_schema(&self) -> Value {
+        let (most, required, verb) = match self.shape {
+            Shape::One => (1, json!(["matchLabels"]), "Sets"),
+            _ => (MOST_REFERENCES, json!(["matchLabels", "count"]), "Adds to"),
+        };
+        json!({
+            "description": format!("{verb} {} by label, from objects in the same namespace.", self.field()),
+            "type": "object",
+            "required": required,
+            "properties": {
+                "kind": self.kind_schema(),
+                "matchLabels": {
+                    "description": "The labels that an object must have.",
+                    "type": "object", "minProperties": 1, "maxProperties": 16, "additionalProperties": text(63),
+                },
+                "count": {
+                    "description": "How many objects must match. With more or fewer, none is used.",
+                    "type": "integer", "minimum": 1, "maximum": most,
+                },
+            },
+        })
+    }
+
+    fn kind_schema(&self) -> Value {
+        let usual =
+            self.kinds().first().filter(|_| self.shape != Shape::Named).map(|kind| format!(" Default: {kind}."));
+        let description = format!("The object's kind.{}", usual.unwrap_or_default());
+        json!({"description": description, "type": "string", "enum": self.kinds()})
+    }
+
+    fn kinds(&self) -> Vec<&'static str> {
+        self.sources.iter().map(|source| source.kind).collect()
+    }
+}

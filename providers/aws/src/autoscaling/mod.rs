@@ -1,0 +1,324 @@
+//! The AutoScalingGroup kind.
+
+mod launch;
+
+use aws_sdk_autoscaling::types::{self as sdk, InstanceRefreshStatus, LifecycleState, RefreshPreferences, Tag};
+use windlass_contract::OWNER_TAG;
+use windlass_crds::aws::auto_scaling_group::{Facts, Object, Parameters};
+use windlass_crds::aws::common::Scaling;
+
+use crate::resource::field::{itself, ordered};
+use crate::resource::prelude::*;
+use crate::scaling;
+
+pub struct AutoScalingGroup;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Call {
+    Launch,
+    Size,
+    Settings,
+    Process,
+    TargetGroup,
+    InstanceTags,
+    Refresh,
+    Drain,
+}
+
+#[derive(Clone, Default)]
+pub struct Extra {
+    /// As AWS has it, with the parts that the spec cannot express.
+    mixed: Option<sdk::MixedInstancesPolicy>,
+    /// Whether an instance in service came from another launch template version than the group's.
+    outdated: bool,
+    protected: bool,
+}
+
+impl Resource for AutoScalingGroup {
+    type Api = Object;
+    type Call = Call;
+    type Extra = Extra;
+
+    const NAME: NameRule = NameRule::Given(1, 255, "-_.+=@/");
+    const FIELDS: &[Field<Call>] = &[
+        Field::value("instanceTags", Call::InstanceTags).or("{}"),
+        Field::value("launchTemplate", Call::Launch),
+        Field::value("mixedInstancesPolicy", Call::Launch).or("null").by(ordered),
+        Field::value("subnetIds", Call::Settings),
+        Field::value("capacityRebalance", Call::Settings).or("false"),
+        Field::value("healthCheckType", Call::Settings).or("\"EC2\""),
+        Field::value("healthCheckGracePeriod", Call::Settings).or("0"),
+        Field::value("maxInstanceLifetime", Call::Settings).or("0"),
+        Field::value("protectFromScaleIn", Call::Settings).or("false"),
+        Field::value("terminationPolicies", Call::Settings).or("[\"Default\"]").by(ordered),
+        Field::members("suspendedProcesses", Call::Process, itself).or("[]"),
+        Field::members("targetGroupArns", Call::TargetGroup, itself),
+        Field::value("scalingConfig.minSize", Call::Size),
+        Field::value("scalingConfig.maxSize", Call::Size),
+        Field::value("scalingConfig.desiredSize", Call::Size),
+        Field::steering("scalingConfig.initialSize"),
+        Field::steering("instanceRefresh"),
+    ];
+
+    fn prepare(spec: &mut Parameters, _: &Context) -> Result<()> {
+        spec.mixed_instances_policy.iter_mut().for_each(launch::fill_defaults);
+        let is_own = |key: &&String| spec.common.tagged.tags.as_ref().is_some_and(|tags| tags.contains_key(*key));
+        match spec.instance_tags.iter().flat_map(Tags::keys).find(is_own) {
+            Some(key) => Err(Error::invalid(
+                "instanceTags",
+                format!("{key} is also in tags. Keep it here, which tags the group too"),
+            )),
+            None => Ok(()),
+        }
+    }
+
+    async fn read(aws: &Caller<'_>, spec: &Parameters) -> Answer<Reading<Self>> {
+        let request = aws.autoscaling().describe_auto_scaling_groups().auto_scaling_group_names(aws.name());
+        let groups = pages!(aws, "autoscaling:DescribeAutoScalingGroups", request, set_next_token <- next_token, auto_scaling_groups)?;
+        let Some(group) = groups.into_iter().next() else { return Ok(Reading::absent()) };
+        let (tags, instance_tags) = split_tags(group.tags(), spec, aws.context);
+        let (launch_template, mixed_instances_policy) = launch::from_sdk(&group);
+        let in_service =
+            group.instances().iter().filter(|instance| instance.lifecycle_state == Some(LifecycleState::InService));
+        let outdated =
+            in_service.into_iter().any(|instance| launch::version(instance.launch_template()) != launch_template);
+
+        let have = Parameters {
+            common: Default::default(),
+            launch_template,
+            subnet_ids: group.vpc_zone_identifier().unwrap_or_default().split(',').map(|id| id.trim().into()).collect(),
+            scaling_config: Scaling {
+                min_size: group.min_size.unwrap_or(0),
+                max_size: group.max_size.unwrap_or(0),
+                initial_size: None,
+                desired_size: group.desired_capacity,
+            },
+            mixed_instances_policy,
+            capacity_rebalance: group.capacity_rebalance.or(Some(false)),
+            health_check_type: group.health_check_type.clone(),
+            health_check_grace_period: group.health_check_grace_period.or(Some(0)),
+            max_instance_lifetime: group.max_instance_lifetime.or(Some(0)),
+            protect_from_scale_in: group.new_instances_protected_from_scale_in.or(Some(false)),
+            termination_policies: group.termination_policies.clone(),
+            suspended_processes: Some(
+                group.suspended_processes().iter().filter_map(|each| each.process_name.clone()).collect(),
+            ),
+            target_group_arns: group.target_group_arns.clone(),
+            instance_refresh: None,
+            instance_tags: Some(instance_tags),
+        };
+        let arn = group.auto_scaling_group_arn.clone();
+        let mut live = Live::new(arn.clone().unwrap_or_default(), tags, have, Facts { arn });
+        if group.status.is_some() {
+            live.life = Life::Deleting;
+        } else if !aws.is_deleting()
+            && (aws.context.memory.operation.is_some() || (outdated && spec.instance_refresh.is_some()))
+        {
+            (live.life, live.failure) = refresh(aws).await?;
+        }
+        let protected = text(&group.deletion_protection).is_some_and(|level| level == "prevent-all-deletion");
+        Ok(live.with(Extra { mixed: group.mixed_instances_policy, outdated, protected }))
+    }
+
+    fn refine(planner: &mut Planner<Self>) {
+        // A refresh can take hours, and must not keep a group from growing.
+        let deleting = planner.live.is_some_and(|live| live.life == Life::Deleting);
+        planner
+            .plan
+            .changes
+            .iter_mut()
+            .for_each(|change| change.takes_turns &= deleting || change.key == "launchTemplate");
+        let State { want, extra, .. } = &*planner.state.clone();
+        if want.instance_refresh.is_some() && extra.outdated && planner.change("launchTemplate").is_none() {
+            let desired = format!("all from version {}", want.launch_template.version);
+            planner.edit(
+                "instanceRefresh",
+                diff::one("instanceRefresh", Some("older instances"), Some(&desired)),
+                Call::Refresh,
+                Verb::Set,
+                (),
+            );
+        }
+    }
+
+    /// Scaling in runs the lifecycle hooks that drain nodes, which a forced deletion would skip.
+    fn teardown(planner: &mut Planner<Self>) -> Result<()> {
+        if planner.state.extra.protected {
+            let message = "the group has deletion protection. Lift it in AWS, or set spec.deletionPolicy: Orphan";
+            return Err(Error::terminal("DeletionProtected", message));
+        }
+        let differences = diff::between("scalingConfig.maxSize", &planner.state.have.scaling_config.max_size, &0);
+        if !differences.is_empty() {
+            planner.edit("scalingConfig", differences, Call::Drain, Verb::Set, ());
+        }
+        Ok(())
+    }
+
+    async fn create(aws: &Caller<'_>, State { want, .. }: &State<Self>, tags: &Tags) -> Answer<Outcome> {
+        let (template, mixed) = launch::to_sdk(want, None);
+        let passed_on = want.instance_tags.clone().unwrap_or_default();
+        let own = tags.clone().into_iter().filter(|(key, _)| !passed_on.contains_key(key)).collect();
+        let request = (aws.autoscaling().create_auto_scaling_group().auto_scaling_group_name(aws.name()))
+            .set_launch_template(template)
+            .set_mixed_instances_policy(mixed)
+            .vpc_zone_identifier(want.subnet_ids.join(","))
+            .min_size(want.scaling_config.min_size)
+            .max_size(want.scaling_config.max_size)
+            .desired_capacity(scaling::initial(&want.scaling_config))
+            .set_capacity_rebalance(want.capacity_rebalance)
+            .set_health_check_type(want.health_check_type.clone())
+            .set_health_check_grace_period(want.health_check_grace_period)
+            .set_max_instance_lifetime(want.max_instance_lifetime)
+            .set_new_instances_protected_from_scale_in(want.protect_from_scale_in)
+            .set_termination_policies(want.termination_policies.clone())
+            .set_target_group_arns(want.target_group_arns.clone().filter(|arns| !arns.is_empty()))
+            .set_tags(Some([to_tags(aws, &own, false), to_tags(aws, &passed_on, true)].concat()));
+        done(call!(aws, "autoscaling:CreateAutoScalingGroup", request))
+    }
+
+    async fn edit(aws: &Caller<'_>, state: &State<Self>, edit: &Edit<Call>) -> Answer<Outcome> {
+        let (State { want, have, extra, .. }, client, name) = (state, aws.autoscaling(), aws.name());
+        let update = client.update_auto_scaling_group().auto_scaling_group_name(name);
+        let update = match (edit.call, edit.verb) {
+            (Call::Launch, _) => {
+                let unmanaged = extra.mixed.clone().filter(|_| !edit.touches("mixedInstancesPolicy"));
+                let (template, mixed) = launch::to_sdk(want, unmanaged);
+                update.set_launch_template(template).set_mixed_instances_policy(mixed)
+            }
+            (Call::Size, _) => {
+                let size = &want.scaling_config;
+                update
+                    .min_size(size.min_size)
+                    .max_size(size.max_size)
+                    .set_desired_capacity(scaling::forced(size, &have.scaling_config))
+            }
+            (Call::Drain, _) => update.min_size(0).max_size(0).desired_capacity(0),
+            (Call::Settings, _) => (update.vpc_zone_identifier(want.subnet_ids.join(",")))
+                .set_capacity_rebalance(want.capacity_rebalance)
+                .set_health_check_type(want.health_check_type.clone())
+                .set_health_check_grace_period(want.health_check_grace_period)
+                .set_max_instance_lifetime(want.max_instance_lifetime)
+                .set_new_instances_protected_from_scale_in(want.protect_from_scale_in)
+                .set_termination_policies(want.termination_policies.clone()),
+            (Call::Process, Verb::Remove) => {
+                let request =
+                    client.resume_processes().auto_scaling_group_name(name).scaling_processes(edit.item::<String>()?);
+                return done(call!(aws, "autoscaling:ResumeProcesses", request));
+            }
+            (Call::Process, _) => {
+                let request =
+                    client.suspend_processes().auto_scaling_group_name(name).scaling_processes(edit.item::<String>()?);
+                return done(call!(aws, "autoscaling:SuspendProcesses", request));
+            }
+            (Call::TargetGroup, Verb::Remove) => {
+                let request = client.detach_load_balancer_target_groups().auto_scaling_group_name(name);
+                return done(call!(
+                    aws,
+                    "autoscaling:DetachLoadBalancerTargetGroups",
+                    request.target_group_arns(edit.item::<String>()?)
+                ));
+            }
+            (Call::TargetGroup, _) => {
+                let request = client.attach_load_balancer_target_groups().auto_scaling_group_name(name);
+                return done(call!(
+                    aws,
+                    "autoscaling:AttachLoadBalancerTargetGroups",
+                    request.target_group_arns(edit.item::<String>()?)
+                ));
+            }
+            (Call::InstanceTags, _) => return done(set_instance_tags(aws, state).await),
+            (Call::Refresh, _) => {
+                let how = want.instance_refresh.clone().unwrap_or_default();
+                let how = RefreshPreferences::builder()
+                    .set_min_healthy_percentage(how.min_healthy_percentage)
+                    .set_instance_warmup(how.instance_warmup);
+                let request = client.start_instance_refresh().auto_scaling_group_name(name).preferences(how.build());
+                return Ok(call!(aws, "autoscaling:StartInstanceRefresh", request)?
+                    .instance_refresh_id
+                    .map_or(Outcome::Done, Outcome::Started));
+            }
+        };
+        done(call!(aws, "autoscaling:UpdateAutoScalingGroup", update))
+    }
+
+    async fn tag(aws: &Caller<'_>, _: &State<Self>, tags: &Tags) -> Answer<()> {
+        put_tags(aws, to_tags(aws, tags, false)).await
+    }
+
+    async fn untag(aws: &Caller<'_>, _: &State<Self>, keys: &[String]) -> Answer<()> {
+        let tags = keys.iter().map(|key| tag(aws, key).build()).collect();
+        call!(aws, "autoscaling:DeleteTags", aws.autoscaling().delete_tags().set_tags(Some(tags))).map(drop)
+    }
+
+    async fn delete(aws: &Caller<'_>, _: &State<Self>) -> Answer<()> {
+        let request = aws.autoscaling().delete_auto_scaling_group().auto_scaling_group_name(aws.name());
+        let deleted = call!(aws, "autoscaling:DeleteAutoScalingGroup", request).map(drop);
+        deleted.or_else(|failure| if failure.error.message.contains("not found") { Ok(()) } else { Err(failure) })
+    }
+}
+
+/// The group's own tags, and those that it passes on. Each stored tag counts where the spec expects it.
+fn split_tags(stored: &[sdk::TagDescription], spec: &Parameters, context: &Context) -> (Tags, Tags) {
+    let (mut own, mut passed_on) = (Tags::new(), Tags::new());
+    let has = |tags: &Option<Tags>, key: &String| tags.as_ref().is_some_and(|tags| tags.contains_key(key));
+    for tag in stored {
+        let (key, value) = (tag.key.clone().unwrap_or_default(), tag.value.clone().unwrap_or_default());
+        let (passes, default) = (tag.propagate_at_launch == Some(true), context.tag_policy.defaults.get(&key));
+        if has(&spec.instance_tags, &key) {
+            passed_on.extend(passes.then_some((key, value)));
+        } else if !passes || key == OWNER_TAG || context.tag_policy.spares(&key) {
+            own.insert(key, value);
+        } else if !has(&spec.common.tagged.tags, &key) && default.is_none() {
+            passed_on.insert(key, value);
+        }
+    }
+    // instanceTags wins over the ProviderConfig's default for the same key.
+    own.extend(context.tag_policy.defaults.clone().into_iter().filter(|(key, _)| has(&spec.instance_tags, key)));
+    (own, passed_on)
+}
+
+fn tag(aws: &Caller<'_>, key: &str) -> sdk::builders::TagBuilder {
+    Tag::builder().resource_id(aws.name()).resource_type("auto-scaling-group").key(key)
+}
+
+fn to_tags(aws: &Caller<'_>, tags: &Tags, passed_on: bool) -> Vec<Tag> {
+    tags.iter().map(|(key, value)| tag(aws, key).value(value).propagate_at_launch(passed_on).build()).collect()
+}
+
+async fn put_tags(aws: &Caller<'_>, tags: Vec<Tag>) -> Answer<()> {
+    call!(aws, "autoscaling:CreateOrUpdateTags", aws.autoscaling().create_or_update_tags().set_tags(Some(tags)))
+        .map(drop)
+}
+
+async fn set_instance_tags(aws: &Caller<'_>, state: &State<AutoScalingGroup>) -> Answer<()> {
+    let wanted = state.want.instance_tags.clone().unwrap_or_default();
+    let strays: Vec<_> = state
+        .have
+        .instance_tags
+        .iter()
+        .flat_map(Tags::keys)
+        .filter(|key| !wanted.contains_key(*key))
+        .cloned()
+        .collect();
+    if !strays.is_empty() {
+        AutoScalingGroup::untag(aws, state, &strays).await?;
+    }
+    if wanted.is_empty() { Ok(()) } else { put_tags(aws, to_tags(aws, &wanted, true)).await }
+}
+
+/// How the newest instance refresh stands.
+async fn refresh(aws: &Caller<'_>) -> Answer<(Life, Option<String>)> {
+    use InstanceRefreshStatus::*;
+    let request = aws.autoscaling().describe_instance_refreshes().auto_scaling_group_name(aws.name()).max_records(1);
+    let newest =
+        call!(aws, "autoscaling:DescribeInstanceRefreshes", request)?.instance_refreshes.into_iter().flatten().next();
+    let Some(newest) = newest else { return Ok((Life::Ready, None)) };
+    Ok(match &newest.status {
+        Some(Failed | Cancelled | RollbackFailed | RollbackSuccessful) => {
+            let why = newest.status_reason.or(text(&newest.status));
+            (Life::Ready, why.filter(|_| newest.instance_refresh_id == aws.context.memory.operation))
+        }
+        Some(Successful) | None => (Life::Ready, None),
+        Some(_) => (Life::Updating, None),
+    })
+}

@@ -1,0 +1,145 @@
+//! A launch template. Its default version must hold the spec whole, since a version is written whole.
+
+mod bootstrap;
+mod data;
+
+use aws_sdk_ec2::types::ResourceType;
+use serde_json::json;
+use windlass_crds::aws::ec2::launch_template::{Facts, Object, Parameters};
+
+use crate::resource::field::fingerprint;
+use crate::resource::prelude::*;
+
+const MAX_USER_DATA: usize = 16384;
+/// The note that keeps the last version seen to hold the spec.
+const VERSION: &str = "version";
+
+pub struct LaunchTemplate;
+
+impl Resource for LaunchTemplate {
+    type Api = Object;
+    type Call = ();
+    /// A version that already holds the spec. Going back to it spares the nodes a replacement.
+    type Extra = Option<String>;
+
+    const NAME: NameRule = NameRule::Given(3, 128, "-_./()");
+    const SETTLING: Settling = super::SETTLING;
+    const FIELDS: &[Field<()>] = &[
+        Field::value("imageId", ()).always(),
+        Field::value("instanceType", ()).always(),
+        Field::value("keyName", ()).always(),
+        Field::value("instanceProfile", ()).always(),
+        Field::value("securityGroupIds", ()).always(),
+        Field::value("networkInterfaces", ()).always(),
+        Field::value("blockDeviceMappings", ()).always(),
+        Field::value("metadataOptions", ()).always(),
+        Field::value("monitoring", ()).always(),
+        Field::value("ebsOptimized", ()).always(),
+        Field::value("placementGroup", ()).always(),
+        Field::value("capacityReservationId", ()).always(),
+        Field::value("userData", ()).always().by(fingerprint),
+        Field::value("instanceTags", ()).always(),
+        Field::steering("eksBootstrap"),
+    ];
+
+    fn prepare(spec: &mut Parameters, _: &Context) -> Result<()> {
+        if let Some(bootstrap) = spec.eks_bootstrap.take() {
+            spec.user_data = Some(bootstrap::user_data(&bootstrap, spec.user_data.as_deref())?);
+        }
+        if let Some(size) = spec.user_data.as_ref().map(String::len).filter(|size| *size > MAX_USER_DATA) {
+            return Err(Error::invalid(
+                "userData",
+                format!("it comes to {size} bytes, and EC2 allows {MAX_USER_DATA}. Shorten it"),
+            ));
+        }
+        spec.network_interfaces.iter_mut().flatten().for_each(data::fill_defaults);
+        Ok(())
+    }
+
+    async fn read(aws: &Caller<'_>, spec: &Parameters) -> Answer<Reading<Self>> {
+        let request = aws.ec2().describe_launch_templates().launch_template_names(aws.name());
+        let reply = call!(aws, "ec2:DescribeLaunchTemplates", request)
+            .none_on(&["InvalidLaunchTemplateName.NotFoundException"])?;
+        let Some(template) = reply.and_then(|reply| reply.launch_templates?.pop()) else {
+            return Ok(Reading::absent());
+        };
+        let id = template.launch_template_id.clone().unwrap_or_default();
+        let [default, latest] = [template.default_version_number, template.latest_version_number]
+            .map(|number| number.unwrap_or(1).to_string());
+        let noted = aws.context.memory.notes.get(VERSION).filter(|_| aws.context.memory.id.as_ref() == Some(&id));
+
+        let (mut have, mut matching) = (Parameters::default(), None);
+        let candidates = itertools::Itertools::unique([Some(&default), noted, Some(&latest)].into_iter().flatten());
+        for number in candidates.filter(|_| !aws.is_deleting()).collect::<Vec<_>>() {
+            let stored = version(aws, &id, number, spec).await?;
+            let holds =
+                stored.as_ref().is_some_and(|stored| Field::all_hold(Self::FIELDS, &json!(stored), &json!(spec)));
+            if *number == default {
+                have = stored.ok_or_else(|| Error::retryable("StaleRead", "the default version has just changed"))?;
+            }
+            if holds {
+                matching = Some(number.clone());
+                break;
+            }
+        }
+        // A version that drift made the default must not reach the groups that follow this template.
+        let version = if matching.as_ref() == Some(&default) { &default } else { noted.unwrap_or(&default) };
+        let facts = Facts {
+            id: Some(id.clone()),
+            arn: super::arn(aws, "launch-template", &id),
+            version: Some(version.clone()),
+        };
+        Ok(Live::new(id, super::tags_of(template.tags()), have, facts).with(matching))
+    }
+
+    fn refine(planner: &mut Planner<Self>) {
+        planner.plan.notes.extend(planner.state.facts.version.clone().map(|version| (VERSION.into(), version)));
+    }
+
+    async fn create(aws: &Caller<'_>, state: &State<Self>, tags: &Tags) -> Answer<Outcome> {
+        let request = aws
+            .ec2()
+            .create_launch_template()
+            .launch_template_name(aws.name())
+            .launch_template_data(data::to_sdk(&state.want));
+        done(call!(
+            aws,
+            "ec2:CreateLaunchTemplate",
+            request.tag_specifications(super::tagged(ResourceType::LaunchTemplate, tags))
+        ))
+    }
+
+    async fn edit(aws: &Caller<'_>, State { want, id, extra, .. }: &State<Self>, _: &Edit<()>) -> Answer<Outcome> {
+        let mut number = extra.clone();
+        if number.is_none() {
+            let request = aws
+                .ec2()
+                .create_launch_template_version()
+                .launch_template_id(id)
+                .launch_template_data(data::to_sdk(want));
+            let made = call!(aws, "ec2:CreateLaunchTemplateVersion", request)?.launch_template_version;
+            number = made.and_then(|version| Some(version.version_number?.to_string()));
+        }
+        done(call!(
+            aws,
+            "ec2:ModifyLaunchTemplate",
+            aws.ec2().modify_launch_template().launch_template_id(id).set_default_version(number)
+        ))
+    }
+
+    tagging!();
+
+    async fn delete(aws: &Caller<'_>, state: &State<Self>) -> Answer<()> {
+        call!(aws, "ec2:DeleteLaunchTemplate", aws.ec2().delete_launch_template().launch_template_id(&state.id))
+            .map(drop)
+    }
+}
+
+async fn version(aws: &Caller<'_>, id: &str, number: &str, spec: &Parameters) -> Answer<Option<Parameters>> {
+    let request = aws.ec2().describe_launch_template_versions().launch_template_id(id).versions(number);
+    let reply = call!(aws, "ec2:DescribeLaunchTemplateVersions", request)
+        .none_on(&["InvalidLaunchTemplateId.VersionNotFound"])
+        .map_err(just_found)?;
+    let stored = reply.and_then(|reply| reply.launch_template_versions?.pop());
+    Ok(stored.map(|stored| stored.launch_template_data.map(|stored| data::from_sdk(stored, spec)).unwrap_or_default()))
+}

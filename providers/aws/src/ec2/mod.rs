@@ -1,0 +1,112 @@
+//! The EC2 kinds, and what they share: tags, and finding a resource by id or by owner.
+
+use std::time::Duration;
+
+use aws_sdk_ec2::types::{Filter, ResourceType, Tag, TagSpecification};
+use windlass_contract::OWNER_TAG;
+use windlass_crds::aws::ec2::Ids;
+
+use crate::resource::lookup::Lookup;
+use crate::resource::prelude::*;
+
+/// Finds the object's resource among those that `$keep` admits, as its id, its tags and itself.
+macro_rules! find {
+    ($aws:expr, $action:expr, $describe:ident.$items:ident, $id_filter:literal = $id:ident) => {
+        find!($aws, $action, $describe.$items, $id_filter = $id, filters, |_| true)
+    };
+    ($aws:expr, $action:expr, $describe:ident.$items:ident, $id_filter:literal = $id:ident, $filters:ident, $keep:expr) => {{
+        let mut found = None;
+        for lookup in $crate::resource::lookup::lookups($aws.context) {
+            let request = $aws.ec2().$describe().$filters($crate::ec2::filter_for(&lookup, $id_filter));
+            let items = pages!($aws, $action, request, set_next_token <- next_token, $items)?.into_iter().filter($keep);
+            let items = items.map(|item| (item.$id.clone().unwrap_or_default(), $crate::ec2::tags_of(item.tags()), item));
+            found = lookup.choose($aws.context, items.collect());
+            if found.is_some() {
+                break;
+            }
+        }
+        found
+    }};
+}
+
+/// The `tag` and `untag` of a kind that is one resource.
+macro_rules! tagging {
+    () => {
+        async fn tag(aws: &Caller<'_>, state: &State<Self>, tags: &Tags) -> Answer<()> {
+            super::tag(aws, &state.id, tags).await
+        }
+
+        async fn untag(aws: &Caller<'_>, state: &State<Self>, keys: &[String]) -> Answer<()> {
+            super::untag(aws, &state.id, keys).await
+        }
+    };
+}
+
+mod internet_gateway;
+mod launch_template;
+mod nat_gateway;
+mod permission;
+mod route_table;
+mod security_group;
+mod security_group_rule;
+mod subnet;
+mod vpc;
+
+pub use internet_gateway::InternetGateway;
+pub use launch_template::LaunchTemplate;
+pub use nat_gateway::NatGateway;
+pub use route_table::RouteTable;
+pub use security_group::SecurityGroup;
+pub use security_group_rule::SecurityGroupRule;
+pub use subnet::Subnet;
+pub use vpc::Vpc;
+
+/// EC2 may call a new id unknown even after a read has shown it.
+const SETTLING: Settling =
+    Settling { unseen: Duration::from_secs(60), seen: Duration::from_secs(15), ..Settling::USUAL };
+
+fn filter(name: &str, values: impl IntoIterator<Item = impl Into<String>>) -> Filter {
+    Filter::builder().name(name).set_values(Some(values.into_iter().map(Into::into).collect())).build()
+}
+
+/// A filter, unlike a list of ids, answers "none" in place of an error.
+fn filter_for(lookup: &Lookup, id_filter: &str) -> Filter {
+    match lookup {
+        Lookup::Id(id) => filter(id_filter, [id]),
+        Lookup::Marks(marks) => filter(&format!("tag:{OWNER_TAG}"), marks),
+    }
+}
+
+fn tags_of(tags: &[Tag]) -> Tags {
+    tags.iter().filter_map(|tag| Some((tag.key.clone()?, tag.value.clone().unwrap_or_default()))).collect()
+}
+
+fn to_tags(tags: &Tags) -> Option<Vec<Tag>> {
+    Some(tags.iter().map(|(key, value)| Tag::builder().key(key).value(value).build()).collect())
+}
+
+fn tagged(type_: ResourceType, tags: &Tags) -> TagSpecification {
+    TagSpecification::builder().resource_type(type_).set_tags(to_tags(tags)).build()
+}
+
+async fn tag(aws: &Caller<'_>, id: &str, tags: &Tags) -> Answer<()> {
+    call!(aws, "ec2:CreateTags", aws.ec2().create_tags().resources(id).set_tags(to_tags(tags))).map(drop)
+}
+
+async fn untag(aws: &Caller<'_>, id: &str, keys: &[String]) -> Answer<()> {
+    let tags = keys.iter().map(|key| Tag::builder().key(key).build()).collect();
+    call!(aws, "ec2:DeleteTags", aws.ec2().delete_tags().resources(id).set_tags(Some(tags))).map(drop)
+}
+
+fn arn(aws: &Caller<'_>, type_: &str, id: &str) -> Option<String> {
+    Some(crate::resource::arn(aws.context, "ec2", &format!("{type_}/{id}")))
+}
+
+fn ids(aws: &Caller<'_>, type_: &str, id: &str, vpc_id: &Option<String>) -> Ids {
+    Ids { id: Some(id.into()), arn: arn(aws, type_, id), vpc_id: vpc_id.clone() }
+}
+
+/// Whether an address range in this state belongs to its VPC or subnet.
+fn is_associated(state: Option<&str>) -> bool {
+    matches!(state, Some("associated" | "associating"))
+}

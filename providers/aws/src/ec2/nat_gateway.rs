@@ -1,0 +1,173 @@
+//! A NAT gateway, and the Elastic IP that it allocates for itself. The address bears the same owner tag.
+
+use std::time::Duration;
+
+use aws_sdk_ec2::types::{DomainType, NatGatewayState, ResourceType};
+use windlass_contract::short_hash;
+use windlass_crds::aws::ec2::nat_gateway::{Facts, Object, Parameters};
+
+use crate::resource::lookup::{self, Lookup};
+use crate::resource::prelude::*;
+
+/// An address stays associated for a while after its gateway has gone.
+const RELEASE: Duration = Duration::from_secs(1200);
+
+pub struct NatGateway;
+
+#[derive(Clone)]
+pub struct Address {
+    id: String,
+    in_use: bool,
+    /// Otherwise it is a twin's, or that of the owner being adopted from.
+    ours: bool,
+}
+
+impl Resource for NatGateway {
+    type Api = Object;
+    /// Releases an address.
+    type Call = ();
+    type Extra = Vec<Address>;
+
+    const NAME: NameRule = NameRule::Assigned("nat-");
+    const SETTLING: Settling = super::SETTLING;
+    const FIELDS: &[Field<()>] =
+        &[Field::fixed("subnetId"), Field::fixed("connectivityType"), Field::fixed("allocationId")];
+
+    async fn read(aws: &Caller<'_>, spec: &Parameters) -> Answer<Reading<Self>> {
+        // AWS goes on showing deleted and failed gateways for an hour. The recorded one's failure is worth showing.
+        let counts = |gateway: &aws_sdk_ec2::types::NatGateway| match gateway.state {
+            Some(NatGatewayState::Failed) => !aws.is_deleting() && gateway.nat_gateway_id() == Some(aws.name()),
+            _ => gateway.state != Some(NatGatewayState::Deleted),
+        };
+        let found = find!(
+            aws,
+            "ec2:DescribeNatGateways",
+            describe_nat_gateways.nat_gateways,
+            "nat-gateway-id" = nat_gateway_id,
+            filter,
+            counts
+        );
+        let extra = addresses(aws, spec).await?;
+        let Some((id, tags, gateway)) = found else { return Ok(Reading { live: None, extra }) };
+
+        let primary = gateway.nat_gateway_addresses().iter().find(|address| address.is_primary != Some(false)).cloned();
+        let (allocation_id, public_ip, private_ip) =
+            primary.map(|address| (address.allocation_id, address.public_ip, address.private_ip)).unwrap_or_default();
+        let have = Parameters {
+            common: Default::default(),
+            subnet_id: gateway.subnet_id.clone().unwrap_or_default(),
+            connectivity_type: text(&gateway.connectivity_type),
+            allocation_id: allocation_id.clone(),
+        };
+        let facts =
+            Facts { ids: super::ids(aws, "natgateway", &id, &gateway.vpc_id), allocation_id, public_ip, private_ip };
+        let life = match gateway.state {
+            Some(NatGatewayState::Pending) => Life::Creating,
+            Some(NatGatewayState::Deleting) => Life::Deleting,
+            Some(NatGatewayState::Failed) => Life::Failed(gateway.failure_message.unwrap_or_default()),
+            _ => Life::Ready,
+        };
+        Ok(Live { life, ..Live::new(id, tags, have, facts) }.with(extra))
+    }
+
+    fn refine(planner: &mut Planner<Self>) {
+        match planner.live.map(|live| &live.life) {
+            Some(Life::Ready) => release_spares(planner),
+            Some(_) => planner.plan.refusals.clear(),
+            None => {
+                if let Some(error) = still_in_use(&planner.state) {
+                    planner.refuse(crate::resource::CREATE, error);
+                }
+            }
+        }
+    }
+
+    fn teardown(planner: &mut Planner<Self>) -> Result<()> {
+        if planner.live.is_none() {
+            still_in_use(&planner.state).map_or(Ok(()), Err)?;
+            release_spares(planner);
+        }
+        Ok(())
+    }
+
+    async fn create(aws: &Caller<'_>, State { want, extra, .. }: &State<Self>, tags: &Tags) -> Answer<Outcome> {
+        // A gateway that is made again keeps its address.
+        let kept = extra.iter().find(|address| address.ours).map(|address| address.id.clone());
+        let is_public = want.connectivity_type.as_deref() != Some("private");
+        let mut allocation_id = want.allocation_id.clone().or(kept.filter(|_| is_public));
+        let allocates = is_public && allocation_id.is_none();
+        if allocates {
+            let request = aws
+                .ec2()
+                .allocate_address()
+                .domain(DomainType::Vpc)
+                .tag_specifications(super::tagged(ResourceType::ElasticIp, tags));
+            allocation_id = call!(aws, "ec2:AllocateAddress", request)?.allocation_id;
+        }
+        let request = (aws.ec2().create_nat_gateway().subnet_id(&want.subnet_id))
+            .client_token(short_hash(&[&aws.context.token, allocation_id.as_deref().unwrap_or_default()], 32))
+            .set_connectivity_type(choice(&want.connectivity_type))
+            .set_allocation_id(allocation_id)
+            .tag_specifications(super::tagged(ResourceType::Natgateway, tags));
+        let reply = call!(aws, "ec2:CreateNatGateway", request).map_err(|mut failure| {
+            // The address needs its time to show, or the next attempt would allocate another.
+            failure.error.unanswered |= allocates;
+            failure
+        })?;
+        made(reply.nat_gateway.and_then(|gateway| gateway.nat_gateway_id))
+    }
+
+    async fn edit(aws: &Caller<'_>, _: &State<Self>, edit: &Edit<()>) -> Answer<Outcome> {
+        done(call!(aws, "ec2:ReleaseAddress", aws.ec2().release_address().allocation_id(edit.item::<String>()?)))
+    }
+
+    /// The address comes first, so that a take-over that is cut short is finished later.
+    async fn tag(aws: &Caller<'_>, state: &State<Self>, tags: &Tags) -> Answer<()> {
+        for id in own_address(state).into_iter().chain([&state.id]) {
+            super::tag(aws, id, tags).await?;
+        }
+        Ok(())
+    }
+
+    async fn untag(aws: &Caller<'_>, state: &State<Self>, keys: &[String]) -> Answer<()> {
+        for id in own_address(state).into_iter().chain([&state.id]) {
+            super::untag(aws, id, keys).await?;
+        }
+        Ok(())
+    }
+
+    async fn delete(aws: &Caller<'_>, state: &State<Self>) -> Answer<()> {
+        call!(aws, "ec2:DeleteNatGateway", aws.ec2().delete_nat_gateway().nat_gateway_id(&state.id)).map(drop)
+    }
+}
+
+/// An address that the spec names is the user's, whatever its tags say.
+async fn addresses(aws: &Caller<'_>, spec: &Parameters) -> Answer<Vec<Address>> {
+    let marked = super::filter_for(&Lookup::Marks(lookup::marks(aws.context)), "");
+    let found = call!(aws, "ec2:DescribeAddresses", aws.ec2().describe_addresses().filters(marked))?.addresses;
+    let found = found.into_iter().flatten().filter(|address| address.allocation_id != spec.allocation_id);
+    let read = |address: aws_sdk_ec2::types::Address| {
+        let ours = lookup::rank(aws.context, &super::tags_of(address.tags()))? == 0;
+        Some(Address { id: address.allocation_id?, in_use: address.association_id.is_some(), ours })
+    };
+    Ok(found.filter_map(read).collect())
+}
+
+fn own_address(state: &State<NatGateway>) -> Option<&String> {
+    state.extra.iter().map(|address| &address.id).find(|id| Some(*id) == state.have.allocation_id.as_ref())
+}
+
+fn still_in_use(state: &State<NatGateway>) -> Option<Error> {
+    let address = state.extra.iter().find(|address| address.ours && address.in_use)?;
+    let message = format!("waiting for the gateway's address {} to be disassociated", address.id);
+    Some(Error::waiting("CloudBusy", RELEASE, message))
+}
+
+fn release_spares(planner: &mut Planner<NatGateway>) {
+    let state = planner.state.clone();
+    for Address { id, .. } in state.extra.iter().filter(|address| address.ours && !address.in_use) {
+        if Some(id) != own_address(&state) {
+            planner.edit(&format!("address/{id}"), diff::one("address", Some(id), None), (), Verb::Remove, id);
+        }
+    }
+}

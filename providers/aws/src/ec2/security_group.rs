@@ -1,0 +1,192 @@
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use aws_sdk_ec2::types::ResourceType;
+use serde_json::{Value, json};
+use windlass_contract::OWNER_TAG;
+use windlass_crds::aws::ec2::security_group::{Object, Parameters, Permission};
+
+use super::permission::{self, Rule};
+use crate::cidr;
+use crate::resource::prelude::*;
+
+/// Network interfaces outlive a load balancer or a cluster by many minutes.
+const RELEASE: Duration = Duration::from_secs(1800);
+
+pub struct SecurityGroup;
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Direction {
+    Ingress,
+    Egress,
+}
+
+#[derive(Clone, Default)]
+pub struct Extra {
+    rule_ids: BTreeMap<(Direction, String), String>,
+    /// Read for a deletion only.
+    interface: Option<String>,
+}
+
+impl Resource for SecurityGroup {
+    type Api = Object;
+    type Call = Direction;
+    type Extra = Extra;
+
+    const NAME: NameRule = NameRule::Assigned("sg-");
+    const SETTLING: Settling = super::SETTLING;
+    const FIELDS: &[Field<Direction>] = &[
+        Field::fixed("vpcId"),
+        Field::fixed("name"),
+        Field::fixed("description"),
+        Field::members("ingress", Direction::Ingress, key).or("[]"),
+        Field::members("egress", Direction::Egress, key),
+    ];
+
+    fn prepare(spec: &mut Parameters, _: &Context) -> Result<()> {
+        for (field, permissions) in [("ingress.cidrBlocks", &mut spec.ingress), ("egress.cidrBlocks", &mut spec.egress)]
+        {
+            cidr::all(field, permissions.iter_mut().flatten().flat_map(|each| each.cidr_blocks.iter_mut().flatten()))?;
+        }
+        Ok(())
+    }
+
+    async fn read(aws: &Caller<'_>, spec: &Parameters) -> Answer<Reading<Self>> {
+        let found =
+            find!(aws, "ec2:DescribeSecurityGroups", describe_security_groups.security_groups, "group-id" = group_id);
+        let Some((id, tags, group)) = found else { return Ok(Reading::absent()) };
+        let facts = super::ids(aws, "security-group", &id, &group.vpc_id);
+        let vpc_id = group.vpc_id.unwrap_or_default();
+        let mut have =
+            Parameters { vpc_id, name: group.group_name, description: group.description, ..Default::default() };
+        let mut extra = Extra::default();
+
+        if aws.is_deleting() || aws.manages("ingress", &spec.ingress) || spec.egress.is_some() {
+            let declared = [&spec.ingress, &spec.egress].map(|side| single_rules(side, &id).unwrap_or_default());
+            let request = aws.ec2().describe_security_group_rules().filters(super::filter("group-id", [&id]));
+            for stored in pages!(aws, "ec2:DescribeSecurityGroupRules", request, set_next_token <- next_token, security_group_rules)?
+            {
+                let rule = Rule::read(&stored);
+                let (direction, side) = if rule.egress {
+                    (Direction::Egress, &mut have.egress)
+                } else {
+                    (Direction::Ingress, &mut have.ingress)
+                };
+                let mut permission = single(&rule);
+                // Another owner's rule is left as it is. It still serves if the same is declared here.
+                if super::tags_of(stored.tags()).contains_key(OWNER_TAG) {
+                    let same =
+                        declared[usize::from(rule.egress)].iter().find(|each| key_of(each) == key_of(&permission));
+                    let Some(same) = same.filter(|_| !aws.is_deleting()) else { continue };
+                    permission = same.clone();
+                }
+                extra
+                    .rule_ids
+                    .insert((direction, key_of(&permission)), stored.security_group_rule_id.unwrap_or_default());
+                side.get_or_insert_default().push(permission);
+            }
+        }
+        if aws.is_deleting() {
+            let request = aws.ec2().describe_network_interfaces().filters(super::filter("group-id", [&id]));
+            let interfaces = pages!(aws, "ec2:DescribeNetworkInterfaces", request, set_next_token <- next_token, network_interfaces)?;
+            extra.interface = interfaces.into_iter().filter_map(|interface| interface.network_interface_id).min();
+        }
+        Ok(Live::new(id, tags, have, facts).with(extra))
+    }
+
+    fn complete(want: &mut Parameters, reading: &Reading<Self>) -> Result<()> {
+        if let Some(live) = &reading.live {
+            (want.ingress, want.egress) = (single_rules(&want.ingress, &live.id), single_rules(&want.egress, &live.id));
+        }
+        Ok(())
+    }
+
+    /// Groups that name each other cannot be deleted until one stops. No rule goes while anything still uses it.
+    fn teardown(planner: &mut Planner<Self>) -> Result<()> {
+        let state = planner.state.clone();
+        if let Some(interface) = &state.extra.interface {
+            let message = format!("the network interface {interface} still uses it. It goes once nothing does");
+            return Err(Error::waiting("CloudBusy", RELEASE, message));
+        }
+        let sides =
+            [("ingress", Direction::Ingress, &state.have.ingress), ("egress", Direction::Egress, &state.have.egress)];
+        for (field, direction, side) in sides {
+            for rule in side.iter().flatten().filter(|rule| rule.peer.as_ref().is_some_and(|peer| *peer != state.id)) {
+                let differences = diff::between(field, &Some(rule), &None);
+                planner.edit(&format!("{field}/{}", key_of(rule)), differences, direction, Verb::Remove, rule);
+            }
+        }
+        Ok(())
+    }
+
+    async fn create(aws: &Caller<'_>, State { want, .. }: &State<Self>, tags: &Tags) -> Answer<Outcome> {
+        let request = (aws.ec2().create_security_group().vpc_id(&want.vpc_id))
+            .group_name(want.name.as_ref().unwrap_or(&aws.context.object_name))
+            .description(want.description.as_deref().unwrap_or("Managed by Windlass"))
+            .tag_specifications(super::tagged(ResourceType::SecurityGroup, tags));
+        let reply = call!(aws, "ec2:CreateSecurityGroup", request).map_err(|mut failure| {
+            if failure.is(&["InvalidGroup.Duplicate"]) {
+                failure.error.message +=
+                    ". Set spec.forProvider.name, or adopt that group by its id in crossplane.io/external-name";
+            }
+            failure
+        })?;
+        made(reply.group_id)
+    }
+
+    async fn edit(aws: &Caller<'_>, State { id, extra, .. }: &State<Self>, edit: &Edit<Direction>) -> Answer<Outcome> {
+        let (permission, egress): (Permission, _) = (edit.item()?, edit.call == Direction::Egress);
+        let rule_id = extra.rule_ids.get(&(edit.call, key_of(&permission))).cloned().unwrap_or_default();
+        let rule = Rule { egress, end: ends(&permission, id).concat(), traffic: permission.traffic };
+        match edit.verb {
+            Verb::Add => done(rule.authorize(aws, id, None).await),
+            Verb::Set => done(rule.modify(aws, id, &rule_id).await),
+            Verb::Remove => done(permission::revoke(aws, egress, id, &rule_id).await),
+        }
+    }
+
+    tagging!();
+
+    async fn delete(aws: &Caller<'_>, state: &State<Self>) -> Answer<()> {
+        call!(aws, "ec2:DeleteSecurityGroup", aws.ec2().delete_security_group().group_id(&state.id)).map(drop)
+    }
+}
+
+fn ends(permission: &Permission, own_id: &str) -> Vec<String> {
+    let lists = permission.cidr_blocks.iter().chain(&permission.prefix_list_ids).flatten().cloned();
+    lists.chain(permission.peer.clone()).chain(permission.self_.map(|_| own_id.into())).collect()
+}
+
+fn single(rule: &Rule) -> Permission {
+    let [range, prefix_list, peer] = rule.ends();
+    let (cidr_blocks, prefix_list_ids) = (range.map(|range| vec![range]), prefix_list.map(|list| vec![list]));
+    Permission { traffic: rule.traffic.clone(), cidr_blocks, prefix_list_ids, peer, self_: None }
+}
+
+/// One permission for each other end, as EC2 keeps them.
+fn single_rules(side: &Option<Vec<Permission>>, own_id: &str) -> Option<Vec<Permission>> {
+    let split = |permission: &Permission| {
+        let traffic = permission::canonical(permission.traffic.clone());
+        ends(permission, own_id)
+            .into_iter()
+            .map(move |end| single(&Rule { egress: false, traffic: traffic.clone(), end }))
+    };
+    Some(side.as_ref()?.iter().flat_map(split).collect())
+}
+
+fn key_of(permission: &Permission) -> String {
+    key(&json!(permission))
+}
+
+/// Such as `tcp 80 443 10.0.0.0/8`: all of a single rule but its description.
+fn key(rule: &Value) -> String {
+    let parts = [
+        &rule["protocol"],
+        &rule["fromPort"],
+        &rule["toPort"],
+        &rule["cidrBlocks"][0],
+        &rule["prefixListIds"][0],
+        &rule["peer"],
+    ];
+    parts.into_iter().filter(|part| !part.is_null()).map(crate::resource::field::itself).collect::<Vec<_>>().join(" ")
+}

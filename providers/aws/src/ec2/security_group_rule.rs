@@ -1,0 +1,99 @@
+use aws_sdk_ec2::types::ResourceType;
+use windlass_crds::aws::ec2::security_group_rule::{Facts, Object, Parameters};
+
+use super::permission::{self, Rule};
+use crate::cidr;
+use crate::resource::prelude::*;
+
+pub struct SecurityGroupRule;
+
+impl Resource for SecurityGroupRule {
+    type Api = Object;
+    type Call = ();
+    type Extra = ();
+
+    const NAME: NameRule = NameRule::Assigned("sgr-");
+    const SETTLING: Settling = super::SETTLING;
+    const FIELDS: &[Field<()>] = &[
+        Field::fixed("securityGroupId"),
+        Field::fixed("type"),
+        Field::value("protocol", ()),
+        Field::value("fromPort", ()).always(),
+        Field::value("toPort", ()).always(),
+        Field::value("cidrBlock", ()).always(),
+        Field::value("prefixListId", ()).always(),
+        Field::value("peer", ()).always(),
+        Field::value("description", ()).or("\"\""),
+    ];
+
+    fn prepare(spec: &mut Parameters, _: &Context) -> Result<()> {
+        spec.traffic = permission::canonical(spec.traffic.clone());
+        cidr::all("cidrBlock", &mut spec.cidr_block)
+    }
+
+    async fn read(aws: &Caller<'_>, _: &Parameters) -> Answer<Reading<Self>> {
+        let found = find!(
+            aws,
+            "ec2:DescribeSecurityGroupRules",
+            describe_security_group_rules.security_group_rules,
+            "security-group-rule-id" = security_group_rule_id
+        );
+        let Some((id, tags, stored)) = found else { return Ok(Reading::absent()) };
+        let rule = Rule::read(&stored);
+        let [cidr_block, prefix_list_id, peer] = rule.ends();
+        let have = Parameters {
+            common: Default::default(),
+            security_group_id: stored.group_id.clone().unwrap_or_default(),
+            type_: if rule.egress { "egress" } else { "ingress" }.into(),
+            traffic: rule.traffic,
+            cidr_block,
+            prefix_list_id,
+            peer,
+        };
+        let facts = Facts {
+            id: Some(id.clone()),
+            arn: super::arn(aws, "security-group-rule", &id),
+            security_group_id: stored.group_id,
+        };
+        Ok(Live::new(id, tags, have, facts).with(()))
+    }
+
+    /// EC2 changes a rule's other end only to one of the same sort.
+    fn refine(planner: &mut Planner<Self>) {
+        let sort = |spec: &Parameters| (spec.cidr_block.as_deref().map(cidr::is_ipv6), spec.peer.is_some());
+        if sort(&planner.state.want) != sort(&planner.state.have) {
+            let problem = "an IPv4 range, an IPv6 range, a prefix list and a peer cannot be changed into one another. \
+                Declare a second object and remove this one";
+            planner.refuse("protocol", Error::invalid("cidrBlock, prefixListId, peer", problem));
+        }
+    }
+
+    async fn create(aws: &Caller<'_>, state: &State<Self>, tags: &Tags) -> Answer<Outcome> {
+        let tags = super::tagged(ResourceType::SecurityGroupRule, tags);
+        let id =
+            rule(state).authorize(aws, &state.want.security_group_id, Some(tags)).await.map_err(|mut failure| {
+                if failure.is(&["InvalidPermission.Duplicate"]) {
+                    failure.error.message += ". Remove that rule, or adopt it by its id in crossplane.io/external-name";
+                }
+                failure
+            })?;
+        made(id)
+    }
+
+    async fn edit(aws: &Caller<'_>, state: &State<Self>, _: &Edit<()>) -> Answer<Outcome> {
+        done(rule(state).modify(aws, &state.have.security_group_id, &state.id).await)
+    }
+
+    tagging!();
+
+    async fn delete(aws: &Caller<'_>, State { have, id, .. }: &State<Self>) -> Answer<()> {
+        permission::revoke(aws, have.type_ == "egress", &have.security_group_id, id).await
+    }
+}
+
+fn rule(State { want, have, .. }: &State<SecurityGroupRule>) -> Rule {
+    let mut traffic = want.traffic.clone();
+    traffic.description = traffic.description.or(have.traffic.description.clone());
+    let end = [&want.cidr_block, &want.prefix_list_id, &want.peer].into_iter().flatten().next().cloned();
+    Rule { egress: want.type_ == "egress", traffic, end: end.unwrap_or_default() }
+}

@@ -1,0 +1,129 @@
+use std::collections::BTreeMap;
+
+use aws_sdk_ec2::types::{AttributeBooleanValue, ResourceType, VpcAttributeName, VpcState};
+use windlass_crds::aws::ec2::vpc::{Facts, Object, Parameters};
+
+use super::is_associated;
+use crate::cidr;
+use crate::resource::field::itself;
+use crate::resource::prelude::*;
+
+pub struct Vpc;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Call {
+    DnsSupport,
+    DnsHostnames,
+    Secondary,
+    Ipv6,
+}
+
+const IPV6: &str = "ipv6";
+
+impl Resource for Vpc {
+    type Api = Object;
+    type Call = Call;
+    /// Association ids by IPv4 range, and under [`IPV6`].
+    type Extra = BTreeMap<String, String>;
+
+    const NAME: NameRule = NameRule::Assigned("vpc-");
+    const SETTLING: Settling = super::SETTLING;
+    const FIELDS: &[Field<Call>] = &[
+        Field::fixed("cidrBlock"),
+        Field::fixed("instanceTenancy"),
+        Field::value("enableDnsSupport", Call::DnsSupport).or("true"),
+        Field::value("enableDnsHostnames", Call::DnsHostnames).or("false"),
+        Field::members("secondaryCidrBlocks", Call::Secondary, itself).or("[]"),
+        Field::value("amazonProvidedIpv6CidrBlock", Call::Ipv6).or("false"),
+    ];
+
+    fn prepare(spec: &mut Parameters, _: &Context) -> Result<()> {
+        cidr::ipv4("cidrBlock", &mut spec.cidr_block, 16..=28)?;
+        spec.secondary_cidr_blocks
+            .iter_mut()
+            .flatten()
+            .try_for_each(|block| cidr::ipv4("secondaryCidrBlocks", block, 16..=28))
+    }
+
+    async fn read(aws: &Caller<'_>, spec: &Parameters) -> Answer<Reading<Self>> {
+        let Some((id, tags, vpc)) = find!(aws, "ec2:DescribeVpcs", describe_vpcs.vpcs, "vpc-id" = vpc_id) else {
+            return Ok(Reading::absent());
+        };
+        let secondary = vpc.cidr_block_association_set().iter().filter(|block| {
+            is_associated(block.cidr_block_state().and_then(|state| Some(state.state()?.as_str())))
+                && block.cidr_block != vpc.cidr_block
+        });
+        let mut associations: Self::Extra =
+            secondary.filter_map(|block| block.cidr_block.clone().zip(block.association_id.clone())).collect();
+        let ipv6 = vpc.ipv6_cidr_block_association_set().iter().find(|block| {
+            is_associated(block.ipv6_cidr_block_state().and_then(|state| Some(state.state()?.as_str())))
+                && block.ipv6_pool().is_none_or(|pool| pool == "Amazon")
+        });
+        let mut have = Parameters {
+            cidr_block: vpc.cidr_block.clone().unwrap_or_default(),
+            secondary_cidr_blocks: Some(associations.keys().cloned().collect()),
+            amazon_provided_ipv6_cidr_block: Some(ipv6.is_some()),
+            instance_tenancy: text(&vpc.instance_tenancy),
+            ..Default::default()
+        };
+        associations.extend(ipv6.and_then(|block| Some((IPV6.into(), block.association_id.clone()?))));
+
+        let attribute = |name| aws.ec2().describe_vpc_attribute().vpc_id(&id).attribute(name);
+        if aws.manages("enableDnsSupport", &spec.enable_dns_support) {
+            let reply = call!(aws, "ec2:DescribeVpcAttribute", attribute(VpcAttributeName::EnableDnsSupport))
+                .map_err(just_found)?;
+            have.enable_dns_support = reply.enable_dns_support.and_then(|flag| flag.value);
+        }
+        if aws.manages("enableDnsHostnames", &spec.enable_dns_hostnames) {
+            let reply = call!(aws, "ec2:DescribeVpcAttribute", attribute(VpcAttributeName::EnableDnsHostnames))
+                .map_err(just_found)?;
+            have.enable_dns_hostnames = reply.enable_dns_hostnames.and_then(|flag| flag.value);
+        }
+        let ipv6_cidr_block = ipv6.and_then(|block| block.ipv6_cidr_block.clone()).filter(|block| !block.is_empty());
+        let facts = Facts { id: Some(id.clone()), arn: super::arn(aws, "vpc", &id), ipv6_cidr_block };
+        let life = if vpc.state == Some(VpcState::Pending) { Life::Creating } else { Life::Ready };
+        Ok(Live { life, ..Live::new(id, tags, have, facts) }.with(associations))
+    }
+
+    async fn create(aws: &Caller<'_>, State { want, .. }: &State<Self>, tags: &Tags) -> Answer<Outcome> {
+        let request =
+            aws.ec2().create_vpc().cidr_block(&want.cidr_block).set_instance_tenancy(choice(&want.instance_tenancy));
+        let request = request.set_amazon_provided_ipv6_cidr_block(want.amazon_provided_ipv6_cidr_block);
+        let reply = call!(aws, "ec2:CreateVpc", request.tag_specifications(super::tagged(ResourceType::Vpc, tags)))?;
+        made(reply.vpc.and_then(|vpc| vpc.vpc_id))
+    }
+
+    async fn edit(aws: &Caller<'_>, State { want, id, extra, .. }: &State<Self>, edit: &Edit<Call>) -> Answer<Outcome> {
+        let flag = |value| AttributeBooleanValue::builder().set_value(value).build();
+        let (modify, associate) =
+            (aws.ec2().modify_vpc_attribute().vpc_id(id), aws.ec2().associate_vpc_cidr_block().vpc_id(id));
+        let disassociate =
+            |key: &str| aws.ec2().disassociate_vpc_cidr_block().set_association_id(extra.get(key).cloned());
+        match (edit.call, edit.verb) {
+            (Call::DnsSupport, _) => {
+                done(call!(aws, "ec2:ModifyVpcAttribute", modify.enable_dns_support(flag(want.enable_dns_support))))
+            }
+            (Call::DnsHostnames, _) => {
+                done(call!(aws, "ec2:ModifyVpcAttribute", modify.enable_dns_hostnames(flag(want.enable_dns_hostnames))))
+            }
+            (Call::Secondary, Verb::Remove) => {
+                done(call!(aws, "ec2:DisassociateVpcCidrBlock", disassociate(&edit.item::<String>()?)))
+            }
+            (Call::Secondary, _) => {
+                done(call!(aws, "ec2:AssociateVpcCidrBlock", associate.cidr_block(edit.item::<String>()?)))
+            }
+            (Call::Ipv6, _) if extra.contains_key(IPV6) => {
+                done(call!(aws, "ec2:DisassociateVpcCidrBlock", disassociate(IPV6)))
+            }
+            (Call::Ipv6, _) => {
+                done(call!(aws, "ec2:AssociateVpcCidrBlock", associate.amazon_provided_ipv6_cidr_block(true)))
+            }
+        }
+    }
+
+    tagging!();
+
+    async fn delete(aws: &Caller<'_>, state: &State<Self>) -> Answer<()> {
+        call!(aws, "ec2:DeleteVpc", aws.ec2().delete_vpc().vpc_id(&state.id)).map(drop)
+    }
+}

@@ -1,0 +1,115 @@
+use aws_sdk_eks::types::{AccessScope, AssociatedAccessPolicy};
+use windlass_crds::aws::eks::access_entry::{AccessPolicy, Facts, Object, Parameters, Scope};
+
+use super::names;
+use crate::partition::Partition;
+use crate::resource::field::by_name;
+use crate::resource::prelude::*;
+
+pub struct AccessEntry;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Call {
+    Identity,
+    Policy,
+}
+
+impl Resource for AccessEntry {
+    type Api = Object;
+    type Call = Call;
+    type Extra = ();
+
+    const NAME: NameRule = NameRule::Derived(None);
+    const FIELDS: &[Field<Call>] = &[
+        Field::fixed("type"),
+        Field::value("kubernetesGroups", Call::Identity).or("[]"),
+        Field::value("username", Call::Identity),
+        Field::members("accessPolicies", Call::Policy, by_name).or("[]"),
+        Field::steering("clusterName"),
+        Field::steering("principalArn"),
+    ];
+
+    fn name(spec: &Parameters, _: &str) -> String {
+        super::within(&spec.common, &spec.principal_arn)
+    }
+
+    async fn read(aws: &Caller<'_>, spec: &Parameters) -> Answer<Reading<Self>> {
+        let (cluster, principal) = names(aws);
+        let request = aws.eks().describe_access_entry().cluster_name(cluster).principal_arn(principal);
+        let reply = call!(aws, "eks:DescribeAccessEntry", request).none_on(&super::NOT_FOUND)?;
+        let Some(entry) = reply.and_then(|reply| reply.access_entry) else { return Ok(Reading::absent()) };
+        let mut have = Parameters {
+            type_: entry.r#type,
+            kubernetes_groups: entry.kubernetes_groups,
+            username: entry.username,
+            ..Default::default()
+        };
+        if aws.manages("accessPolicies", &spec.access_policies) {
+            let request = aws.eks().list_associated_access_policies().cluster_name(cluster).principal_arn(principal);
+            let policies = pages!(aws, "eks:ListAssociatedAccessPolicies", request, set_next_token <- next_token, associated_access_policies);
+            have.access_policies = Some(policies.map_err(just_found)?.into_iter().filter_map(policy).collect());
+        }
+        let facts = Facts { arn: entry.access_entry_arn, username: have.username.clone() };
+        Ok(Live::new(facts.arn.clone().unwrap_or_default(), super::from_map(entry.tags), have, facts).with(()))
+    }
+
+    async fn create(aws: &Caller<'_>, State { want, .. }: &State<Self>, tags: &Tags) -> Answer<Outcome> {
+        let (cluster, principal) = names(aws);
+        let request = (aws
+            .eks()
+            .create_access_entry()
+            .cluster_name(cluster)
+            .principal_arn(principal)
+            .set_type(want.type_.clone()))
+        .set_kubernetes_groups(want.kubernetes_groups.clone())
+        .set_username(want.username.clone())
+        .set_tags(super::to_map(tags));
+        done(call!(aws, "eks:CreateAccessEntry", request))
+    }
+
+    async fn edit(aws: &Caller<'_>, State { want, have, .. }: &State<Self>, edit: &Edit<Call>) -> Answer<Outcome> {
+        let (cluster, principal) = names(aws);
+        if edit.call == Call::Identity {
+            // What is left out of this call is reset.
+            let request = (aws.eks().update_access_entry().cluster_name(cluster).principal_arn(principal))
+                .set_kubernetes_groups(want.kubernetes_groups.clone().or(have.kubernetes_groups.clone()))
+                .set_username(want.username.clone().or(have.username.clone()));
+            return done(call!(aws, "eks:UpdateAccessEntry", request));
+        }
+        let AccessPolicy { name, scope } = edit.item()?;
+        let arn = format!("arn:{}:eks::aws:cluster-access-policy/{name}", Partition::of(&aws.context.region).id);
+        if edit.verb == Verb::Remove {
+            let request =
+                aws.eks().disassociate_access_policy().cluster_name(cluster).principal_arn(principal).policy_arn(arn);
+            return done(call!(aws, "eks:DisassociateAccessPolicy", request));
+        }
+        let scope = AccessScope::builder().r#type(scope.type_.as_str().into()).set_namespaces(scope.namespaces).build();
+        let request = aws
+            .eks()
+            .associate_access_policy()
+            .cluster_name(cluster)
+            .principal_arn(principal)
+            .policy_arn(arn)
+            .access_scope(scope);
+        done(call!(aws, "eks:AssociateAccessPolicy", request))
+    }
+
+    tagging!();
+
+    async fn delete(aws: &Caller<'_>, _: &State<Self>) -> Answer<()> {
+        let (cluster, principal) = names(aws);
+        call!(
+            aws,
+            "eks:DeleteAccessEntry",
+            aws.eks().delete_access_entry().cluster_name(cluster).principal_arn(principal)
+        )
+        .map(drop)
+    }
+}
+
+fn policy(associated: AssociatedAccessPolicy) -> Option<AccessPolicy> {
+    let scope = associated
+        .access_scope
+        .map(|scope| Scope { type_: text(&scope.r#type).unwrap_or_default(), namespaces: scope.namespaces });
+    Some(AccessPolicy { name: associated.policy_arn?.rsplit('/').next()?.into(), scope: scope.unwrap_or_default() })
+}

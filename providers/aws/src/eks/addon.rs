@@ -1,0 +1,168 @@
+use aws_sdk_eks::types::AddonPodIdentityAssociations;
+use serde_json::Value;
+use windlass_crds::aws::eks::addon::{Facts, Object, Parameters, PodIdentity};
+
+use super::{LastUpdate, names, numbers, started};
+use crate::resource::field::exact;
+use crate::resource::prelude::*;
+
+const MAX_CONFIGURATION: usize = 100_000;
+
+pub struct Addon;
+
+impl Resource for Addon {
+    type Api = Object;
+    type Call = ();
+    /// The version that `Default` or `Latest` stands for now.
+    type Extra = Option<String>;
+
+    const NAME: NameRule = NameRule::Derived(None);
+    const FIELDS: &[Field<()>] = &[
+        Field::value("addonVersion", ()),
+        Field::value("configurationValues", ()).or("{}").by(exact),
+        Field::value("serviceAccountRoleArn", ()),
+        Field::value("podIdentityAssociations", ()).or("[]"),
+        Field::steering("clusterName"),
+        Field::steering("addonName"),
+        Field::steering("resolveConflictsOnCreate"),
+        Field::steering("resolveConflictsOnUpdate"),
+        Field::steering("preserveOnDelete"),
+    ];
+
+    fn name(spec: &Parameters, _: &str) -> String {
+        super::within(&spec.common, &spec.addon_name)
+    }
+
+    fn prepare(spec: &mut Parameters, _: &Context) -> Result<()> {
+        match spec.configuration_values.as_ref().is_some_and(|values| values.to_string().len() > MAX_CONFIGURATION) {
+            true => Err(Error::invalid(
+                "configurationValues",
+                format!("it is over {MAX_CONFIGURATION} bytes as JSON. Shorten it"),
+            )),
+            false => Ok(()),
+        }
+    }
+
+    async fn read(aws: &Caller<'_>, spec: &Parameters) -> Answer<Reading<Self>> {
+        let (cluster, name) = names(aws);
+        let update = LastUpdate::read(aws, aws.eks().describe_update().addon_name(name)).await?;
+        let request = aws.eks().describe_addon().cluster_name(cluster).addon_name(name);
+        let addon = call!(aws, "eks:DescribeAddon", request).none_on(&super::NOT_FOUND)?.and_then(|reply| reply.addon);
+        let extra = match following(spec) {
+            Some(choice) if !aws.is_deleting() => offered(aws, choice).await?,
+            _ => None,
+        };
+        let Some(addon) = addon else { return Ok(Reading { live: None, extra }) };
+
+        let mut identities = Vec::new();
+        for arn in addon
+            .pod_identity_associations()
+            .iter()
+            .filter(|_| aws.manages("podIdentityAssociations", &spec.pod_identity_associations))
+            .collect::<Vec<_>>()
+        {
+            let found = super::pod_identity::describe(aws, cluster, arn.rsplit('/').next().unwrap_or_default()).await?;
+            identities.extend(found.and_then(|each| {
+                Some(PodIdentity { service_account: each.service_account?, role_arn: each.role_arn? })
+            }));
+        }
+        // EKS keeps the text as it was given, which may be YAML.
+        let values = |text: &str| {
+            serde_json::from_str(text).or_else(|_| serde_saphyr::from_str(text)).unwrap_or_else(|_| Value::from(text))
+        };
+        let have = Parameters {
+            addon_version: addon.addon_version.clone(),
+            configuration_values: addon.configuration_values().filter(|text| !text.trim().is_empty()).map(values),
+            service_account_role_arn: addon.service_account_role_arn.clone(),
+            pod_identity_associations: Some(identities),
+            ..Default::default()
+        };
+        let facts = Facts { arn: addon.addon_arn.clone(), version: addon.addon_version.clone() };
+        let live = Live::new(facts.arn.clone().unwrap_or_default(), super::from_map(addon.tags.clone()), have, facts);
+        let issues = addon
+            .health()
+            .into_iter()
+            .flat_map(|health| health.issues())
+            .map(|issue| (text(&issue.code), issue.message.clone()));
+        Ok(Reading { live: Some(update.applied_to(live, text(&addon.status), issues)), extra })
+    }
+
+    fn complete(want: &mut Parameters, reading: &Reading<Self>) -> Result<()> {
+        let Some(choice) = following(want) else { return Ok(()) };
+        let problem = format!(
+            "EKS offers no {choice} version of {} for this cluster. Check addonName and clusterName",
+            want.addon_name
+        );
+        let present = reading.live.as_ref().and_then(|live| live.spec.addon_version.clone());
+        want.addon_version =
+            Some(reading.extra.clone().or(present).ok_or_else(|| Error::invalid("addonVersion", problem))?);
+        Ok(())
+    }
+
+    async fn create(aws: &Caller<'_>, State { want, .. }: &State<Self>, tags: &Tags) -> Answer<Outcome> {
+        let (cluster, name) = names(aws);
+        let request = (aws
+            .eks()
+            .create_addon()
+            .cluster_name(cluster)
+            .addon_name(name)
+            .set_addon_version(want.addon_version.clone()))
+        .set_configuration_values(want.configuration_values.as_ref().map(Value::to_string))
+        .set_service_account_role_arn(want.service_account_role_arn.clone())
+        .set_pod_identity_associations(identities(want)?.filter(|all| !all.is_empty()))
+        .set_resolve_conflicts(choice(&want.resolve_conflicts_on_create))
+        .set_tags(super::to_map(tags));
+        done(call!(aws, "eks:CreateAddon", request))
+    }
+
+    /// An update drops the role and the values unless it repeats them.
+    async fn edit(aws: &Caller<'_>, State { want, have, .. }: &State<Self>, edit: &Edit<()>) -> Answer<Outcome> {
+        let (cluster, name) = names(aws);
+        let values = want.configuration_values.as_ref().or(have.configuration_values.as_ref());
+        let request = (aws.eks().update_addon().cluster_name(cluster).addon_name(name))
+            .set_addon_version(want.addon_version.clone().or(have.addon_version.clone()))
+            .set_configuration_values(values.map(crate::resource::field::itself))
+            .set_service_account_role_arn(
+                want.service_account_role_arn.clone().or(have.service_account_role_arn.clone()),
+            )
+            .set_pod_identity_associations(identities(want)?.filter(|_| edit.touches("podIdentityAssociations")))
+            .set_resolve_conflicts(choice(&want.resolve_conflicts_on_update));
+        started(call!(aws, "eks:UpdateAddon", request)?.update)
+    }
+
+    tagging!();
+
+    async fn delete(aws: &Caller<'_>, state: &State<Self>) -> Answer<()> {
+        let (cluster, name) = names(aws);
+        let request =
+            aws.eks().delete_addon().cluster_name(cluster).addon_name(name).set_preserve(state.want.preserve_on_delete);
+        call!(aws, "eks:DeleteAddon", request).map(drop)
+    }
+}
+
+fn following(spec: &Parameters) -> Option<&'static str> {
+    ["Default", "Latest"].into_iter().find(|choice| spec.addon_version.as_deref() == Some(choice))
+}
+
+async fn offered(aws: &Caller<'_>, choice: &str) -> Answer<Option<String>> {
+    let Some(kubernetes) = super::cluster_version(aws).await? else { return Ok(None) };
+    let request = aws.eks().describe_addon_versions().addon_name(names(aws).1).kubernetes_version(&kubernetes);
+    let addons = pages!(aws, "eks:DescribeAddonVersions", request, set_next_token <- next_token, addons)?;
+    let fitting = addons.iter().flat_map(|addon| addon.addon_versions()).filter(|version| {
+        let mut fits = version.compatibilities().iter().filter(|fit| fit.cluster_version.as_ref() == Some(&kubernetes));
+        fits.any(|fit| choice == "Latest" || fit.default_version)
+    });
+    Ok(fitting.filter_map(|version| version.addon_version.clone()).max_by_key(|version| numbers(version)))
+}
+
+fn identities(want: &Parameters) -> Result<Option<Vec<AddonPodIdentityAssociations>>> {
+    let one = |each: &PodIdentity| {
+        built(
+            AddonPodIdentityAssociations::builder()
+                .service_account(&each.service_account)
+                .role_arn(&each.role_arn)
+                .build(),
+        )
+    };
+    want.pod_identity_associations.as_ref().map(|all| all.iter().map(one).collect()).transpose()
+}

@@ -1,0 +1,325 @@
+use std::collections::BTreeMap;
+
+use aws_sdk_eks::types::{self as sdk, LogSetup, LogType, Logging, VpcConfigRequest};
+use serde_json::json;
+use windlass_crds::aws::eks::cluster::*;
+
+use super::{LastUpdate, numbers, started};
+use crate::cidr;
+use crate::resource::prelude::*;
+
+const MODE: &str = "accessConfig.authenticationMode";
+/// In the one direction that EKS allows, a step at a time.
+const MODES: [&str; 3] = ["CONFIG_MAP", "API_AND_CONFIG_MAP", "API"];
+
+pub struct Cluster;
+
+/// EKS takes one kind of change in an update.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Call {
+    Protection,
+    Endpoint,
+    Network,
+    Access,
+    Logging,
+    Support,
+    ZonalShift,
+    Encryption,
+    Version,
+}
+
+impl Resource for Cluster {
+    type Api = Object;
+    type Call = Call;
+    type Extra = ();
+
+    const NAME: NameRule = NameRule::Given(1, 100, "-_");
+    const FIELDS: &[Field<Call>] = &[
+        Field::fixed("roleArn"),
+        Field::fixed("kubernetesNetworkConfig.ipFamily"),
+        Field::fixed("kubernetesNetworkConfig.serviceIpv4Cidr"),
+        Field::value("deletionProtection", Call::Protection),
+        Field::value("vpcConfig.endpointPublicAccess", Call::Endpoint),
+        Field::value("vpcConfig.endpointPrivateAccess", Call::Endpoint),
+        Field::value("vpcConfig.publicAccessCidrs", Call::Endpoint),
+        Field::value("vpcConfig.subnetIds", Call::Network),
+        Field::value("vpcConfig.securityGroupIds", Call::Network).or("[]"),
+        Field::value(MODE, Call::Access),
+        Field::value("logging", Call::Logging).or("[]"),
+        Field::value("supportType", Call::Support).or("\"EXTENDED\""),
+        Field::value("zonalShift", Call::ZonalShift).or("false"),
+        Field::value("encryptionConfig", Call::Encryption),
+        Field::value("version", Call::Version),
+        Field::steering("accessConfig.bootstrapClusterCreatorAdminPermissions"),
+        Field::steering("bootstrapSelfManagedAddons"),
+    ];
+
+    fn prepare(spec: &mut Parameters, _: &Context) -> Result<()> {
+        if let Some(range) =
+            spec.kubernetes_network_config.as_mut().and_then(|network| network.service_ipv4_cidr.as_mut())
+        {
+            cidr::ipv4("kubernetesNetworkConfig.serviceIpv4Cidr", range, 12..=24)?;
+        }
+        cidr::all("vpcConfig.publicAccessCidrs", spec.vpc_config.public_access_cidrs.iter_mut().flatten())
+    }
+
+    async fn read(aws: &Caller<'_>, _: &Parameters) -> Answer<Reading<Self>> {
+        let update = LastUpdate::read(aws, aws.eks().describe_update()).await?;
+        let reply = call!(aws, "eks:DescribeCluster", aws.eks().describe_cluster().name(aws.name()))
+            .none_on(&super::NOT_FOUND)?;
+        let Some(cluster) = reply.and_then(|reply| reply.cluster) else { return Ok(Reading::absent()) };
+        // The ARN is the same for a later cluster of this name.
+        let id = cluster.created_at.map(|time| time.secs().to_string()).unwrap_or_default();
+        let facts = facts(&cluster);
+        let live = Live {
+            connection: connection(aws, &facts),
+            ..Live::new(id, super::from_map(cluster.tags.clone()), settings(&cluster), facts)
+        };
+        let issues = cluster
+            .health()
+            .into_iter()
+            .flat_map(|health| health.issues())
+            .map(|issue| (text(&issue.code), issue.message.clone()));
+        Ok(update.applied_to(live, text(&cluster.status), issues).with(()))
+    }
+
+    fn complete(want: &mut Parameters, reading: &Reading<Self>) -> Result<()> {
+        let present = reading.live.as_ref().and_then(|live| mode(&live.spec));
+        if let Some(access) = want.access_config.as_mut().filter(|_| present == Some(0)) {
+            access.authentication_mode =
+                access.authentication_mode.take().map(|mode| if mode == MODES[2] { MODES[1].into() } else { mode });
+        }
+        Ok(())
+    }
+
+    fn refine(planner: &mut Planner<Self>) {
+        let State { want, have, .. } = &*planner.state.clone();
+        let present = have.version.as_deref().unwrap_or_default();
+        let minor = |version: &Option<String>| numbers(version.as_deref()?).pop();
+        let problem = match minor(&want.version).zip(minor(&have.version)) {
+            Some((wanted, minor)) if wanted < minor => {
+                format!("the cluster already runs {present}, and is never downgraded. Declare {present}")
+            }
+            Some((wanted, minor)) if wanted > minor + 1 => {
+                format!(
+                    "the cluster runs {present}, and cannot skip a version. Declare 1.{}, and wait for Ready",
+                    minor + 1
+                )
+            }
+            _ => String::new(),
+        };
+        if !problem.is_empty() {
+            planner.refuse("version", Error::invalid("version", problem));
+        }
+        if mode(want) < mode(have) {
+            let present = mode(have).map_or("", |position| MODES[position]);
+            planner.refuse(MODE, Error::invalid(MODE, format!("EKS cannot go back from {present}. Declare that")));
+        }
+        if let Some(present) = &have.encryption_config {
+            let problem = format!("cannot be changed in place, and AWS has {}. Restore it", present.key_arn);
+            planner.refuse("encryptionConfig", Error::invalid("encryptionConfig.keyArn", problem));
+        }
+    }
+
+    fn teardown(planner: &mut Planner<Self>) -> Result<()> {
+        let message = format!(
+            "the cluster has deletion protection, which Windlass never lifts. To delete it, run \
+             aws eks update-cluster-config --name {} --no-deletion-protection. To keep it, set spec.deletionPolicy: Orphan",
+            planner.context.name
+        );
+        if planner.state.have.deletion_protection == Some(true) {
+            Err(Error::terminal("DeletionProtected", message))
+        } else {
+            Ok(())
+        }
+    }
+
+    async fn create(aws: &Caller<'_>, State { want, .. }: &State<Self>, tags: &Tags) -> Answer<Outcome> {
+        let access = want.access_config.clone().unwrap_or_default();
+        // The API's own default, CONFIG_MAP, would refuse every AccessEntry.
+        let access = (sdk::CreateAccessConfigRequest::builder()
+            .authentication_mode(access.authentication_mode.as_deref().unwrap_or(MODES[1]).into()))
+        .set_bootstrap_cluster_creator_admin_permissions(access.bootstrap_cluster_creator_admin_permissions);
+        let addresses = want.kubernetes_network_config.clone().map(|network| {
+            let request = sdk::KubernetesNetworkConfigRequest::builder().set_ip_family(choice(&network.ip_family));
+            request.set_service_ipv4_cidr(network.service_ipv4_cidr).build()
+        });
+        let vpc = endpoint(&want.vpc_config).set_subnet_ids(Some(want.vpc_config.subnet_ids.clone()));
+        let request =
+            (aws.eks().create_cluster().name(aws.name()).role_arn(&want.role_arn).set_version(want.version.clone()))
+                .resources_vpc_config(vpc.set_security_group_ids(want.vpc_config.security_group_ids.clone()).build())
+                .access_config(access.build())
+                .set_kubernetes_network_config(addresses)
+                .set_encryption_config(encryption(want))
+                .set_logging(logging(want))
+                .set_deletion_protection(want.deletion_protection)
+                .set_upgrade_policy(support(want))
+                .set_zonal_shift_config(zonal_shift(want))
+                .set_bootstrap_self_managed_addons(want.bootstrap_self_managed_addons)
+                .set_tags(super::to_map(tags));
+        done(call!(aws, "eks:CreateCluster", request))
+    }
+
+    async fn edit(aws: &Caller<'_>, State { want, have, .. }: &State<Self>, edit: &Edit<Call>) -> Answer<Outcome> {
+        let (request, vpc) = (aws.eks().update_cluster_config().name(aws.name()), &want.vpc_config);
+        let request = match edit.call {
+            Call::Version => {
+                let request = aws.eks().update_cluster_version().name(aws.name()).set_version(want.version.clone());
+                return started(call!(aws, "eks:UpdateClusterVersion", request)?.update);
+            }
+            Call::Encryption => {
+                let request = aws
+                    .eks()
+                    .associate_encryption_config()
+                    .cluster_name(aws.name())
+                    .set_encryption_config(encryption(want));
+                return started(call!(aws, "eks:AssociateEncryptionConfig", request)?.update);
+            }
+            // What is left out of this call would go back to EKS's default, which is open to the world.
+            Call::Endpoint => {
+                let whole = VpcConfig {
+                    endpoint_public_access: vpc.endpoint_public_access.or(have.vpc_config.endpoint_public_access),
+                    endpoint_private_access: vpc.endpoint_private_access.or(have.vpc_config.endpoint_private_access),
+                    public_access_cidrs: vpc
+                        .public_access_cidrs
+                        .clone()
+                        .or(have.vpc_config.public_access_cidrs.clone()),
+                    ..Default::default()
+                };
+                request.resources_vpc_config(endpoint(&whole).build())
+            }
+            Call::Network => {
+                let groups = vpc.security_group_ids.clone().or(have.vpc_config.security_group_ids.clone());
+                let network = VpcConfigRequest::builder()
+                    .set_subnet_ids(Some(vpc.subnet_ids.clone()))
+                    .set_security_group_ids(groups);
+                request.resources_vpc_config(network.build())
+            }
+            Call::Access => {
+                let mode = mode(want).map(|position| MODES[position].into());
+                request.access_config(sdk::UpdateAccessConfigRequest::builder().set_authentication_mode(mode).build())
+            }
+            Call::Protection => request.set_deletion_protection(want.deletion_protection),
+            Call::Logging => request.set_logging(logging(want)),
+            Call::Support => request.set_upgrade_policy(support(want)),
+            Call::ZonalShift => request.set_zonal_shift_config(zonal_shift(want)),
+        };
+        started(call!(aws, "eks:UpdateClusterConfig", request)?.update)
+    }
+
+    tagging!();
+
+    async fn delete(aws: &Caller<'_>, _: &State<Self>) -> Answer<()> {
+        call!(aws, "eks:DeleteCluster", aws.eks().delete_cluster().name(aws.name())).map(drop)
+    }
+}
+
+fn mode(spec: &Parameters) -> Option<usize> {
+    let mode = spec.access_config.as_ref()?.authentication_mode.as_ref()?;
+    MODES.iter().position(|known| known == mode)
+}
+
+fn settings(cluster: &sdk::Cluster) -> Parameters {
+    let vpc_config = cluster.resources_vpc_config().map(|vpc| VpcConfig {
+        subnet_ids: vpc.subnet_ids().to_vec(),
+        security_group_ids: vpc.security_group_ids.clone(),
+        endpoint_private_access: Some(vpc.endpoint_private_access),
+        endpoint_public_access: Some(vpc.endpoint_public_access),
+        public_access_cidrs: vpc.public_access_cidrs.clone().filter(|ranges| !ranges.is_empty()),
+    });
+    let logs = cluster
+        .logging()
+        .into_iter()
+        .flat_map(|logging| logging.cluster_logging())
+        .filter(|setup| setup.enabled == Some(true));
+    let mode = cluster.access_config().and_then(|access| text(&access.authentication_mode));
+    let key = cluster.encryption_config().iter().find_map(|config| config.provider()?.key_arn.clone());
+    Parameters {
+        version: cluster.version.clone(),
+        role_arn: cluster.role_arn.clone().unwrap_or_default(),
+        vpc_config: vpc_config.unwrap_or_default(),
+        access_config: Some(AccessConfig { authentication_mode: mode.or(Some(MODES[0].into())), ..Default::default() }),
+        kubernetes_network_config: (cluster.kubernetes_network_config()).map(|network| NetworkConfig {
+            ip_family: text(&network.ip_family),
+            service_ipv4_cidr: network.service_ipv4_cidr.clone(),
+        }),
+        encryption_config: key.map(|key_arn| EncryptionConfig { key_arn }),
+        logging: Some(logs.flat_map(|setup| setup.types()).map(word).collect()),
+        deletion_protection: cluster.deletion_protection.or(Some(false)),
+        support_type: cluster
+            .upgrade_policy()
+            .and_then(|policy| text(&policy.support_type))
+            .or(Some("EXTENDED".into())),
+        zonal_shift: cluster.zonal_shift_config().and_then(|config| config.enabled).or(Some(false)),
+        ..Default::default()
+    }
+}
+
+fn facts(cluster: &sdk::Cluster) -> Facts {
+    let (vpc, network) = (cluster.resources_vpc_config(), cluster.kubernetes_network_config());
+    Facts {
+        arn: cluster.arn.clone(),
+        endpoint: cluster.endpoint.clone(),
+        certificate_authority: cluster.certificate_authority().and_then(|authority| authority.data.clone()),
+        oidc_issuer: cluster.identity().and_then(|identity| identity.oidc()?.issuer.clone()),
+        security_group_id: vpc.and_then(|vpc| vpc.cluster_security_group_id.clone()),
+        vpc_id: vpc.and_then(|vpc| vpc.vpc_id.clone()),
+        service_cidr: network
+            .and_then(|network| network.service_ipv6_cidr.clone().or(network.service_ipv4_cidr.clone())),
+        version: cluster.version.clone(),
+        deletion_protection: cluster.deletion_protection.or(Some(false)),
+    }
+}
+
+/// The kubeconfig gets its token from the AWS CLI, so the Secret grants nothing by itself.
+fn connection(aws: &Caller<'_>, facts: &Facts) -> BTreeMap<String, String> {
+    let Some((endpoint, authority)) = facts.endpoint.clone().zip(facts.certificate_authority.as_ref()) else {
+        return BTreeMap::new();
+    };
+    let name = aws.name();
+    let arguments = ["--region", &aws.context.region, "eks", "get-token", "--cluster-name", name, "--output", "json"];
+    let kubeconfig = json!({
+        "apiVersion": "v1",
+        "kind": "Config",
+        "clusters": [{"name": name, "cluster": {"server": endpoint, "certificate-authority-data": authority}}],
+        "users": [{"name": name, "user": {"exec": {"apiVersion": "client.authentication.k8s.io/v1beta1", "command": "aws", "args": arguments}}}],
+        "contexts": [{"name": name, "context": {"cluster": name, "user": name}}],
+        "current-context": name,
+    });
+    let certificate = String::from_utf8_lossy(&aws_smithy_types::base64::decode(authority).unwrap_or_default()).into();
+    [
+        ("endpoint".into(), endpoint),
+        ("clusterCA".into(), certificate),
+        ("kubeconfig".into(), format!("{kubeconfig:#}\n")),
+    ]
+    .into()
+}
+
+fn endpoint(vpc: &VpcConfig) -> sdk::builders::VpcConfigRequestBuilder {
+    (VpcConfigRequest::builder().set_endpoint_public_access(vpc.endpoint_public_access))
+        .set_endpoint_private_access(vpc.endpoint_private_access)
+        .set_public_access_cidrs(vpc.public_access_cidrs.clone())
+}
+
+fn logging(want: &Parameters) -> Option<Logging> {
+    let wanted = want.logging.as_ref()?;
+    let setups = [true, false].into_iter().filter_map(|enabled| {
+        let types = LOG_TYPES.into_iter().filter(|type_| wanted.iter().any(|each| each == type_) == enabled);
+        let types: Vec<_> = types.map(LogType::from).collect();
+        (!types.is_empty()).then(|| LogSetup::builder().enabled(enabled).set_types(Some(types)).build())
+    });
+    Some(Logging::builder().set_cluster_logging(Some(setups.collect())).build())
+}
+
+fn encryption(want: &Parameters) -> Option<Vec<sdk::EncryptionConfig>> {
+    let provider = sdk::Provider::builder().key_arn(&want.encryption_config.as_ref()?.key_arn).build();
+    Some(vec![sdk::EncryptionConfig::builder().provider(provider).build()])
+}
+
+fn support(want: &Parameters) -> Option<sdk::UpgradePolicyRequest> {
+    Some(sdk::UpgradePolicyRequest::builder().support_type(choice(&want.support_type)?).build())
+}
+
+fn zonal_shift(want: &Parameters) -> Option<sdk::ZonalShiftConfigRequest> {
+    Some(sdk::ZonalShiftConfigRequest::builder().enabled(want.zonal_shift?).build())
+}

@@ -1,0 +1,79 @@
+use aws_sdk_eks::types::FargateProfileSelector;
+use windlass_crds::aws::eks::fargate_profile::{Facts, Object, Parameters, PodSelector};
+
+use super::{LastUpdate, names};
+use crate::resource::prelude::*;
+
+pub struct FargateProfile;
+
+impl Resource for FargateProfile {
+    type Api = Object;
+    type Call = std::convert::Infallible;
+    type Extra = ();
+
+    const NAME: NameRule = NameRule::Derived(Some((63, "-_")));
+    const FIELDS: &[Field<Self::Call>] = &[
+        Field::fixed("podExecutionRoleArn"),
+        Field::fixed("subnetIds"),
+        Field::fixed("selectors"),
+        Field::steering("clusterName"),
+    ];
+
+    fn name(spec: &Parameters, given: &str) -> String {
+        super::within(&spec.common, given)
+    }
+
+    async fn read(aws: &Caller<'_>, _: &Parameters) -> Answer<Reading<Self>> {
+        let (cluster, name) = names(aws);
+        let request = aws.eks().describe_fargate_profile().cluster_name(cluster).fargate_profile_name(name);
+        let reply = call!(aws, "eks:DescribeFargateProfile", request).none_on(&super::NOT_FOUND)?;
+        let Some(profile) = reply.and_then(|reply| reply.fargate_profile) else { return Ok(Reading::absent()) };
+        let selector = |each: &FargateProfileSelector| PodSelector {
+            namespace: each.namespace.clone().unwrap_or_default(),
+            labels: Some(super::from_map(each.labels.clone())),
+        };
+        let have = Parameters {
+            common: Default::default(),
+            pod_execution_role_arn: profile.pod_execution_role_arn.clone().unwrap_or_default(),
+            subnet_ids: profile.subnets.clone(),
+            selectors: profile.selectors().iter().map(selector).collect(),
+        };
+        let arn = profile.fargate_profile_arn.clone();
+        let live =
+            Live::new(arn.clone().unwrap_or_default(), super::from_map(profile.tags.clone()), have, Facts { arn });
+        let issues = profile
+            .health()
+            .into_iter()
+            .flat_map(|health| health.issues())
+            .map(|issue| (text(&issue.code), issue.message.clone()));
+        Ok(LastUpdate::default().applied_to(live, text(&profile.status), issues).with(()))
+    }
+
+    async fn create(aws: &Caller<'_>, State { want, .. }: &State<Self>, tags: &Tags) -> Answer<Outcome> {
+        let (cluster, name) = names(aws);
+        let selector = |each: &PodSelector| {
+            FargateProfileSelector::builder()
+                .namespace(&each.namespace)
+                .set_labels(each.labels.as_ref().and_then(super::to_map))
+                .build()
+        };
+        let request = (aws.eks().create_fargate_profile().cluster_name(cluster).fargate_profile_name(name))
+            .pod_execution_role_arn(&want.pod_execution_role_arn)
+            .set_subnets(want.subnet_ids.clone())
+            .set_selectors(Some(want.selectors.iter().map(selector).collect()))
+            .set_tags(super::to_map(tags));
+        done(call!(aws, "eks:CreateFargateProfile", request))
+    }
+
+    async fn edit(_: &Caller<'_>, _: &State<Self>, edit: &Edit<Self::Call>) -> Answer<Outcome> {
+        match edit.call {}
+    }
+
+    tagging!();
+
+    async fn delete(aws: &Caller<'_>, _: &State<Self>) -> Answer<()> {
+        let (cluster, name) = names(aws);
+        let request = aws.eks().delete_fargate_profile().cluster_name(cluster).fargate_profile_name(name);
+        call!(aws, "eks:DeleteFargateProfile", request).map(drop)
+    }
+}

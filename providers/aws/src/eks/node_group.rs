@@ -1,0 +1,251 @@
+use std::time::Duration;
+
+use aws_sdk_eks::types::{self as sdk, NodegroupScalingConfig};
+use windlass_crds::aws::common::{Scaling, Taint, TemplateVersion};
+use windlass_crds::aws::eks::node_group::{Facts, Object, Parameters, UpdateConfig};
+
+use super::{LastUpdate, names, numbers, started};
+use crate::resource::CREATE;
+use crate::resource::field::exact;
+use crate::resource::prelude::*;
+use crate::scaling;
+
+/// A control plane's upgrade usually takes a quarter of this.
+const CLUSTER_UPGRADE: Duration = Duration::from_secs(3600);
+const EFFECTS: [(&str, &str); 3] =
+    [("NoSchedule", "NO_SCHEDULE"), ("PreferNoSchedule", "PREFER_NO_SCHEDULE"), ("NoExecute", "NO_EXECUTE")];
+
+pub struct NodeGroup;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Call {
+    Config,
+    Version,
+}
+
+impl Resource for NodeGroup {
+    type Api = Object;
+    type Call = Call;
+    /// The cluster's version, if the group is to move to another.
+    type Extra = Option<String>;
+
+    const NAME: NameRule = NameRule::Derived(Some((63, "-_")));
+    const FIELDS: &[Field<Call>] = &[
+        Field::fixed("nodeRoleArn"),
+        Field::fixed("subnetIds"),
+        Field::fixed("amiType"),
+        Field::fixed("capacityType"),
+        Field::fixed("instanceTypes"),
+        Field::fixed("diskSize"),
+        Field::fixed("launchTemplate.id"),
+        Field::value("scalingConfig.minSize", Call::Config),
+        Field::value("scalingConfig.maxSize", Call::Config),
+        Field::value("scalingConfig.desiredSize", Call::Config),
+        Field::value("labels", Call::Config).or("{}").by(exact),
+        Field::value("taints", Call::Config).or("[]"),
+        Field::value("updateConfig", Call::Config).or(r#"{"maxUnavailable": 1}"#),
+        Field::value("nodeRepair", Call::Config).or("false"),
+        Field::value("version", Call::Version),
+        Field::value("releaseVersion", Call::Version),
+        Field::value("launchTemplate.version", Call::Version),
+        Field::steering("clusterName"),
+        Field::steering("scalingConfig.initialSize"),
+        Field::steering("forceUpdate"),
+    ];
+
+    fn name(spec: &Parameters, given: &str) -> String {
+        super::within(&spec.common, given)
+    }
+
+    async fn read(aws: &Caller<'_>, spec: &Parameters) -> Answer<Reading<Self>> {
+        let (cluster, name) = names(aws);
+        let update = LastUpdate::read(aws, aws.eks().describe_update().nodegroup_name(name)).await?;
+        let request = aws.eks().describe_nodegroup().cluster_name(cluster).nodegroup_name(name);
+        let group =
+            call!(aws, "eks:DescribeNodegroup", request).none_on(&super::NOT_FOUND)?.and_then(|reply| reply.nodegroup);
+        let moves = spec.version.is_some() && spec.version != group.as_ref().and_then(|group| group.version.clone());
+        let extra = if moves && !aws.is_deleting() { super::cluster_version(aws).await? } else { None };
+        let Some(group) = group else { return Ok(Reading { live: None, extra }) };
+
+        let groups = group.resources().into_iter().flat_map(|resources| resources.auto_scaling_groups());
+        let facts = Facts {
+            arn: group.nodegroup_arn.clone(),
+            version: group.version.clone(),
+            release_version: group.release_version.clone(),
+            auto_scaling_groups: Some(groups.filter_map(|each| each.name.clone()).collect()),
+        };
+        let live = Live::new(
+            facts.arn.clone().unwrap_or_default(),
+            super::from_map(group.tags.clone()),
+            settings(&group),
+            facts,
+        );
+        let issues = group
+            .health()
+            .into_iter()
+            .flat_map(|health| health.issues())
+            .map(|issue| (text(&issue.code), issue.message.clone()));
+        Ok(Reading { live: Some(update.applied_to(live, text(&group.status), issues)), extra })
+    }
+
+    fn refine(planner: &mut Planner<Self>) {
+        let State { want, have, extra: cluster, .. } = &*planner.state.clone();
+        if planner.plan.refusals.iter().any(|refusal| refusal.field == "launchTemplate.id") {
+            planner.plan.changes.retain(|change| change.key != "version");
+        }
+        let Some(wanted) = &want.version else { return };
+        if let Some(present) = have.version.as_ref().filter(|present| numbers(present) > numbers(wanted)) {
+            planner.refuse(
+                "version",
+                Error::invalid(
+                    "version",
+                    format!("the nodes already run {present}, and are never downgraded. Declare {present}"),
+                ),
+            );
+        }
+        if let Some(cluster) = cluster.as_ref().filter(|cluster| numbers(cluster) < numbers(wanted)) {
+            let message = format!("version: waiting for the cluster, which runs {cluster}, to be upgraded to {wanted}");
+            for key in [CREATE, "version"] {
+                planner.refuse(key, Error::waiting("ClusterBehind", CLUSTER_UPGRADE, &message));
+            }
+        }
+    }
+
+    async fn create(aws: &Caller<'_>, State { want, .. }: &State<Self>, tags: &Tags) -> Answer<Outcome> {
+        let (cluster, name) = names(aws);
+        let request =
+            (aws.eks().create_nodegroup().cluster_name(cluster).nodegroup_name(name).node_role(&want.node_role_arn))
+                .set_subnets(Some(want.subnet_ids.clone()))
+                .scaling_config(size(&want.scaling_config, Some(scaling::initial(&want.scaling_config))))
+                .set_version(want.version.clone())
+                .set_release_version(want.release_version.clone())
+                .set_ami_type(choice(&want.ami_type))
+                .set_capacity_type(choice(&want.capacity_type))
+                .set_instance_types(want.instance_types.clone())
+                .set_disk_size(want.disk_size)
+                .set_launch_template(want.launch_template.as_ref().map(template))
+                .set_labels(want.labels.as_ref().and_then(super::to_map))
+                .set_taints(want.taints.as_ref().map(|taints| taints.iter().map(taint).collect()))
+                .set_update_config(pace(want))
+                .set_node_repair_config(repair(want))
+                .set_tags(super::to_map(tags));
+        done(call!(aws, "eks:CreateNodegroup", request))
+    }
+
+    async fn edit(aws: &Caller<'_>, State { want, have, .. }: &State<Self>, edit: &Edit<Call>) -> Answer<Outcome> {
+        let (cluster, name) = names(aws);
+        if edit.call == Call::Version {
+            // Without a version EKS moves the nodes to the cluster's. With an image of the user's own it refuses one.
+            let version =
+                want.version.clone().or(have.version.clone()).filter(|_| have.ami_type.as_deref() != Some("CUSTOM"));
+            let request =
+                (aws.eks().update_nodegroup_version().cluster_name(cluster).nodegroup_name(name).set_version(version))
+                    .set_release_version(want.release_version.clone())
+                    .set_launch_template(want.launch_template.as_ref().map(template))
+                    .set_force(want.force_update);
+            return started(call!(aws, "eks:UpdateNodegroupVersion", request)?.update);
+        }
+        let scaling = size(&want.scaling_config, scaling::forced(&want.scaling_config, &have.scaling_config));
+        let request = (aws.eks().update_nodegroup_config().cluster_name(cluster).nodegroup_name(name))
+            .set_scaling_config(edit.touches("scalingConfig").then_some(scaling))
+            .set_labels(edit.touches("labels").then(|| relabel(want, have)))
+            .set_taints(edit.touches("taints").then(|| retaint(want, have)))
+            .set_update_config(pace(want).filter(|_| edit.touches("updateConfig")))
+            .set_node_repair_config(repair(want).filter(|_| edit.touches("nodeRepair")));
+        started(call!(aws, "eks:UpdateNodegroupConfig", request)?.update)
+    }
+
+    tagging!();
+
+    async fn delete(aws: &Caller<'_>, _: &State<Self>) -> Answer<()> {
+        let (cluster, name) = names(aws);
+        call!(aws, "eks:DeleteNodegroup", aws.eks().delete_nodegroup().cluster_name(cluster).nodegroup_name(name))
+            .map(drop)
+    }
+}
+
+fn settings(group: &sdk::Nodegroup) -> Parameters {
+    let scaling_config = group.scaling_config().map(|size| Scaling {
+        min_size: size.min_size.unwrap_or(0),
+        max_size: size.max_size.unwrap_or(0),
+        initial_size: None,
+        desired_size: size.desired_size,
+    });
+    let taint = |taint: &sdk::Taint| {
+        let effect = text(&taint.effect).unwrap_or_default();
+        let effect =
+            EFFECTS.iter().find(|(_, theirs)| *theirs == effect).map_or(effect.clone(), |(ours, _)| ours.to_string());
+        Taint { key: taint.key.clone().unwrap_or_default(), value: taint.value.clone(), effect }
+    };
+    Parameters {
+        common: Default::default(),
+        node_role_arn: group.node_role.clone().unwrap_or_default(),
+        subnet_ids: group.subnets().to_vec(),
+        scaling_config: scaling_config.unwrap_or_default(),
+        version: group.version.clone(),
+        release_version: group.release_version.clone(),
+        ami_type: text(&group.ami_type),
+        capacity_type: text(&group.capacity_type),
+        instance_types: group.instance_types.clone(),
+        disk_size: group.disk_size,
+        launch_template: (group.launch_template()).map(|each| TemplateVersion {
+            id: each.id.clone().unwrap_or_default(),
+            version: each.version.clone().unwrap_or_default(),
+        }),
+        labels: Some(super::from_map(group.labels.clone())),
+        taints: Some(group.taints().iter().map(taint).collect()),
+        update_config: (group.update_config()).map(|pace| UpdateConfig {
+            max_unavailable: pace.max_unavailable,
+            max_unavailable_percentage: pace.max_unavailable_percentage,
+        }),
+        node_repair: group.node_repair_config().and_then(|repair| repair.enabled).or(Some(false)),
+        force_update: None,
+    }
+}
+
+fn size(bounds: &Scaling, desired: Option<i32>) -> NodegroupScalingConfig {
+    NodegroupScalingConfig::builder()
+        .min_size(bounds.min_size)
+        .max_size(bounds.max_size)
+        .set_desired_size(desired)
+        .build()
+}
+
+fn template(TemplateVersion { id, version }: &TemplateVersion) -> sdk::LaunchTemplateSpecification {
+    sdk::LaunchTemplateSpecification::builder().id(id).version(version).build()
+}
+
+fn taint(taint: &Taint) -> sdk::Taint {
+    let effect =
+        EFFECTS.iter().find(|(ours, _)| *ours == taint.effect).map_or(taint.effect.as_str(), |(_, theirs)| theirs);
+    sdk::Taint::builder().key(&taint.key).set_value(taint.value.clone()).effect(effect.into()).build()
+}
+
+fn pace(want: &Parameters) -> Option<sdk::NodegroupUpdateConfig> {
+    let pace = want.update_config.as_ref()?;
+    let config = sdk::NodegroupUpdateConfig::builder().set_max_unavailable(pace.max_unavailable);
+    Some(config.set_max_unavailable_percentage(pace.max_unavailable_percentage).build())
+}
+
+fn repair(want: &Parameters) -> Option<sdk::NodeRepairConfig> {
+    Some(sdk::NodeRepairConfig::builder().enabled(want.node_repair?).build())
+}
+
+fn relabel(want: &Parameters, have: &Parameters) -> sdk::UpdateLabelsPayload {
+    let [want, have] = [want, have].map(|spec| spec.labels.clone().unwrap_or_default());
+    let removed: Vec<_> = have.keys().filter(|key| !want.contains_key(*key)).cloned().collect();
+    let changed = want.into_iter().filter(|(key, value)| have.get(key) != Some(value)).collect();
+    let payload = sdk::UpdateLabelsPayload::builder()
+        .set_add_or_update_labels(super::to_map(&changed).filter(|all| !all.is_empty()));
+    payload.set_remove_labels(Some(removed).filter(|all| !all.is_empty())).build()
+}
+
+fn retaint(want: &Parameters, have: &Parameters) -> sdk::UpdateTaintsPayload {
+    let [want, have] = [want, have].map(|spec| spec.taints.clone().unwrap_or_default());
+    let is_wanted = |old: &&Taint| want.iter().any(|new| (&new.key, &new.effect) == (&old.key, &old.effect));
+    let removed: Vec<_> = have.iter().filter(|old| !is_wanted(old)).map(taint).collect();
+    let changed: Vec<_> = want.iter().filter(|new| !have.contains(new)).map(taint).collect();
+    let payload =
+        sdk::UpdateTaintsPayload::builder().set_add_or_update_taints(Some(changed).filter(|all| !all.is_empty()));
+    payload.set_remove_taints(Some(removed).filter(|all| !all.is_empty())).build()
+}

@@ -1,0 +1,173 @@
+//! The Rule kind of EventBridge.
+
+use aws_sdk_eventbridge::types::{self as sdk, DeadLetterConfig, SqsParameters, Tag};
+use serde_json::{Value, json};
+use windlass_contract::short_hash;
+use windlass_crds::aws::event_rule::{Facts, Object, Parameters, Target};
+
+use crate::resource::field::{itself, json_text};
+use crate::resource::prelude::*;
+
+pub struct Rule;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Call {
+    Rule,
+    Target,
+}
+
+impl Resource for Rule {
+    type Api = Object;
+    type Call = Call;
+    /// The rule's own role, which the spec cannot express and a write would drop.
+    type Extra = Option<String>;
+
+    const NAME: NameRule = NameRule::Derived(Some((64, "-_.")));
+    const FIELDS: &[Field<Call>] = &[
+        Field::value("eventPattern", Call::Rule).always().by(json_text),
+        Field::value("scheduleExpression", Call::Rule).always(),
+        Field::value("description", Call::Rule).or("\"\""),
+        Field::value("state", Call::Rule).or("\"ENABLED\""),
+        Field::attachments("targets", Call::Target, target_id).or("[]"),
+        Field::steering("eventBusName"),
+    ];
+
+    fn name(spec: &Parameters, given: &str) -> String {
+        let prefix = format!("{}/", spec.event_bus_name);
+        format!("{prefix}{}", given.strip_prefix(&prefix).unwrap_or(given))
+    }
+
+    fn prepare(spec: &mut Parameters, _: &Context) -> Result<()> {
+        let inputs =
+            spec.targets.iter().flatten().map(|target| (format!("targets.{}.input", target.id), &target.input));
+        for (field, text) in inputs.chain([("eventPattern".into(), &spec.event_pattern)]) {
+            let parsed = text.as_deref().map(serde_json::from_str::<Value>).transpose();
+            parsed.map_err(|error| Error::invalid(&field, format!("it is not JSON ({error}). Correct it")))?;
+        }
+        Ok(())
+    }
+
+    async fn read(aws: &Caller<'_>, spec: &Parameters) -> Answer<Reading<Self>> {
+        let (bus, name) = names(aws);
+        let reply = call!(aws, "events:DescribeRule", aws.events().describe_rule().event_bus_name(bus).name(name));
+        let Some(rule) = reply.none_on(&["ResourceNotFoundException"])? else { return Ok(Reading::absent()) };
+        let request = aws.events().list_tags_for_resource().set_resource_arn(rule.arn.clone());
+        let tags = call!(aws, "events:ListTagsForResource", request).map_err(just_found)?.tags;
+        let mut have = Parameters {
+            description: rule.description,
+            event_pattern: rule.event_pattern,
+            schedule_expression: rule.schedule_expression,
+            state: text(&rule.state),
+            ..Default::default()
+        };
+        // A rule has no id or date, so only one with the same content counts as the very one.
+        let id =
+            short_hash(&[&json!([have.description, have.event_pattern, have.schedule_expression]).to_string()], 16);
+        if aws.is_deleting() || aws.manages("targets", &spec.targets) {
+            let request = aws.events().list_targets_by_rule().event_bus_name(bus).rule(name);
+            let targets = pages!(aws, "events:ListTargetsByRule", request, set_next_token <- next_token, targets)
+                .map_err(just_found)?;
+            have.targets = Some(targets.into_iter().map(from_sdk).collect());
+        }
+        let tags = tags.into_iter().flatten().map(|tag| (tag.key, tag.value)).collect();
+        Ok(Live::new(id, tags, have, Facts { arn: rule.arn }).with(rule.role_arn))
+    }
+
+    async fn create(aws: &Caller<'_>, state: &State<Self>, tags: &Tags) -> Answer<Outcome> {
+        put_rule(aws, state, to_tags(tags)?).await
+    }
+
+    async fn edit(aws: &Caller<'_>, state: &State<Self>, edit: &Edit<Call>) -> Answer<Outcome> {
+        let (bus, name) = names(aws);
+        // Both calls on targets answer success, and list what failed.
+        let failed = match (edit.call, edit.verb) {
+            (Call::Rule, _) => return put_rule(aws, state, None).await,
+            (Call::Target, Verb::Remove) => {
+                let request =
+                    aws.events().remove_targets().event_bus_name(bus).rule(name).ids(edit.item::<Target>()?.id);
+                let failed = call!(aws, "events:RemoveTargets", request)?.failed_entries.into_iter().flatten().next();
+                failed.map(|entry| (entry.error_code, entry.error_message))
+            }
+            (Call::Target, _) => {
+                let request = aws.events().put_targets().event_bus_name(bus).rule(name).targets(to_sdk(edit.item()?)?);
+                let failed = call!(aws, "events:PutTargets", request)?.failed_entries.into_iter().flatten().next();
+                failed.map(|entry| (entry.error_code, entry.error_message))
+            }
+        };
+        let Some((code, message)) = failed else { return Ok(Outcome::Done) };
+        let (code, message) = (code.unwrap_or_default(), crate::failure::stable(&message.unwrap_or_default()));
+        let error =
+            Error::terminal("RefusedByCloud", format!("the change of a target was refused ({code}: {message})"));
+        Err(crate::failure::Failure::refused(error, code))
+    }
+
+    async fn tag(aws: &Caller<'_>, state: &State<Self>, tags: &Tags) -> Answer<()> {
+        call!(
+            aws,
+            "events:TagResource",
+            aws.events().tag_resource().set_resource_arn(state.facts.arn.clone()).set_tags(to_tags(tags)?)
+        )
+        .map(drop)
+    }
+
+    async fn untag(aws: &Caller<'_>, state: &State<Self>, keys: &[String]) -> Answer<()> {
+        let request = aws.events().untag_resource().set_resource_arn(state.facts.arn.clone());
+        call!(aws, "events:UntagResource", request.set_tag_keys(Some(keys.to_vec()))).map(drop)
+    }
+
+    async fn delete(aws: &Caller<'_>, _: &State<Self>) -> Answer<()> {
+        let (bus, name) = names(aws);
+        call!(aws, "events:DeleteRule", aws.events().delete_rule().event_bus_name(bus).name(name)).map(drop)
+    }
+}
+
+fn names<'a>(aws: &'a Caller<'_>) -> (&'a str, &'a str) {
+    aws.name().rsplit_once('/').unwrap_or_default()
+}
+
+fn target_id(target: &Value) -> String {
+    itself(&target["id"])
+}
+
+/// What is left out of this call is dropped from the rule.
+async fn put_rule(
+    aws: &Caller<'_>,
+    State { want, have, extra, .. }: &State<Rule>,
+    tags: Option<Vec<Tag>>,
+) -> Answer<Outcome> {
+    let (bus, name) = names(aws);
+    let request =
+        (aws.events().put_rule().event_bus_name(bus).name(name).set_event_pattern(want.event_pattern.clone()))
+            .set_schedule_expression(want.schedule_expression.clone())
+            .set_description(want.description.clone().or(have.description.clone()))
+            .set_state(choice(&want.state).or(choice(&have.state)))
+            .set_role_arn(extra.clone())
+            .set_tags(tags);
+    done(call!(aws, "events:PutRule", request))
+}
+
+fn to_tags(tags: &Tags) -> Result<Option<Vec<Tag>>> {
+    built(tags.iter().map(|(key, value)| Tag::builder().key(key).value(value).build()).collect::<Result<_, _>>())
+        .map(Some)
+}
+
+fn from_sdk(target: sdk::Target) -> Target {
+    Target {
+        id: target.id,
+        arn: target.arn,
+        role_arn: target.role_arn,
+        input: target.input,
+        input_path: target.input_path,
+        message_group_id: target.sqs_parameters.and_then(|queue| queue.message_group_id),
+        dead_letter_arn: target.dead_letter_config.and_then(|config| config.arn),
+    }
+}
+
+fn to_sdk(target: Target) -> Result<sdk::Target> {
+    let builder = (sdk::Target::builder().id(target.id).arn(target.arn).set_role_arn(target.role_arn))
+        .set_input(target.input)
+        .set_input_path(target.input_path)
+        .set_sqs_parameters(target.message_group_id.map(|id| SqsParameters::builder().message_group_id(id).build()))
+        .set_dead_letter_config(target.dead_letter_arn.map(|arn| DeadLetterConfig::builder().arn(arn).build()));
+    built(builder.build())
+}

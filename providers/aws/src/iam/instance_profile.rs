@@ -1,0 +1,76 @@
+use windlass_crds::aws::iam::instance_profile::{Facts, Object, Parameters};
+
+use super::to_tags;
+use crate::resource::field::any_case;
+use crate::resource::prelude::*;
+
+pub struct InstanceProfile;
+
+impl Resource for InstanceProfile {
+    type Api = Object;
+    type Call = ();
+    type Extra = ();
+
+    const NAME: NameRule = NameRule::Given(1, 128, super::PUNCTUATION);
+    const FIELDS: &[Field<()>] = &[Field::fixed("path"), Field::value("role", ()).by(any_case)];
+
+    async fn read(aws: &Caller<'_>, _: &Parameters) -> Answer<Reading<Self>> {
+        let request = aws.iam().get_instance_profile().instance_profile_name(aws.name());
+        let reply = call!(aws, "iam:GetInstanceProfile", request).none_on(&super::NOT_FOUND)?;
+        let Some(profile) = reply.and_then(|reply| reply.instance_profile) else { return Ok(Reading::absent()) };
+        let (tags, role) = (super::tags_of(profile.tags()), profile.roles.first().map(|role| role.role_name.clone()));
+        let have = Parameters { common: Default::default(), role: role.unwrap_or_default(), path: Some(profile.path) };
+        let facts = Facts { id: Some(profile.instance_profile_id.clone()), arn: Some(profile.arn) };
+        Ok(Live::new(profile.instance_profile_id, tags, have, facts).with(()))
+    }
+
+    fn teardown(planner: &mut Planner<Self>) -> Result<()> {
+        let role = planner.state.have.role.clone();
+        if !role.is_empty() {
+            planner.edit("role", diff::one("role", Some(&role), None), (), Verb::Remove, ());
+        }
+        Ok(())
+    }
+
+    async fn create(aws: &Caller<'_>, state: &State<Self>, tags: &Tags) -> Answer<Outcome> {
+        let request =
+            aws.iam().create_instance_profile().instance_profile_name(aws.name()).set_path(state.want.path.clone());
+        done(call!(aws, "iam:CreateInstanceProfile", request.set_tags(to_tags(tags)?)))
+    }
+
+    /// A profile has room for one role, so the old one is not removed until the new one is known to exist.
+    async fn edit(aws: &Caller<'_>, State { want, have, .. }: &State<Self>, edit: &Edit<()>) -> Answer<Outcome> {
+        if !have.role.is_empty() {
+            if edit.verb != Verb::Remove {
+                call!(aws, "iam:GetRole", aws.iam().get_role().role_name(&want.role))?;
+            }
+            remove_role(aws, aws.name(), &have.role).await?;
+        }
+        if edit.verb != Verb::Remove {
+            let request =
+                aws.iam().add_role_to_instance_profile().instance_profile_name(aws.name()).role_name(&want.role);
+            call!(aws, "iam:AddRoleToInstanceProfile", request)?;
+        }
+        Ok(Outcome::Done)
+    }
+
+    async fn tag(aws: &Caller<'_>, _: &State<Self>, tags: &Tags) -> Answer<()> {
+        let request = aws.iam().tag_instance_profile().instance_profile_name(aws.name());
+        call!(aws, "iam:TagInstanceProfile", request.set_tags(to_tags(tags)?)).map(drop)
+    }
+
+    async fn untag(aws: &Caller<'_>, _: &State<Self>, keys: &[String]) -> Answer<()> {
+        let request = aws.iam().untag_instance_profile().instance_profile_name(aws.name());
+        call!(aws, "iam:UntagInstanceProfile", request.set_tag_keys(Some(keys.to_vec()))).map(drop)
+    }
+
+    async fn delete(aws: &Caller<'_>, _: &State<Self>) -> Answer<()> {
+        call!(aws, "iam:DeleteInstanceProfile", aws.iam().delete_instance_profile().instance_profile_name(aws.name()))
+            .map(drop)
+    }
+}
+
+pub async fn remove_role(aws: &Caller<'_>, profile: &str, role: &str) -> Answer<()> {
+    let request = aws.iam().remove_role_from_instance_profile().instance_profile_name(profile).role_name(role);
+    call!(aws, "iam:RemoveRoleFromInstanceProfile", request).map(drop)
+}

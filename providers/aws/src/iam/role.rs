@@ -1,0 +1,259 @@
+use std::collections::BTreeMap;
+
+use aws_sdk_iam::types::PolicyScopeType;
+use serde_json::Value;
+use windlass_crds::aws::iam::role::{Facts, InlinePolicy, Object, Parameters};
+
+use super::{decoded, to_tags};
+use crate::policy;
+use crate::resource::field::{by_name, itself, policy_text};
+use crate::resource::prelude::*;
+
+const AWS_MANAGED: &str = "awsManagedPolicies";
+
+pub struct Role;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Call {
+    Boundary,
+    Trust,
+    Settings,
+    Attachment,
+    Inline,
+    LeaveProfile,
+}
+
+#[derive(Clone, Default)]
+pub struct Extra {
+    /// ARNs by name. Their paths cannot be guessed.
+    aws_policies: BTreeMap<String, String>,
+    /// Read for a deletion only.
+    profiles: Vec<String>,
+}
+
+impl Resource for Role {
+    type Api = Object;
+    type Call = Call;
+    type Extra = Extra;
+
+    const NAME: NameRule = NameRule::Given(1, 64, super::PUNCTUATION);
+    const FIELDS: &[Field<Call>] = &[
+        Field::fixed("path"),
+        Field::value("permissionsBoundary", Call::Boundary),
+        Field::value("assumeRolePolicy", Call::Trust).by(policy_text),
+        Field::value("description", Call::Settings).or("\"\""),
+        Field::value("maxSessionDuration", Call::Settings).or("3600"),
+        Field::attachments("policyArns", Call::Attachment, itself).or("[]"),
+        Field::attachments("inlinePolicies", Call::Inline, by_name).or("[]").by(inline_meaning),
+        Field::steering("trust"),
+        Field::steering(AWS_MANAGED),
+    ];
+
+    fn prepare(spec: &mut Parameters, context: &Context) -> Result<()> {
+        let own = super::arn(context, &format!("role{}", spec.path.as_deref().unwrap_or("/")));
+        for text in spec.assume_role_policy.iter_mut() {
+            *text = policy::declared("assumeRolePolicy", text, &own, &spec.arns)?;
+        }
+        for InlinePolicy { name, policy } in spec.inline_policies.iter_mut().flatten() {
+            *policy = policy::declared(&format!("inlinePolicies.{name}.policy"), policy, &own, &spec.arns)?;
+        }
+        if let Some(trust) = &spec.trust {
+            spec.assume_role_policy = Some(super::trust::document(trust));
+        }
+        if spec.aws_managed_policies.is_some() {
+            spec.policy_arns.get_or_insert_default();
+        }
+        Ok(())
+    }
+
+    async fn read(aws: &Caller<'_>, spec: &Parameters) -> Answer<Reading<Self>> {
+        let (iam, name) = (aws.iam(), aws.name());
+        let reply = call!(aws, "iam:GetRole", iam.get_role().role_name(name)).none_on(&super::NOT_FOUND)?;
+        let Some(role) = reply.and_then(|reply| reply.role) else { return Ok(Reading::absent()) };
+        let (tags, mut extra) = (super::tags_of(role.tags()), Extra::default());
+        let mut have = Parameters {
+            path: Some(role.path),
+            description: role.description,
+            max_session_duration: role.max_session_duration.or(Some(3600)),
+            assume_role_policy: role.assume_role_policy_document.as_deref().map(decoded),
+            permissions_boundary: role.permissions_boundary.and_then(|boundary| boundary.permissions_boundary_arn),
+            ..Default::default()
+        };
+
+        if aws.is_deleting() || aws.manages("policyArns", &spec.policy_arns) {
+            let attached = pages!(aws, "iam:ListAttachedRolePolicies", iam.list_attached_role_policies().role_name(name), set_marker <- marker, attached_policies);
+            let arns: Vec<_> = attached.map_err(just_found)?.into_iter().filter_map(|each| each.policy_arn).collect();
+            extra.aws_policies = aws_policies(arns.iter().cloned());
+            have.policy_arns = Some(arns);
+        }
+        if !aws.is_deleting()
+            && spec.aws_managed_policies.iter().flatten().any(|name| !extra.aws_policies.contains_key(name))
+        {
+            let all = pages!(aws, "iam:ListPolicies", iam.list_policies().scope(PolicyScopeType::Aws).max_items(1000), set_marker <- marker, policies)?;
+            extra.aws_policies.extend(aws_policies(all.into_iter().filter_map(|each| each.arn)));
+            extra
+                .aws_policies
+                .retain(|name, _| spec.aws_managed_policies.iter().flatten().any(|wanted| wanted == name));
+        }
+        if aws.is_deleting() || aws.manages("inlinePolicies", &spec.inline_policies) {
+            have.inline_policies = Some(inline_policies(aws).await.map_err(just_found)?);
+        }
+        if aws.is_deleting() {
+            let request = iam.list_instance_profiles_for_role().role_name(name);
+            let profiles =
+                pages!(aws, "iam:ListInstanceProfilesForRole", request, set_marker <- marker, instance_profiles)
+                    .map_err(just_found)?;
+            extra.profiles = profiles.into_iter().map(|profile| profile.instance_profile_name).collect();
+        }
+        Ok(Live::new(&role.role_id, tags, have, Facts { id: Some(role.role_id.clone()), arn: Some(role.arn) })
+            .with(extra))
+    }
+
+    fn complete(want: &mut Parameters, reading: &Reading<Self>) -> Result<()> {
+        let known =
+            want.aws_managed_policies.iter().flatten().filter_map(|name| reading.extra.aws_policies.get(name).cloned());
+        want.policy_arns.iter_mut().for_each(|arns| arns.extend(known.clone()));
+        Ok(())
+    }
+
+    fn refine(planner: &mut Planner<Self>) {
+        let State { want, extra, .. } = &*planner.state.clone();
+        let unknown = want.aws_managed_policies.iter().flatten().find(|name| !extra.aws_policies.contains_key(*name));
+        if let Some(name) = unknown.filter(|_| planner.live.is_some()) {
+            let error =
+                Error::invalid(AWS_MANAGED, format!("AWS has no policy named {name}. Correct it; the case counts"));
+            planner.plan.refuse(AWS_MANAGED, diff::one(AWS_MANAGED, None, Some(name)), error);
+        }
+        for change in &mut planner.plan.changes {
+            let grants = change.differences.iter().any(|difference| difference.desired.is_some());
+            match change.key.split('/').next() {
+                // Nothing is granted before its limit is in place, and a misspelt name detaches nothing.
+                Some("policyArns" | "inlinePolicies") if grants => change.after(["permissionsBoundary"]),
+                Some("policyArns") => change.after([AWS_MANAGED]),
+                _ => continue,
+            };
+        }
+    }
+
+    fn teardown(planner: &mut Planner<Self>) -> Result<()> {
+        for profile in &planner.state.clone().extra.profiles {
+            let differences = diff::one("instanceProfiles", Some(profile), None);
+            planner.edit(
+                &format!("instanceProfiles/{profile}"),
+                differences,
+                Call::LeaveProfile,
+                Verb::Remove,
+                profile,
+            );
+        }
+        Ok(())
+    }
+
+    async fn create(aws: &Caller<'_>, State { want, .. }: &State<Self>, tags: &Tags) -> Answer<Outcome> {
+        let request = (aws.iam().create_role().role_name(aws.name()).set_path(want.path.clone()))
+            .set_assume_role_policy_document(want.assume_role_policy.clone())
+            .set_description(want.description.clone())
+            .set_max_session_duration(want.max_session_duration)
+            .set_permissions_boundary(want.permissions_boundary.clone().filter(|arn| !arn.is_empty()))
+            .set_tags(to_tags(tags)?);
+        done(call!(aws, "iam:CreateRole", request))
+    }
+
+    async fn edit(aws: &Caller<'_>, State { want, have, .. }: &State<Self>, edit: &Edit<Call>) -> Answer<Outcome> {
+        let (iam, name) = (aws.iam(), aws.name());
+        match (edit.call, edit.verb) {
+            (Call::Boundary, _) => match want.permissions_boundary.as_deref().unwrap_or_default() {
+                "" => done(call!(
+                    aws,
+                    "iam:DeleteRolePermissionsBoundary",
+                    iam.delete_role_permissions_boundary().role_name(name)
+                )),
+                arn => done(call!(
+                    aws,
+                    "iam:PutRolePermissionsBoundary",
+                    iam.put_role_permissions_boundary().role_name(name).permissions_boundary(arn)
+                )),
+            },
+            (Call::Trust, _) => {
+                let request = iam
+                    .update_assume_role_policy()
+                    .role_name(name)
+                    .set_policy_document(want.assume_role_policy.clone());
+                done(call!(aws, "iam:UpdateAssumeRolePolicy", request))
+            }
+            // A duration that is left out of this call goes back to one hour.
+            (Call::Settings, _) => {
+                let request = iam
+                    .update_role()
+                    .role_name(name)
+                    .set_description(want.description.clone().or(have.description.clone()));
+                done(call!(
+                    aws,
+                    "iam:UpdateRole",
+                    request.set_max_session_duration(want.max_session_duration.or(have.max_session_duration))
+                ))
+            }
+            (Call::Attachment, Verb::Remove) => done(call!(
+                aws,
+                "iam:DetachRolePolicy",
+                iam.detach_role_policy().role_name(name).policy_arn(edit.item::<String>()?)
+            )),
+            (Call::Attachment, _) => done(call!(
+                aws,
+                "iam:AttachRolePolicy",
+                iam.attach_role_policy().role_name(name).policy_arn(edit.item::<String>()?)
+            )),
+            (Call::Inline, Verb::Remove) => done(call!(
+                aws,
+                "iam:DeleteRolePolicy",
+                iam.delete_role_policy().role_name(name).policy_name(edit.item::<InlinePolicy>()?.name)
+            )),
+            (Call::Inline, _) => {
+                let inline: InlinePolicy = edit.item()?;
+                done(call!(
+                    aws,
+                    "iam:PutRolePolicy",
+                    iam.put_role_policy().role_name(name).policy_name(inline.name).policy_document(inline.policy)
+                ))
+            }
+            (Call::LeaveProfile, _) => {
+                done(super::instance_profile::remove_role(aws, &edit.item::<String>()?, name).await)
+            }
+        }
+    }
+
+    async fn tag(aws: &Caller<'_>, _: &State<Self>, tags: &Tags) -> Answer<()> {
+        call!(aws, "iam:TagRole", aws.iam().tag_role().role_name(aws.name()).set_tags(to_tags(tags)?)).map(drop)
+    }
+
+    async fn untag(aws: &Caller<'_>, _: &State<Self>, keys: &[String]) -> Answer<()> {
+        call!(aws, "iam:UntagRole", aws.iam().untag_role().role_name(aws.name()).set_tag_keys(Some(keys.to_vec())))
+            .map(drop)
+    }
+
+    async fn delete(aws: &Caller<'_>, _: &State<Self>) -> Answer<()> {
+        call!(aws, "iam:DeleteRole", aws.iam().delete_role().role_name(aws.name())).map(drop)
+    }
+}
+
+fn inline_meaning(mut inline: Value) -> Value {
+    inline["policy"] = policy_text(inline["policy"].take());
+    inline
+}
+
+fn aws_policies(arns: impl Iterator<Item = String>) -> BTreeMap<String, String> {
+    arns.filter(|arn| arn.contains(":iam::aws:policy/"))
+        .filter_map(|arn| Some((arn.rsplit('/').next()?.into(), arn.clone())))
+        .collect()
+}
+
+async fn inline_policies(aws: &Caller<'_>) -> Answer<Vec<InlinePolicy>> {
+    let mut policies = Vec::new();
+    for name in pages!(aws, "iam:ListRolePolicies", aws.iam().list_role_policies().role_name(aws.name()), set_marker <- marker, policy_names)?
+    {
+        let request = aws.iam().get_role_policy().role_name(aws.name()).policy_name(&name);
+        let reply = call!(aws, "iam:GetRolePolicy", request).none_on(&super::NOT_FOUND)?;
+        policies.extend(reply.map(|reply| InlinePolicy { name, policy: decoded(&reply.policy_document) }));
+    }
+    Ok(policies)
+}

@@ -1,0 +1,150 @@
+//! Makes a [`Kind`] of a [`Resource`].
+
+use std::marker::PhantomData;
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use serde_json::json;
+use windlass_contract::tags::Tags;
+use windlass_contract::{
+    AnyKind, Availability, Context, Error, Found, Goal, Ids, Kind, Mark, Naming, Outcome, Plan, Presence, Progress,
+    Result, Settling, erase,
+};
+
+use super::planner::{self, Action, Step};
+use super::{Caller, Facts, Life, Live, Reading, Resource, Spec, Verb, done, patience};
+use crate::failure::Answer;
+use crate::session::AwsSession;
+
+/// A node group takes up to 40 minutes to create, and hours to replace all its nodes.
+const CREATING: Duration = Duration::from_secs(3600);
+const UPDATING: Duration = Duration::from_secs(6 * 3600);
+const RECOVERING: Duration = Duration::from_secs(1200);
+
+pub struct Adapter<R>(PhantomData<R>);
+
+pub fn kind<R: Resource>() -> Arc<dyn AnyKind> {
+    erase::<Adapter<R>>()
+}
+
+#[async_trait]
+impl<R: Resource> Kind for Adapter<R> {
+    type Api = R::Api;
+    type Session = AwsSession;
+    type Observed = Reading<R>;
+    type Step = Step<R>;
+
+    const SETTLING: Settling = R::SETTLING;
+    const NAMING: Naming = R::NAME.naming();
+
+    fn name(spec: &Spec<R>, given: &str) -> String {
+        R::name(spec, given)
+    }
+
+    fn validate(spec: &Spec<R>, context: &Context) -> Result<()> {
+        R::NAME.check(&context.name)?;
+        if R::TAKES_TAGS {
+            let declared: Option<Tags> = serde_json::from_value(json!(spec)["tags"].take()).unwrap_or_default();
+            crate::tags::validate(context, declared.as_ref())?;
+        }
+        R::prepare(&mut spec.clone(), context)
+    }
+
+    async fn observe(session: &AwsSession, spec: &Spec<R>, context: &Context) -> Result<Reading<R>> {
+        Ok(R::read(&caller(session, context), &prepared::<R>(spec, context)?).await?)
+    }
+
+    fn presence(_: &Spec<R>, context: &Context, reading: &Reading<R>) -> Presence<Facts<R>> {
+        let Some(live) = &reading.live else { return Presence::Absent };
+        let name = if Self::NAMING == Naming::Assigned { &live.id } else { &context.name };
+        let facts = json!(live.facts);
+        let usual =
+            [("id", name.as_str()), ("arn", facts["arn"].as_str().unwrap_or_default()), ("region", &context.region)];
+        let usual =
+            usual.into_iter().filter(|(_, value)| !value.is_empty()).map(|(key, value)| (key.into(), value.into()));
+        Presence::Found(Found {
+            id: Some(live.id.clone()),
+            mark: if live.just_made { Mark::Dropped } else { Mark::in_tags(&live.tags) },
+            availability: standing(live).0,
+            at_provider: live.facts.clone(),
+            connection: usual.chain(live.connection.clone()).collect(),
+        })
+    }
+
+    fn plan(spec: &Spec<R>, context: &Context, reading: &Reading<R>) -> Result<Plan<Step<R>>> {
+        let plan = planner::plan(prepared::<R>(spec, context)?, context, reading)?;
+        Ok(Plan { progress: reading.live.as_ref().map(|live| standing(live).1).unwrap_or_default(), ..plan })
+    }
+
+    async fn apply(session: &AwsSession, context: &Context, step: &Step<R>, _: &Ids) -> Result<Outcome> {
+        let removes = match &step.action {
+            Action::Edit(edit) => edit.verb == Verb::Remove,
+            action => matches!(action, Action::Delete),
+        };
+        match send(&caller(session, context), step).await {
+            Err(failure) if removes && patience::is_not_found(&failure) => Ok(Outcome::Done),
+            answer => answer.map_err(patience::classed),
+        }
+    }
+}
+
+fn caller<'a>(session: &AwsSession, context: &'a Context) -> Caller<'a> {
+    Caller { clients: session.clients(&context.region), context }
+}
+
+/// A deletion goes ahead whatever the spec has become.
+fn prepared<R: Resource>(spec: &Spec<R>, context: &Context) -> Result<Spec<R>> {
+    let mut spec = spec.clone();
+    match R::prepare(&mut spec, context) {
+        Err(error) if context.goal == Goal::Exist => Err(error),
+        _ => Ok(spec),
+    }
+}
+
+async fn send<R: Resource>(aws: &Caller<'_>, Step { state, action }: &Step<R>) -> Answer<Outcome> {
+    match action {
+        Action::Create(tags) => R::create(aws, state, tags).await,
+        Action::Edit(edit) => R::edit(aws, state, edit).await,
+        Action::Delete => done(R::delete(aws, state).await),
+        // Removing first makes room under the limit of 50.
+        Action::Retag(retag) => {
+            if !retag.remove.is_empty() {
+                R::untag(aws, state, &retag.remove).await?;
+            }
+            if !retag.set.is_empty() {
+                R::tag(aws, state, &retag.set).await?;
+            }
+            Ok(Outcome::Done)
+        }
+    }
+}
+
+fn standing<R: Resource>(live: &Live<R>) -> (Availability, Progress) {
+    let wait = |reason, patience, doing| Error::waiting(reason, patience, format!("waiting while AWS {doing} it"));
+    let at_rest = live.failure.as_ref().map_or(Progress::Idle, |why| {
+        let remedy = "Mend the cause, then edit the spec or set the annotation crossplane.io/reconcile-requested-at";
+        Progress::Failed(Error::terminal("UpdateFailed", format!("the update failed ({why}). {remedy}")))
+    });
+    match &live.life {
+        Life::Ready => (Availability::Available, at_rest),
+        Life::Updating => (Availability::Available, Progress::Busy(wait("Updating", UPDATING, "updates"))),
+        Life::Creating => {
+            let error = wait("Provisioning", CREATING, "creates");
+            (Availability::Starting(error.clone()), Progress::Busy(error))
+        }
+        Life::Deleting => {
+            let error = wait("Deleting", CREATING, "deletes");
+            (Availability::Unavailable(error.clone()), Progress::Busy(error))
+        }
+        Life::Degraded(why) => {
+            let error = Error::waiting("Impaired", RECOVERING, format!("AWS says that it is degraded ({why})"));
+            (Availability::Unavailable(error), at_rest)
+        }
+        Life::Failed(why) => {
+            let message =
+                format!("AWS says that it failed ({why}). Mend the cause and delete it in AWS; it will be made again");
+            (Availability::Unavailable(Error::terminal("Failed", message)), at_rest)
+        }
+    }
+}

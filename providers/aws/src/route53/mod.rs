@@ -1,0 +1,31 @@
+//! The Route 53 kinds, and what they share: names, and batches of changes.
+
+mod record;
+mod text;
+mod zone;
+
+use aws_sdk_route53::types::{Change, ChangeAction, ChangeBatch, ResourceRecordSet};
+pub use record::Record;
+pub use zone::Zone;
+
+use crate::resource::prelude::*;
+
+const NO_ZONE: [&str; 1] = ["NoSuchHostedZone"];
+
+/// One spelling of a name: lower case, no final dot, and `*` where Route 53 writes `\052`.
+fn plain(name: &str) -> String {
+    name.trim_end_matches('.').replace("\\052", "*").to_lowercase()
+}
+
+/// A batch is applied whole or not at all.
+async fn send(
+    aws: &Caller<'_>,
+    zone: &str,
+    changes: impl IntoIterator<Item = (ChangeAction, ResourceRecordSet)>,
+) -> Answer<()> {
+    let changes =
+        changes.into_iter().map(|(action, set)| Change::builder().action(action).resource_record_set(set).build());
+    let batch = built(ChangeBatch::builder().set_changes(Some(built(changes.collect())?)).build())?;
+    let request = aws.route53().change_resource_record_sets().hosted_zone_id(zone).change_batch(batch);
+    call!(aws, "route53:ChangeResourceRecordSets", request).map(drop)
+}

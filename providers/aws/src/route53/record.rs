@@ -1,0 +1,217 @@
+//! A record set. Every write also replaces its owner's TXT record, in one batch that names both as they
+//! were read. So it fails whole if anyone else has touched either since.
+
+use aws_sdk_route53::types::{self as sdk, ChangeAction, ResourceRecord, ResourceRecordSet, RrType};
+use serde_json::json;
+use windlass_contract::{OWNER_TAG, Verdict, short_hash};
+use windlass_crds::aws::route53::record::{Alias, AliasTarget, Facts, Object, Parameters};
+
+use super::plain;
+use super::text::{mark_in, owner_name, owner_value, quoted};
+use crate::resource::CREATE;
+use crate::resource::field::unordered;
+use crate::resource::prelude::*;
+
+const DEFAULT_TTL: i64 = 300;
+const MAX_NAME: usize = 253;
+
+pub struct Record;
+
+#[derive(Clone, Default)]
+pub struct Stored {
+    set: Option<ResourceRecordSet>,
+    owner: Option<ResourceRecordSet>,
+}
+
+/// The parts of `<zone>:<name>:<type>[:<set identifier>]`.
+struct Address<'a> {
+    zone: &'a str,
+    name: &'a str,
+    type_: &'a str,
+    set_identifier: Option<&'a str>,
+}
+
+impl Resource for Record {
+    type Api = Object;
+    type Call = ();
+    type Extra = Stored;
+
+    const NAME: NameRule = NameRule::Derived(None);
+    const TAKES_TAGS: bool = false;
+    const FIELDS: &[Field<()>] = &[
+        Field::value("values", ()).always(),
+        Field::value("ttl", ()).always(),
+        Field::value("alias", ()).always(),
+        Field::value("weight", ()).always(),
+        Field::value("failover", ()).always(),
+        Field::value("healthCheckId", ()).or("\"\""),
+        Field::steering("zoneId"),
+        Field::steering("name"),
+        Field::steering("type"),
+        Field::steering("setIdentifier"),
+    ];
+
+    fn name(spec: &Parameters, _: &str) -> String {
+        let set = spec.set_identifier.as_ref().map(|identifier| format!(":{identifier}")).unwrap_or_default();
+        format!("{}:{}:{}{set}", spec.zone_id, plain(&spec.name), spec.type_)
+    }
+
+    fn prepare(spec: &mut Parameters, _: &Context) -> Result<()> {
+        let excess =
+            owner_name(&plain(&spec.name), &spec.type_, spec.set_identifier.as_deref()).len().saturating_sub(MAX_NAME);
+        if excess > 0 {
+            return Err(Error::invalid(
+                "name",
+                format!("it leaves no room for the owner's TXT record. Shorten it by {excess}"),
+            ));
+        }
+        match &mut spec.alias {
+            Some(alias) => {
+                alias.target.dns_name = plain(&alias.target.dns_name);
+                alias.evaluate_target_health.get_or_insert(false);
+            }
+            None => drop(spec.ttl.get_or_insert(DEFAULT_TTL)),
+        }
+        spec.values.iter_mut().flatten().filter(|_| spec.type_ == "TXT").for_each(|value| *value = quoted(value));
+        Ok(())
+    }
+
+    async fn read(aws: &Caller<'_>, _: &Parameters) -> Answer<Reading<Self>> {
+        let at = Address::of(aws);
+        let set = fetch(aws, at.name, at.type_, at.set_identifier).await?;
+        let extra = Stored { set, owner: fetch(aws, &at.owner_name(), "TXT", None).await? };
+        let Some(set) = &extra.set else { return Ok(Reading { live: None, extra }) };
+        let have = Parameters {
+            ttl: set.ttl,
+            values: Some(set.resource_records().iter().map(|record| record.value.clone()).collect()),
+            alias: set.alias_target().map(|alias| Alias {
+                target: AliasTarget { dns_name: plain(&alias.dns_name), hosted_zone_id: alias.hosted_zone_id.clone() },
+                evaluate_target_health: Some(alias.evaluate_target_health),
+            }),
+            weight: set.weight,
+            failover: text(&set.failover),
+            health_check_id: set.health_check_id.clone(),
+            ..Default::default()
+        };
+        // A record set has no id, so only one with the same content counts as the very one.
+        let id = short_hash(&[&unordered(json!(have)).to_string()], 16);
+        let tags = extra.mark().map(|mark| (OWNER_TAG.into(), mark.into())).into_iter().collect();
+        let facts = Facts { fqdn: Some(at.name.into()), zone_id: Some(at.zone.into()) };
+        Ok(Live::new(id, tags, have, facts).with(extra))
+    }
+
+    /// An owner whose record has vanished is about to make it again.
+    fn refine(planner: &mut Planner<Self>) {
+        let verdict = planner.context.claimant.judge("this name", planner.state.extra.mark(), true);
+        if let Verdict::Refused(error) = verdict {
+            planner.refuse(CREATE, error);
+        }
+    }
+
+    fn teardown(planner: &mut Planner<Self>) -> Result<()> {
+        let mark = planner.context.claimant.owner.mark();
+        if planner.live.is_none() && planner.state.extra.mark() == Some(&mark) {
+            planner.edit("owner", diff::one("owner", Some(&mark), None), (), Verb::Remove, ());
+        }
+        Ok(())
+    }
+
+    async fn create(aws: &Caller<'_>, state: &State<Self>, _: &Tags) -> Answer<Outcome> {
+        done(replace(aws, &state.extra, Some(desired(aws, state)?)).await)
+    }
+
+    async fn edit(aws: &Caller<'_>, state: &State<Self>, edit: &Edit<()>) -> Answer<Outcome> {
+        let set = (edit.verb != Verb::Remove).then(|| desired(aws, state)).transpose()?;
+        done(replace(aws, &state.extra, set).await)
+    }
+
+    async fn tag(aws: &Caller<'_>, state: &State<Self>, _: &Tags) -> Answer<()> {
+        replace(aws, &state.extra, state.extra.set.clone()).await
+    }
+
+    async fn untag(_: &Caller<'_>, _: &State<Self>, _: &[String]) -> Answer<()> {
+        Ok(())
+    }
+
+    async fn delete(aws: &Caller<'_>, state: &State<Self>) -> Answer<()> {
+        replace(aws, &state.extra, None).await
+    }
+}
+
+impl Stored {
+    fn mark(&self) -> Option<&str> {
+        self.owner.as_ref()?.resource_records().iter().find_map(|record| mark_in(&record.value))
+    }
+}
+
+impl<'a> Address<'a> {
+    fn of(aws: &'a Caller<'_>) -> Self {
+        let mut parts = aws.name().splitn(4, ':');
+        let mut next = || parts.next().unwrap_or_default();
+        Self { zone: next(), name: next(), type_: next(), set_identifier: Some(next()).filter(|part| !part.is_empty()) }
+    }
+
+    fn owner_name(&self) -> String {
+        owner_name(self.name, self.type_, self.set_identifier)
+    }
+}
+
+/// A list starts at the set asked for, or else at the one after it.
+async fn fetch(
+    aws: &Caller<'_>,
+    name: &str,
+    type_: &str,
+    set_identifier: Option<&str>,
+) -> Answer<Option<ResourceRecordSet>> {
+    let request = (aws.route53().list_resource_record_sets().hosted_zone_id(Address::of(aws).zone).max_items(1))
+        .start_record_name(name.replace('*', "\\052"))
+        .start_record_type(type_.into())
+        .set_start_record_identifier(set_identifier.map(Into::into));
+    let reply = call!(aws, "route53:ListResourceRecordSets", request).none_on(&super::NO_ZONE)?;
+    let is_it = |set: &ResourceRecordSet| {
+        plain(&set.name) == name && set.r#type.as_str() == type_ && set.set_identifier() == set_identifier
+    };
+    Ok(reply.and_then(|reply| reply.resource_record_sets.into_iter().find(is_it)))
+}
+
+fn values<'a>(values: impl IntoIterator<Item = &'a String>) -> Result<Option<Vec<ResourceRecord>>> {
+    let records: Vec<_> =
+        built(values.into_iter().map(|value| ResourceRecord::builder().value(value).build()).collect())?;
+    Ok(Some(records).filter(|records| !records.is_empty()))
+}
+
+fn desired(aws: &Caller<'_>, State { want, have, .. }: &State<Record>) -> Result<ResourceRecordSet> {
+    let at = Address::of(aws);
+    let alias = want.alias.as_ref().map(|Alias { target, evaluate_target_health }| {
+        let alias = sdk::AliasTarget::builder().dns_name(&target.dns_name).hosted_zone_id(&target.hosted_zone_id);
+        alias.set_evaluate_target_health(*evaluate_target_health).build()
+    });
+    let set = (ResourceRecordSet::builder()
+        .name(at.name)
+        .r#type(at.type_.into())
+        .set_set_identifier(at.set_identifier.map(Into::into)))
+    .set_ttl(want.ttl)
+    .set_resource_records(values(itertools::Itertools::unique(want.values.iter().flatten()))?)
+    .set_alias_target(built(alias.transpose())?)
+    .set_weight(want.weight)
+    .set_failover(choice(&want.failover))
+    .set_health_check_id(want.health_check_id.clone().or(have.health_check_id.clone()).filter(|id| !id.is_empty()));
+    built(set.build())
+}
+
+/// Puts `set` with our mark, or nothing, in the place of what was read.
+async fn replace(aws: &Caller<'_>, stored: &Stored, set: Option<ResourceRecordSet>) -> Answer<()> {
+    let at = Address::of(aws);
+    let mark = values([&owner_value(&aws.context.claimant.owner.mark())])?;
+    let owner = built(
+        ResourceRecordSet::builder()
+            .name(at.owner_name())
+            .r#type(RrType::Txt)
+            .ttl(DEFAULT_TTL)
+            .set_resource_records(mark)
+            .build(),
+    )?;
+    let old = stored.set.iter().chain(&stored.owner).map(|old| (ChangeAction::Delete, old.clone()));
+    let new = set.into_iter().flat_map(|set| [set, owner.clone()]).map(|new| (ChangeAction::Create, new));
+    super::send(aws, at.zone, old.chain(new).collect::<Vec<_>>()).await
+}

@@ -1,0 +1,253 @@
+use std::collections::BTreeMap;
+
+use aws_sdk_route53::types::{ChangeAction, HostedZoneConfig, ResourceRecordSet, RrType, Tag, TagResourceType, Vpc};
+use itertools::Itertools;
+use windlass_contract::{OWNER_TAG, short_hash};
+use windlass_crds::aws::route53::zone::{Facts, Object, Parameters};
+
+use super::plain;
+use crate::partition::Partition;
+use crate::resource::field::itself;
+use crate::resource::lookup;
+use crate::resource::prelude::*;
+
+const TAGS_IN_A_CALL: usize = 10;
+const CHARACTERS_IN_A_BATCH: usize = 32_000;
+const VALUES_IN_A_BATCH: usize = 1000;
+
+pub struct Zone;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Call {
+    Comment,
+    Vpc,
+    Empty,
+}
+
+impl Resource for Zone {
+    type Api = Object;
+    type Call = Call;
+    /// For a deletion: the first records that stand in its way, as many as fit a batch.
+    type Extra = Vec<ResourceRecordSet>;
+
+    const NAME: NameRule = NameRule::Assigned("Z");
+    const FIELDS: &[Field<Call>] = &[
+        Field::fixed("name"),
+        Field::fixed("delegationSetId"),
+        Field::value("comment", Call::Comment).or("\"\""),
+        Field::members("vpcIds", Call::Vpc, itself),
+        Field::steering("forceDestroy"),
+    ];
+
+    fn prepare(spec: &mut Parameters, _: &Context) -> Result<()> {
+        spec.name = plain(&spec.name);
+        for vpc in spec.vpc_ids.iter_mut().flatten() {
+            if let Some(("arn", _, _, region, _, resource)) = vpc.split(':').collect_tuple() {
+                *vpc = format!("{region}/{}", resource.trim_start_matches("vpc/"));
+            }
+        }
+        match &spec.vpc_ids {
+            Some(vpcs) if vpcs.is_empty() => {
+                Err(Error::invalid("vpcIds", "a private zone needs a VPC. Name one, or leave the field out"))
+            }
+            Some(_) if spec.delegation_set_id.is_some() => {
+                Err(Error::invalid("delegationSetId", "a private zone cannot have one. Remove it"))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    async fn read(aws: &Caller<'_>, spec: &Parameters) -> Answer<Reading<Self>> {
+        let mut found = if aws.name().is_empty() { None } else { get(aws, aws.name()).await? };
+        if found.is_none() && !aws.context.pinned {
+            found = search(aws, &spec.name).await?;
+        }
+        let Some(live) = found else { return Ok(Reading::absent()) };
+        let records = if aws.is_deleting() { first_records(aws, &live).await? } else { vec![] };
+        Ok(live.with(records))
+    }
+
+    fn refine(planner: &mut Planner<Self>) {
+        let State { want, have, .. } = &*planner.state.clone();
+        if planner.live.is_some() && have.vpc_ids.is_none() && want.vpc_ids.is_some() {
+            planner.plan.changes.retain(|change| !change.key.starts_with("vpcIds/"));
+            planner.refuse_as_fixed("vpcIds", diff::between("vpcIds", &have.vpc_ids, &want.vpc_ids));
+        }
+    }
+
+    fn teardown(planner: &mut Planner<Self>) -> Result<()> {
+        let Some(first) = planner.state.extra.first().map(|set| format!("{} {}", plain(&set.name), set.r#type)) else {
+            return Ok(());
+        };
+        if planner.state.want.force_destroy != Some(true) {
+            let remedy = "Delete them, or set spec.forProvider.forceDestroy: true, or spec.deletionPolicy: Orphan";
+            return Err(Error::terminal(
+                "ZoneNotEmpty",
+                format!("the zone still holds records, such as {first}. {remedy}"),
+            ));
+        }
+        planner.edit("records", diff::one("records", Some(&first), None), Call::Empty, Verb::Remove, ());
+        Ok(())
+    }
+
+    /// The call takes no tags. Until they are on, the caller reference says whose the zone is.
+    async fn create(aws: &Caller<'_>, State { want, .. }: &State<Self>, _: &Tags) -> Answer<Outcome> {
+        let first_vpc = want.vpc_ids.iter().flatten().next().map(|each| vpc(each));
+        let config = HostedZoneConfig::builder().set_comment(want.comment.clone()).private_zone(first_vpc.is_some());
+        let request =
+            (aws.route53().create_hosted_zone().name(&want.name).hosted_zone_config(config.build()).set_vpc(first_vpc))
+                .caller_reference(reference_prefix(aws.context) + &aws.context.token)
+                .set_delegation_set_id(want.delegation_set_id.clone());
+        made(call!(aws, "route53:CreateHostedZone", request)?.hosted_zone.map(|zone| last_part(&zone.id)))
+    }
+
+    async fn edit(aws: &Caller<'_>, State { want, id, extra, .. }: &State<Self>, edit: &Edit<Call>) -> Answer<Outcome> {
+        let client = aws.route53();
+        match (edit.call, edit.verb) {
+            (Call::Comment, _) => done(call!(
+                aws,
+                "route53:UpdateHostedZoneComment",
+                client.update_hosted_zone_comment().id(id).set_comment(want.comment.clone())
+            )),
+            (Call::Vpc, Verb::Remove) => {
+                let request =
+                    client.disassociate_vpc_from_hosted_zone().hosted_zone_id(id).vpc(vpc(&edit.item::<String>()?));
+                done(call!(aws, "route53:DisassociateVPCFromHostedZone", request))
+            }
+            (Call::Vpc, _) => {
+                let request =
+                    client.associate_vpc_with_hosted_zone().hosted_zone_id(id).vpc(vpc(&edit.item::<String>()?));
+                done(call!(aws, "route53:AssociateVPCWithHostedZone", request))
+            }
+            (Call::Empty, _) => done(
+                super::send(aws, id, extra.iter().map(|set| (ChangeAction::Delete, set.clone())).collect_vec()).await,
+            ),
+        }
+    }
+
+    async fn tag(aws: &Caller<'_>, state: &State<Self>, tags: &Tags) -> Answer<()> {
+        let owner_first = tags.iter().sorted_by_key(|(key, _)| *key != OWNER_TAG);
+        for some in owner_first
+            .map(|(key, value)| Tag::builder().key(key).value(value).build())
+            .collect_vec()
+            .chunks(TAGS_IN_A_CALL)
+        {
+            let request = aws
+                .route53()
+                .change_tags_for_resource()
+                .resource_type(TagResourceType::Hostedzone)
+                .resource_id(&state.id);
+            call!(aws, "route53:ChangeTagsForResource", request.set_add_tags(Some(some.to_vec())))?;
+        }
+        Ok(())
+    }
+
+    async fn untag(aws: &Caller<'_>, state: &State<Self>, keys: &[String]) -> Answer<()> {
+        for some in keys.chunks(TAGS_IN_A_CALL) {
+            let request = aws
+                .route53()
+                .change_tags_for_resource()
+                .resource_type(TagResourceType::Hostedzone)
+                .resource_id(&state.id);
+            call!(aws, "route53:ChangeTagsForResource", request.set_remove_tag_keys(Some(some.to_vec())))?;
+        }
+        Ok(())
+    }
+
+    async fn delete(aws: &Caller<'_>, state: &State<Self>) -> Answer<()> {
+        call!(aws, "route53:DeleteHostedZone", aws.route53().delete_hosted_zone().id(&state.id)).map(drop)
+    }
+}
+
+fn reference_prefix(context: &Context) -> String {
+    format!("windlass-{}-", short_hash(&[&context.claimant.owner.mark()], 16))
+}
+
+/// Replies give ids as `/hostedzone/Z1`.
+fn last_part(id: &str) -> String {
+    id.rsplit('/').next().unwrap_or_default().into()
+}
+
+fn vpc(text: &str) -> Vpc {
+    let (region, id) = text.split_once('/').unwrap_or_default();
+    Vpc::builder().vpc_region(region.into()).vpc_id(id).build()
+}
+
+async fn get(aws: &Caller<'_>, id: &str) -> Answer<Option<Live<Zone>>> {
+    let reply = call!(aws, "route53:GetHostedZone", aws.route53().get_hosted_zone().id(id)).none_on(&super::NO_ZONE)?;
+    let Some((zone, delegation, vpcs)) =
+        reply.and_then(|reply| Some((reply.hosted_zone?, reply.delegation_set, reply.vpcs)))
+    else {
+        return Ok(None);
+    };
+    let request = aws.route53().list_tags_for_resource().resource_type(TagResourceType::Hostedzone).resource_id(id);
+    let tags = call!(aws, "route53:ListTagsForResource", request)
+        .map_err(just_found)?
+        .resource_tag_set
+        .and_then(|set| set.tags);
+    let tags: Tags =
+        tags.into_iter().flatten().filter_map(|tag| Some((tag.key?, tag.value.unwrap_or_default()))).collect();
+
+    let vpcs = vpcs.into_iter().flatten().filter_map(|each| Some(format!("{}/{}", each.vpc_region?, each.vpc_id?)));
+    let have = Parameters {
+        name: plain(&zone.name),
+        comment: zone.config().and_then(|config| config.comment.clone()),
+        vpc_ids: zone.config().is_some_and(|config| config.private_zone).then(|| vpcs.collect()),
+        delegation_set_id: delegation.as_ref().and_then(|set| set.id().map(last_part)),
+        ..Default::default()
+    };
+    let arn = format!("arn:{}:route53:::hostedzone/{id}", Partition::of("").id);
+    let facts = Facts { id: Some(id.into()), arn: Some(arn), name_servers: delegation.map(|set| set.name_servers) };
+    let connection =
+        BTreeMap::from_iter(facts.name_servers.as_ref().map(|servers| ("nameServers".into(), servers.join(","))));
+    let awaited =
+        aws.context.memory.create_sent.is_some() && zone.caller_reference.starts_with(&reference_prefix(aws.context));
+    Ok(Some(Live {
+        just_made: awaited && !tags.contains_key(OWNER_TAG),
+        connection,
+        ..Live::new(id, tags, have, facts)
+    }))
+}
+
+/// Among the zones of this name, the one that is tied to the object.
+async fn search(aws: &Caller<'_>, name: &str) -> Answer<Option<Live<Zone>>> {
+    let (mut candidates, mut from) = (Vec::new(), None);
+    loop {
+        let request = aws.route53().list_hosted_zones_by_name().dns_name(name).set_hosted_zone_id(from.clone());
+        let page = call!(aws, "route53:ListHostedZonesByName", request)?;
+        for zone in page.hosted_zones.iter().filter(|zone| plain(&zone.name) == name) {
+            candidates.extend(get(aws, &last_part(&zone.id)).await?);
+        }
+        let more = page.next_dns_name().is_some_and(|next| plain(next) == name) && page.next_hosted_zone_id != from;
+        from = page.next_hosted_zone_id.filter(|_| more);
+        if from.is_none() {
+            break;
+        }
+    }
+    let rank = |zone: &Live<Zone>| if zone.just_made { Some(0) } else { lookup::rank(aws.context, &zone.tags) };
+    Ok(candidates.into_iter().filter(|zone| rank(zone).is_some()).min_by_key(|zone| (rank(zone), zone.id.clone())))
+}
+
+/// The zone's own SOA and NS go with it.
+async fn first_records(aws: &Caller<'_>, zone: &Live<Zone>) -> Answer<Vec<ResourceRecordSet>> {
+    let is_own =
+        |set: &ResourceRecordSet| matches!(set.r#type, RrType::Soa | RrType::Ns) && plain(&set.name) == zone.spec.name;
+    let mut request = aws.route53().list_resource_record_sets().hosted_zone_id(&zone.id);
+    let mut sets = Vec::new();
+    // A short page may hold nothing but those two.
+    for _ in 0..3 {
+        let page = call!(aws, "route53:ListResourceRecordSets", request.clone()).map_err(just_found)?;
+        sets.extend(page.resource_record_sets.into_iter().filter(|set| !is_own(set)));
+        if !sets.is_empty() || !page.is_truncated {
+            break;
+        }
+        request = request.set_start_record_name(page.next_record_name).set_start_record_type(page.next_record_type);
+    }
+    let (mut values, mut characters) = (0, 0);
+    let fits = |set: &ResourceRecordSet| {
+        values += set.resource_records().len().max(1);
+        characters += set.resource_records().iter().map(|record| record.value.len()).sum::<usize>();
+        values <= VALUES_IN_A_BATCH && characters <= CHARACTERS_IN_A_BATCH
+    };
+    Ok(sets.into_iter().take_while(fits).collect())
+}

@@ -1,0 +1,21 @@
+//! Small conversions between the SDKs' types and the API's.
+
+use windlass_contract::{Error, Result};
+
+/// An SDK enum as AWS spells it.
+pub fn word(value: impl AsRef<str>) -> String {
+    value.as_ref().to_owned()
+}
+
+pub fn text(value: &Option<impl AsRef<str>>) -> Option<String> {
+    value.as_ref().map(word)
+}
+
+pub fn choice<'a, T: From<&'a str>>(value: &'a Option<String>) -> Option<T> {
+    value.as_deref().map(T::from)
+}
+
+/// For a builder or a conversion that no valid spec can make fail.
+pub fn built<T>(result: Result<T, impl std::fmt::Display>) -> Result<T> {
+    result.map_err(|error| Error::terminal("InternalError", format!("{error}; report it as a bug")))
+}

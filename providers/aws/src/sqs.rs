@@ -1,0 +1,177 @@
+//! The Queue kind.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use aws_sdk_sqs::types::QueueAttributeName as Name;
+use serde_json::{Value, json};
+use windlass_crds::aws::queue::{Facts, Object, Parameters, Redrive};
+
+use crate::resource::field::{itself, policy_text};
+use crate::resource::prelude::*;
+
+const NOT_FOUND: [&str; 2] = ["QueueDoesNotExist", "AWS.SimpleQueueService.NonExistentQueue"];
+const FIFO: &str = ".fifo";
+/// The attributes that are plain values, by field.
+const SETTINGS: [(&str, &str); 8] = [
+    ("visibilityTimeoutSeconds", "VisibilityTimeout"),
+    ("messageRetentionSeconds", "MessageRetentionPeriod"),
+    ("delaySeconds", "DelaySeconds"),
+    ("receiveWaitTimeSeconds", "ReceiveMessageWaitTimeSeconds"),
+    ("maxMessageSize", "MaximumMessageSize"),
+    ("contentBasedDeduplication", "ContentBasedDeduplication"),
+    ("sqsManagedSseEnabled", "SqsManagedSseEnabled"),
+    ("kmsMasterKeyId", "KmsMasterKeyId"),
+];
+
+pub struct Queue;
+
+/// A policy or a dead-letter queue that AWS refuses must not hold up the rest.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Call {
+    Settings,
+    Policy,
+    Redrive,
+}
+
+impl Resource for Queue {
+    type Api = Object;
+    type Call = Call;
+    /// Whether it holds messages.
+    type Extra = bool;
+
+    const NAME: NameRule = NameRule::Given(1, 80, "-_.");
+    /// SQS gives a change a minute to reach all its servers.
+    const SETTLING: Settling = Settling { shown: Duration::from_secs(20), ..Settling::USUAL };
+    const FIELDS: &[Field<Call>] = &[
+        Field::value("visibilityTimeoutSeconds", Call::Settings).or("30"),
+        Field::value("messageRetentionSeconds", Call::Settings).or("345600"),
+        Field::value("delaySeconds", Call::Settings).or("0"),
+        Field::value("receiveWaitTimeSeconds", Call::Settings).or("0"),
+        Field::value("maxMessageSize", Call::Settings).or("1048576"),
+        Field::value("contentBasedDeduplication", Call::Settings).or("false"),
+        Field::value("sqsManagedSseEnabled", Call::Settings),
+        Field::value("kmsMasterKeyId", Call::Settings),
+        Field::value("policy", Call::Policy).or("\"\"").by(policy_text),
+        Field::value("redrivePolicy", Call::Redrive).or("null"),
+        Field::steering("forceDestroy"),
+    ];
+
+    fn prepare(spec: &mut Parameters, context: &Context) -> Result<()> {
+        let has_dot = context.name.strip_suffix(FIFO).unwrap_or(&context.name).contains('.');
+        crate::names::refuse("queue name", &context.name, has_dot.then_some("may hold a dot only in a final .fifo"))?;
+        if !context.name.ends_with(FIFO) && spec.content_based_deduplication.take() == Some(true) {
+            return Err(Error::invalid("contentBasedDeduplication", "it needs a FIFO queue, whose name ends in .fifo"));
+        }
+        for text in spec.policy.iter_mut().filter(|text| !text.is_empty()) {
+            *text = crate::policy::declared(
+                "policy",
+                text,
+                &crate::resource::arn(context, "sqs", &context.name),
+                &spec.arns,
+            )?;
+        }
+        Ok(())
+    }
+
+    async fn read(aws: &Caller<'_>, _: &Parameters) -> Answer<Reading<Self>> {
+        let reply =
+            call!(aws, "sqs:GetQueueUrl", aws.sqs().get_queue_url().queue_name(aws.name())).none_on(&NOT_FOUND)?;
+        let Some(url) = reply.and_then(|reply| reply.queue_url) else { return Ok(Reading::absent()) };
+        let request = aws.sqs().get_queue_attributes().queue_url(&url).attribute_names(Name::All);
+        let attributes =
+            call!(aws, "sqs:GetQueueAttributes", request).map_err(just_found)?.attributes.unwrap_or_default();
+        let tags =
+            call!(aws, "sqs:ListQueueTags", aws.sqs().list_queue_tags().queue_url(&url)).map_err(just_found)?.tags;
+
+        let attribute = |name: &str| attributes.get(&Name::from(name)).cloned();
+        let parsed =
+            |name: &str| attribute(name).and_then(|text| serde_json::from_str::<Value>(&text).ok()).unwrap_or_default();
+        let number = |value: &Value| itself(value).parse().ok();
+        let redrive = parsed("RedrivePolicy");
+        let have = Parameters {
+            visibility_timeout_seconds: number(&parsed("VisibilityTimeout")),
+            message_retention_seconds: number(&parsed("MessageRetentionPeriod")),
+            delay_seconds: number(&parsed("DelaySeconds")),
+            receive_wait_time_seconds: number(&parsed("ReceiveMessageWaitTimeSeconds")),
+            max_message_size: number(&parsed("MaximumMessageSize")),
+            content_based_deduplication: Some(parsed("ContentBasedDeduplication") == true),
+            sqs_managed_sse_enabled: Some(parsed("SqsManagedSseEnabled") == true),
+            kms_master_key_id: attribute("KmsMasterKeyId"),
+            policy: attribute("Policy"),
+            redrive_policy: redrive["deadLetterTargetArn"].as_str().map(|arn| Redrive {
+                dead_letter_target_arn: arn.into(),
+                max_receive_count: number(&redrive["maxReceiveCount"]).unwrap_or(0),
+            }),
+            ..Default::default()
+        };
+        let counts =
+            ["", "NotVisible", "Delayed"].map(|which| attribute(&format!("ApproximateNumberOfMessages{which}")));
+        let facts = Facts { arn: attribute("QueueArn"), url: Some(url.clone()) };
+        let live = Live::new(
+            attribute("CreatedTimestamp").unwrap_or_default(),
+            tags.into_iter().flatten().collect(),
+            have,
+            facts,
+        );
+        Ok(Live { connection: [("url".into(), url)].into(), ..live }
+            .with(counts.iter().flatten().any(|count| count != "0")))
+    }
+
+    fn teardown(planner: &mut Planner<Self>) -> Result<()> {
+        let message = "the queue still holds messages. Empty it, or set spec.forProvider.forceDestroy: true, or spec.deletionPolicy: Orphan";
+        let loses_data = planner.state.extra && planner.state.want.force_destroy != Some(true);
+        if loses_data { Err(Error::terminal("QueueNotEmpty", message)) } else { Ok(()) }
+    }
+
+    async fn create(aws: &Caller<'_>, state: &State<Self>, tags: &Tags) -> Answer<Outcome> {
+        let mut attributes = settings(&state.want, |_| true);
+        attributes.retain(|_, value| !value.is_empty());
+        attributes.extend(aws.name().ends_with(FIFO).then(|| (Name::FifoQueue, "true".into())));
+        let request = aws
+            .sqs()
+            .create_queue()
+            .queue_name(aws.name())
+            .set_attributes(Some(attributes).filter(|all| !all.is_empty()));
+        done(call!(aws, "sqs:CreateQueue", request.set_tags(Some(tags.clone().into_iter().collect()))))
+    }
+
+    async fn edit(aws: &Caller<'_>, State { want, facts, .. }: &State<Self>, edit: &Edit<Call>) -> Answer<Outcome> {
+        let attributes = match edit.call {
+            Call::Settings => settings(want, |field| edit.touches(field)),
+            Call::Policy => [(Name::Policy, want.policy.clone().unwrap_or_default())].into(),
+            Call::Redrive => [(
+                Name::RedrivePolicy,
+                want.redrive_policy.as_ref().map(|redrive| json!(redrive).to_string()).unwrap_or_default(),
+            )]
+            .into(),
+        };
+        let request =
+            aws.sqs().set_queue_attributes().set_queue_url(facts.url.clone()).set_attributes(Some(attributes));
+        done(call!(aws, "sqs:SetQueueAttributes", request))
+    }
+
+    async fn tag(aws: &Caller<'_>, state: &State<Self>, tags: &Tags) -> Answer<()> {
+        let request = aws.sqs().tag_queue().set_queue_url(state.facts.url.clone());
+        call!(aws, "sqs:TagQueue", request.set_tags(Some(tags.clone().into_iter().collect()))).map(drop)
+    }
+
+    async fn untag(aws: &Caller<'_>, state: &State<Self>, keys: &[String]) -> Answer<()> {
+        call!(
+            aws,
+            "sqs:UntagQueue",
+            aws.sqs().untag_queue().set_queue_url(state.facts.url.clone()).set_tag_keys(Some(keys.to_vec()))
+        )
+        .map(drop)
+    }
+
+    async fn delete(aws: &Caller<'_>, state: &State<Self>) -> Answer<()> {
+        call!(aws, "sqs:DeleteQueue", aws.sqs().delete_queue().set_queue_url(state.facts.url.clone())).map(drop)
+    }
+}
+
+fn settings(want: &Parameters, include: impl Fn(&str) -> bool) -> HashMap<Name, String> {
+    let want = json!(want);
+    let chosen = SETTINGS.into_iter().filter(|(field, _)| include(field) && !want[field].is_null());
+    chosen.map(|(field, attribute)| (attribute.into(), itself(&want[field]))).collect()
+}

@@ -1,0 +1,211 @@
+//! Reads the references in a spec, and puts their values in. All of it is pure.
+//!
+//! A value that is not known yet is a placeholder, so that the rest of the spec can still be planned.
+//! [`Plan::withhold`] then takes out whatever depends on one.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+use windlass_crds::reference::{Gives, NAME, Reference, Shape, Source};
+
+use crate::{Difference, Plan};
+
+const UNRESOLVED: &str = "(unresolved ";
+
+/// One reference as the user wrote it.
+#[derive(Clone, Debug)]
+pub struct Ask {
+    pub reference: &'static Reference,
+    pub source: &'static Source,
+    pub which: Which,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Which {
+    Name(String),
+    Labels { labels: BTreeMap<String, String>, count: usize },
+}
+
+/// Whether the text holds, or was made from, a value that is not known yet.
+pub fn is_unresolved(text: &str) -> bool {
+    text.contains(UNRESOLVED)
+}
+
+impl Ask {
+    /// The path of the field that the user wrote.
+    pub fn field(&self) -> String {
+        let last = if let Which::Name(_) = self.which { self.reference.by_name() } else { self.reference.by_label() };
+        self.reference.within().map(String::from).chain([last]).collect::<Vec<_>>().join(".")
+    }
+
+    /// The value that an object with this status gives, if it has all of it.
+    pub fn value(&self, status: &Value) -> Option<Value> {
+        self.gather(|fact| {
+            let value = if fact == NAME { &status[fact] } else { &status["atProvider"][fact] };
+            (!value.is_null()).then(|| value.clone())
+        })
+    }
+
+    fn placeholder(&self) -> Value {
+        let which = if let Which::Name(name) = &self.which { name } else { "by label" };
+        self.gather(|_| Some(json!(format!("{UNRESOLVED}{} {which})", self.source.kind)))).unwrap_or_default()
+    }
+
+    fn gather(&self, fact: impl Fn(&str) -> Option<Value>) -> Option<Value> {
+        match self.source.gives {
+            Gives::Fact(name) => fact(name),
+            Gives::Facts(fields) => {
+                fields.iter().map(|(field, name)| Some((field.to_string(), fact(name)?))).collect::<Option<Value>>()
+            }
+        }
+    }
+
+    fn read(reference: &'static Reference, written: &Value) -> Option<Self> {
+        let named = |source: &&Source| written["kind"].is_null() || written["kind"] == source.kind;
+        let which = match written["name"].as_str() {
+            Some(name) => Which::Name(name.into()),
+            None => Which::Labels {
+                labels: BTreeMap::deserialize(&written["matchLabels"]).ok()?,
+                count: usize::deserialize(&written["count"]).unwrap_or(1),
+            },
+        };
+        Some(Self { reference, source: reference.sources.iter().find(named)?, which })
+    }
+}
+
+/// `forProvider` with each reference replaced by what `answer` gives: a value for each object, or none yet.
+pub fn fill(
+    references: &'static [Reference],
+    for_provider: &Value,
+    mut answer: impl FnMut(&Ask) -> Option<Vec<Value>>,
+) -> Value {
+    let mut filled = for_provider.clone();
+    for reference in references {
+        for holder in holders(&mut filled, reference) {
+            fill_field(reference, holder, &mut answer);
+        }
+    }
+    filled
+}
+
+fn holders<'a>(for_provider: &'a mut Value, reference: &Reference) -> Vec<&'a mut Map<String, Value>> {
+    let found = reference.within().fold(vec![for_provider], |outer, step| {
+        let inner = outer.into_iter().filter_map(|value| value.get_mut(step));
+        inner
+            .flat_map(|value| if let Value::Array(items) = value { items.iter_mut().collect() } else { vec![value] })
+            .collect()
+    });
+    found.into_iter().filter_map(Value::as_object_mut).collect()
+}
+
+fn fill_field(
+    reference: &'static Reference,
+    holder: &mut Map<String, Value>,
+    answer: &mut impl FnMut(&Ask) -> Option<Vec<Value>>,
+) {
+    let written: Vec<_> =
+        [reference.by_name(), reference.by_label()].iter().filter_map(|key| holder.remove(key)).collect();
+    if written.is_empty() {
+        return;
+    }
+    let mut values = |written: &Value| {
+        let ask = Ask::read(reference, written);
+        ask.map_or(vec![], |ask| answer(&ask).unwrap_or_else(|| vec![ask.placeholder()]))
+    };
+    let value = match reference.shape {
+        Shape::One => values(&written[0]).pop().unwrap_or_default(),
+        Shape::Many => {
+            let found: Vec<_> = written.into_iter().flat_map(items).flat_map(|one| values(&one)).collect();
+            holder.remove(reference.field()).into_iter().chain(found).flat_map(items).collect()
+        }
+        Shape::Named => {
+            let entries = written[0].as_object().into_iter().flatten();
+            entries.filter_map(|(key, one)| Some((key.clone(), values(one).pop()?))).collect()
+        }
+    };
+    holder.insert(reference.field().into(), value);
+}
+
+fn items(value: Value) -> Vec<Value> {
+    if let Value::Array(items) = value { items } else { vec![value] }
+}
+
+impl<Step> Plan<Step> {
+    /// Takes out what would send a placeholder, or remove what one may stand for, and all that needs it.
+    /// `unresolved` holds the paths of the references that have no value.
+    pub fn withhold(&mut self, unresolved: &BTreeSet<&str>) {
+        let top = |path: &'_ str| path.split('.').next().map(str::to_owned);
+        let is_guess = |difference: &Difference| match &difference.desired {
+            Some(desired) => !unresolved.is_empty() && is_unresolved(desired),
+            None => unresolved.iter().any(|path| top(path) == top(&difference.field)),
+        };
+        self.refusals.retain(|refusal| !refusal.differences.iter().any(is_guess));
+        let mut withheld = BTreeSet::new();
+        self.changes.retain(|change| {
+            let waits =
+                change.differences.iter().any(is_guess) || change.needs.iter().any(|key| withheld.contains(key));
+            withheld.extend(waits.then(|| change.key.clone()));
+            !waits
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use windlass_crds::aws::ec2::route_table;
+    use windlass_crds::aws::iam::policy;
+    use windlass_crds::manifest::Managed;
+
+    use super::*;
+    use crate::diff;
+
+    fn by_name(ask: &Ask) -> Option<Vec<Value>> {
+        match &ask.which {
+            Which::Name(name) if name == "missing" => None,
+            Which::Name(name) => Some(vec![json!(format!("{}/{name}", ask.source.kind))]),
+            Which::Labels { count, .. } => Some((0..*count).map(|n| json!(format!("match-{n}"))).collect()),
+        }
+    }
+
+    #[test]
+    fn values_names_and_selectors_add_up_and_lists_are_entered() {
+        let written = json!({
+            "vpcIdRef": {"name": "main"},
+            "subnetIds": ["given"],
+            "subnetIdRefs": [{"name": "a"}],
+            "subnetIdSelector": {"matchLabels": {"tier": "x"}, "count": 2},
+            "routes": [{"target": "igw-1"}, {"targetRef": {"kind": "NATGateway", "name": "missing"}}],
+        });
+        let expected = json!({
+            "vpcId": "VPC/main",
+            "subnetIds": ["given", "Subnet/a", "match-0", "match-1"],
+            "routes": [{"target": "igw-1"}, {"target": "(unresolved NATGateway missing)"}],
+        });
+        assert_eq!(fill(route_table::Object::REFERENCES, &written, by_name), expected);
+    }
+
+    #[test]
+    fn an_empty_list_of_references_declares_an_empty_list() {
+        let filled = fill(route_table::Object::REFERENCES, &json!({"subnetIdRefs": []}), by_name);
+        assert_eq!(filled, json!({"subnetIds": []}));
+    }
+
+    #[test]
+    fn named_references_keep_their_keys() {
+        let written = json!({"arnRefs": {"logs": {"kind": "Bucket", "name": "b"}}});
+        assert_eq!(fill(policy::Object::REFERENCES, &written, by_name), json!({"arns": {"logs": "Bucket/b"}}));
+    }
+
+    #[test]
+    fn only_what_hangs_on_a_missing_value_is_withheld() {
+        let mut plan = Plan::default();
+        plan.update("add", diff::one("routes.a", None, Some("igw-1")), ());
+        plan.update("guess", diff::one("routes.b", None, Some("(unresolved NATGateway x)")), ());
+        plan.update("remove", diff::one("routes.c", Some("nat-1"), None), ());
+        plan.update_after(&["guess"], "later", diff::one("other", None, Some("1")), ());
+        plan.update("untag", diff::one("tags.x", Some("1"), None), ());
+        plan.withhold(&["routes.target"].into());
+        assert_eq!(plan.changes.iter().map(|change| &change.key).collect::<Vec<_>>(), ["add", "untag"]);
+    }
+}
