@@ -1,12 +1,15 @@
 //! The Rule kind of EventBridge.
 
 use aws_sdk_eventbridge::types::{self as sdk, DeadLetterConfig, SqsParameters, Tag};
+use itertools::Itertools;
 use serde_json::{Value, json};
 use windlass_contract::short_hash;
 use windlass_crds::aws::event_rule::{Facts, Object, Parameters, Target};
 
 use crate::resource::field::{itself, json_text};
 use crate::resource::prelude::*;
+
+const MAX_TARGETS: usize = 5;
 
 pub struct Rule;
 
@@ -71,6 +74,21 @@ impl Resource for Rule {
         }
         let tags = tags.into_iter().flatten().map(|tag| (tag.key, tag.value)).collect();
         Ok(Live::new(id, tags, have, Facts { arn: rule.arn }).with(rule.role_arn))
+    }
+
+    /// Where the new targets do not fit beside the old ones, the old ones go first.
+    fn refine(planner: &mut Planner<Self>) {
+        let State { want, have, .. } = &*planner.state.clone();
+        if want.targets.iter().chain(&have.targets).flatten().unique_by(|target| &target.id).count() <= MAX_TARGETS {
+            return;
+        }
+        let is_kept = |target: &&Target| want.targets.iter().flatten().any(|wanted| wanted.id == target.id);
+        let old = have.targets.iter().flatten().filter(|target| !is_kept(target));
+        let removals = old.map(|target| format!("targets/{}", target.id)).collect_vec();
+        for change in planner.plan.changes.iter_mut().filter(|change| change.key.starts_with("targets/")) {
+            change.needs = if removals.contains(&change.key) { vec![] } else { removals.clone() };
+        }
+        planner.plan.changes.sort_by_key(|change| !change.needs.is_empty());
     }
 
     async fn create(aws: &Caller<'_>, state: &State<Self>, tags: &Tags) -> Answer<Outcome> {

@@ -10,6 +10,7 @@ use crate::resource::field::{by_name, itself, policy_text};
 use crate::resource::prelude::*;
 
 const AWS_MANAGED: &str = "awsManagedPolicies";
+const BOUNDARY: &str = "permissionsBoundary";
 
 pub struct Role;
 
@@ -39,12 +40,12 @@ impl Resource for Role {
     const NAME: NameRule = NameRule::Given(1, 64, super::PUNCTUATION);
     const FIELDS: &[Field<Call>] = &[
         Field::fixed("path"),
-        Field::value("permissionsBoundary", Call::Boundary),
+        Field::value(BOUNDARY, Call::Boundary),
         Field::value("assumeRolePolicy", Call::Trust).by(policy_text),
         Field::value("description", Call::Settings).or("\"\""),
         Field::value("maxSessionDuration", Call::Settings).or("3600"),
         Field::attachments("policyArns", Call::Attachment, itself).or("[]"),
-        Field::attachments("inlinePolicies", Call::Inline, by_name).or("[]").by(inline_meaning),
+        Field::attachments("inlinePolicies", Call::Inline, inline_key).or("[]").by(inline_meaning),
         Field::steering("trust"),
         Field::steering(AWS_MANAGED),
     ];
@@ -124,14 +125,23 @@ impl Resource for Role {
                 Error::invalid(AWS_MANAGED, format!("AWS has no policy named {name}. Correct it; the case counts"));
             planner.plan.refuse(AWS_MANAGED, diff::one(AWS_MANAGED, None, Some(name)), error);
         }
+        let lifts_boundary = want.permissions_boundary.as_deref() == Some("");
         for change in &mut planner.plan.changes {
             let grants = change.differences.iter().any(|difference| difference.desired.is_some());
             match change.key.split('/').next() {
                 // Nothing is granted before its limit is in place, and a misspelt name detaches nothing.
-                Some("policyArns" | "inlinePolicies") if grants => change.after(["permissionsBoundary"]),
+                Some("policyArns" | "inlinePolicies") if grants => change.after((!lifts_boundary).then_some(BOUNDARY)),
                 Some("policyArns") => change.after([AWS_MANAGED]),
                 _ => continue,
             };
+        }
+        if lifts_boundary {
+            // The limit stays until the rights that it held in are gone.
+            let is_right = |key: &String| key.starts_with("policyArns/") || key.starts_with("inlinePolicies/");
+            let rights: Vec<_> =
+                planner.plan.changes.iter().map(|change| change.key.clone()).filter(is_right).collect();
+            planner.change(BOUNDARY).map(|change| change.after(rights));
+            planner.plan.changes.sort_by_key(|change| change.key == BOUNDARY);
         }
     }
 
@@ -236,7 +246,13 @@ impl Resource for Role {
     }
 }
 
+/// IAM ignores the case of a name.
+fn inline_key(inline: &Value) -> String {
+    by_name(inline).to_lowercase()
+}
+
 fn inline_meaning(mut inline: Value) -> Value {
+    inline["name"] = inline_key(&inline).into();
     inline["policy"] = policy_text(inline["policy"].take());
     inline
 }

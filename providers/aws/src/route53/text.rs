@@ -7,13 +7,17 @@ use windlass_contract::{OWNER_TAG, short_hash};
 const PIECE: usize = 255;
 
 pub fn quoted(value: &str) -> String {
+    // Route 53 gives back every other byte in octal.
+    let printable = |byte: &u8| match byte {
+        b' '..=b'~' => char::from(*byte).into(),
+        _ => format!("\\{byte:03o}"),
+    };
     if value.starts_with('"') {
-        return value.into();
+        return value.as_bytes().iter().map(printable).collect();
     }
     let escaped = |byte: &u8| match byte {
         b'"' | b'\\' => format!("\\{}", char::from(*byte)),
-        b' '..=b'~' => char::from(*byte).into(),
-        _ => format!("\\{byte:03o}"),
+        _ => printable(byte),
     };
     let pieces = value.as_bytes().chunks(PIECE).map(|piece| piece.iter().map(escaped).join(""));
     format!("\"{}\"", pieces.format("\" \""))
