@@ -1705,6 +1705,35 @@ spec:
                       is drift rather than an edit.
                     nullable: true
                     type: string
+                  failedOperations:
+                    description: Updates that have failed and are not to be repeated yet.
+                    items:
+                      properties:
+                        change:
+                          description: The change that started it.
+                          type: string
+                        digest:
+                          description: A hash of the desired state that it was for.
+                          type: string
+                        failure:
+                          description: Why it failed.
+                          nullable: true
+                          type: string
+                        id:
+                          description: The id that the cloud gave it.
+                          type: string
+                        startedAt:
+                          description: When it was accepted.
+                          format: date-time
+                          nullable: true
+                          type: string
+                      required:
+                      - change
+                      - digest
+                      - id
+                      type: object
+                    nullable: true
+                    type: array
                   firstSeenAt:
                     description: When a read first showed the result of that create.
                     format: date-time
@@ -1732,7 +1761,7 @@ spec:
                     nullable: true
                     type: object
                   operation:
-                    description: The update that the cloud is carrying out, or that last failed.
+                    description: The update that the cloud is carrying out.
                     nullable: true
                     properties:
                       change:
@@ -1740,6 +1769,10 @@ spec:
                         type: string
                       digest:
                         description: A hash of the desired state that it was for.
+                        type: string
+                      failure:
+                        description: Why it failed.
+                        nullable: true
                         type: string
                       id:
                         description: The id that the cloud gave it.
@@ -3439,6 +3472,35 @@ spec:
                       is drift rather than an edit.
                     nullable: true
                     type: string
+                  failedOperations:
+                    description: Updates that have failed and are not to be repeated yet.
+                    items:
+                      properties:
+                        change:
+                          description: The change that started it.
+                          type: string
+                        digest:
+                          description: A hash of the desired state that it was for.
+                          type: string
+                        failure:
+                          description: Why it failed.
+                          nullable: true
+                          type: string
+                        id:
+                          description: The id that the cloud gave it.
+                          type: string
+                        startedAt:
+                          description: When it was accepted.
+                          format: date-time
+                          nullable: true
+                          type: string
+                      required:
+                      - change
+                      - digest
+                      - id
+                      type: object
+                    nullable: true
+                    type: array
                   firstSeenAt:
                     description: When a read first showed the result of that create.
                     format: date-time
@@ -3466,7 +3528,7 @@ spec:
                     nullable: true
                     type: object
                   operation:
-                    description: The update that the cloud is carrying out, or that last failed.
+                    description: The update that the cloud is carrying out.
                     nullable: true
                     properties:
                       change:
@@ -3474,6 +3536,10 @@ spec:
                         type: string
                       digest:
                         description: A hash of the desired state that it was for.
+                        type: string
+                      failure:
+                        description: Why it failed.
+                        nullable: true
                         type: string
                       id:
                         description: The id that the cloud gave it.
@@ -3935,6 +4001,35 @@ spec:
                       is drift rather than an edit.
                     nullable: true
                     type: string
+                  failedOperations:
+                    description: Updates that have failed and are not to be repeated yet.
+                    items:
+                      properties:
+                        change:
+                          description: The change that started it.
+                          type: string
+                        digest:
+                          description: A hash of the desired state that it was for.
+                          type: string
+                        failure:
+                          description: Why it failed.
+                          nullable: true
+                          type: string
+                        id:
+                          description: The id that the cloud gave it.
+                          type: string
+                        startedAt:
+                          description: When it was accepted.
+                          format: date-time
+                          nullable: true
+                          type: string
+                      required:
+                      - change
+                      - digest
+                      - id
+                      type: object
+                    nullable: true
+                    type: array
                   firstSeenAt:
                     description: When a read first showed the result of that create.
                     format: date-time
@@ -3962,7 +4057,7 @@ spec:
                     nullable: true
                     type: object
                   operation:
-                    description: The update that the cloud is carrying out, or that last failed.
+                    description: The update that the cloud is carrying out.
                     nullable: true
                     properties:
                       change:
@@ -3970,6 +4065,10 @@ spec:
                         type: string
                       digest:
                         description: A hash of the desired state that it was for.
+                        type: string
+                      failure:
+                        description: Why it failed.
+                        nullable: true
                         type: string
                       id:
                         description: The id that the cloud gave it.
@@ -4500,6 +4599,35 @@ spec:
                       is drift rather than an edit.
                     nullable: true
                     type: string
+                  failedOperations:
+                    description: Updates that have failed and are not to be repeated yet.
+                    items:
+                      properties:
+                        change:
+                          description: The change that started it.
+                          type: string
+                        digest:
+                          description: A hash of the desired state that it was for.
+                          type: string
+                        failure:
+                          description: Why it failed.
+                          nullable: true
+                          type: string
+                        id:
+                          description: The id that the cloud gave it.
+                          type: string
+                        startedAt:
+                          description: When it was accepted.
+                          format: date-time
+                          nullable: true
+                          type: string
+                      required:
+                      - change
+                      - digest
+                      - id
+                      type: object
+                    nullable: true
+                    type: array
                   firstSeenAt:
                     description: When a read first showed the result of that create.
                     format: date-time
@@ -4527,7 +4655,7 @@ spec:
                     nullable: true
                     type: object
                   operation:
-                    description: The update that the cloud is carrying out, or that last failed.
+                    description: The update that the cloud is carrying out.
                     nullable: true
                     properties:
                       change:
@@ -4535,6 +4663,10 @@ spec:
                         type: string
                       digest:
                         description: A hash of the desired state that it was for.
+                        type: string
+                      failure:
+                        description: Why it failed.
+                        nullable: true
                         type: string
                       id:
                         description: The id that the cloud gave it.
@@ -5003,6 +5135,35 @@ spec:
                       is drift rather than an edit.
                     nullable: true
                     type: string
+                  failedOperations:
+                    description: Updates that have failed and are not to be repeated yet.
+                    items:
+                      properties:
+                        change:
+                          description: The change that started it.
+                          type: string
+                        digest:
+                          description: A hash of the desired state that it was for.
+                          type: string
+                        failure:
+                          description: Why it failed.
+                          nullable: true
+                          type: string
+                        id:
+                          description: The id that the cloud gave it.
+                          type: string
+                        startedAt:
+                          description: When it was accepted.
+                          format: date-time
+                          nullable: true
+                          type: string
+                      required:
+                      - change
+                      - digest
+                      - id
+                      type: object
+                    nullable: true
+                    type: array
                   firstSeenAt:
                     description: When a read first showed the result of that create.
                     format: date-time
@@ -5030,7 +5191,7 @@ spec:
                     nullable: true
                     type: object
                   operation:
-                    description: The update that the cloud is carrying out, or that last failed.
+                    description: The update that the cloud is carrying out.
                     nullable: true
                     properties:
                       change:
@@ -5038,6 +5199,10 @@ spec:
                         type: string
                       digest:
                         description: A hash of the desired state that it was for.
+                        type: string
+                      failure:
+                        description: Why it failed.
+                        nullable: true
                         type: string
                       id:
                         description: The id that the cloud gave it.
@@ -5550,6 +5715,35 @@ spec:
                       is drift rather than an edit.
                     nullable: true
                     type: string
+                  failedOperations:
+                    description: Updates that have failed and are not to be repeated yet.
+                    items:
+                      properties:
+                        change:
+                          description: The change that started it.
+                          type: string
+                        digest:
+                          description: A hash of the desired state that it was for.
+                          type: string
+                        failure:
+                          description: Why it failed.
+                          nullable: true
+                          type: string
+                        id:
+                          description: The id that the cloud gave it.
+                          type: string
+                        startedAt:
+                          description: When it was accepted.
+                          format: date-time
+                          nullable: true
+                          type: string
+                      required:
+                      - change
+                      - digest
+                      - id
+                      type: object
+                    nullable: true
+                    type: array
                   firstSeenAt:
                     description: When a read first showed the result of that create.
                     format: date-time
@@ -5577,7 +5771,7 @@ spec:
                     nullable: true
                     type: object
                   operation:
-                    description: The update that the cloud is carrying out, or that last failed.
+                    description: The update that the cloud is carrying out.
                     nullable: true
                     properties:
                       change:
@@ -5585,6 +5779,10 @@ spec:
                         type: string
                       digest:
                         description: A hash of the desired state that it was for.
+                        type: string
+                      failure:
+                        description: Why it failed.
+                        nullable: true
                         type: string
                       id:
                         description: The id that the cloud gave it.
@@ -6162,6 +6360,35 @@ spec:
                       is drift rather than an edit.
                     nullable: true
                     type: string
+                  failedOperations:
+                    description: Updates that have failed and are not to be repeated yet.
+                    items:
+                      properties:
+                        change:
+                          description: The change that started it.
+                          type: string
+                        digest:
+                          description: A hash of the desired state that it was for.
+                          type: string
+                        failure:
+                          description: Why it failed.
+                          nullable: true
+                          type: string
+                        id:
+                          description: The id that the cloud gave it.
+                          type: string
+                        startedAt:
+                          description: When it was accepted.
+                          format: date-time
+                          nullable: true
+                          type: string
+                      required:
+                      - change
+                      - digest
+                      - id
+                      type: object
+                    nullable: true
+                    type: array
                   firstSeenAt:
                     description: When a read first showed the result of that create.
                     format: date-time
@@ -6189,7 +6416,7 @@ spec:
                     nullable: true
                     type: object
                   operation:
-                    description: The update that the cloud is carrying out, or that last failed.
+                    description: The update that the cloud is carrying out.
                     nullable: true
                     properties:
                       change:
@@ -6197,6 +6424,10 @@ spec:
                         type: string
                       digest:
                         description: A hash of the desired state that it was for.
+                        type: string
+                      failure:
+                        description: Why it failed.
+                        nullable: true
                         type: string
                       id:
                         description: The id that the cloud gave it.
@@ -6882,6 +7113,35 @@ spec:
                       is drift rather than an edit.
                     nullable: true
                     type: string
+                  failedOperations:
+                    description: Updates that have failed and are not to be repeated yet.
+                    items:
+                      properties:
+                        change:
+                          description: The change that started it.
+                          type: string
+                        digest:
+                          description: A hash of the desired state that it was for.
+                          type: string
+                        failure:
+                          description: Why it failed.
+                          nullable: true
+                          type: string
+                        id:
+                          description: The id that the cloud gave it.
+                          type: string
+                        startedAt:
+                          description: When it was accepted.
+                          format: date-time
+                          nullable: true
+                          type: string
+                      required:
+                      - change
+                      - digest
+                      - id
+                      type: object
+                    nullable: true
+                    type: array
                   firstSeenAt:
                     description: When a read first showed the result of that create.
                     format: date-time
@@ -6909,7 +7169,7 @@ spec:
                     nullable: true
                     type: object
                   operation:
-                    description: The update that the cloud is carrying out, or that last failed.
+                    description: The update that the cloud is carrying out.
                     nullable: true
                     properties:
                       change:
@@ -6917,6 +7177,10 @@ spec:
                         type: string
                       digest:
                         description: A hash of the desired state that it was for.
+                        type: string
+                      failure:
+                        description: Why it failed.
+                        nullable: true
                         type: string
                       id:
                         description: The id that the cloud gave it.
@@ -7501,6 +7765,35 @@ spec:
                       is drift rather than an edit.
                     nullable: true
                     type: string
+                  failedOperations:
+                    description: Updates that have failed and are not to be repeated yet.
+                    items:
+                      properties:
+                        change:
+                          description: The change that started it.
+                          type: string
+                        digest:
+                          description: A hash of the desired state that it was for.
+                          type: string
+                        failure:
+                          description: Why it failed.
+                          nullable: true
+                          type: string
+                        id:
+                          description: The id that the cloud gave it.
+                          type: string
+                        startedAt:
+                          description: When it was accepted.
+                          format: date-time
+                          nullable: true
+                          type: string
+                      required:
+                      - change
+                      - digest
+                      - id
+                      type: object
+                    nullable: true
+                    type: array
                   firstSeenAt:
                     description: When a read first showed the result of that create.
                     format: date-time
@@ -7528,7 +7821,7 @@ spec:
                     nullable: true
                     type: object
                   operation:
-                    description: The update that the cloud is carrying out, or that last failed.
+                    description: The update that the cloud is carrying out.
                     nullable: true
                     properties:
                       change:
@@ -7536,6 +7829,10 @@ spec:
                         type: string
                       digest:
                         description: A hash of the desired state that it was for.
+                        type: string
+                      failure:
+                        description: Why it failed.
+                        nullable: true
                         type: string
                       id:
                         description: The id that the cloud gave it.
@@ -8412,6 +8709,35 @@ spec:
                       is drift rather than an edit.
                     nullable: true
                     type: string
+                  failedOperations:
+                    description: Updates that have failed and are not to be repeated yet.
+                    items:
+                      properties:
+                        change:
+                          description: The change that started it.
+                          type: string
+                        digest:
+                          description: A hash of the desired state that it was for.
+                          type: string
+                        failure:
+                          description: Why it failed.
+                          nullable: true
+                          type: string
+                        id:
+                          description: The id that the cloud gave it.
+                          type: string
+                        startedAt:
+                          description: When it was accepted.
+                          format: date-time
+                          nullable: true
+                          type: string
+                      required:
+                      - change
+                      - digest
+                      - id
+                      type: object
+                    nullable: true
+                    type: array
                   firstSeenAt:
                     description: When a read first showed the result of that create.
                     format: date-time
@@ -8439,7 +8765,7 @@ spec:
                     nullable: true
                     type: object
                   operation:
-                    description: The update that the cloud is carrying out, or that last failed.
+                    description: The update that the cloud is carrying out.
                     nullable: true
                     properties:
                       change:
@@ -8447,6 +8773,10 @@ spec:
                         type: string
                       digest:
                         description: A hash of the desired state that it was for.
+                        type: string
+                      failure:
+                        description: Why it failed.
+                        nullable: true
                         type: string
                       id:
                         description: The id that the cloud gave it.
@@ -8620,8 +8950,8 @@ spec:
                     type: string
                   instanceRefresh:
                     description: >-
-                      Replaces, a few at a time, the instances that an older launch template version
-                      started.
+                      Replaces all instances, a few at a time, when one of them came from another
+                      launch template version.
                     nullable: true
                     properties:
                       instanceWarmup:
@@ -8772,7 +9102,7 @@ spec:
                         type: string
                     type: object
                   protectFromScaleIn:
-                    description: "Keeps new instances from being scaled in. Default: false."
+                    description: "Keeps new instances from being scaled in, until the group is deleted. Default: false."
                     nullable: true
                     type: boolean
                   region:
@@ -9174,6 +9504,35 @@ spec:
                       is drift rather than an edit.
                     nullable: true
                     type: string
+                  failedOperations:
+                    description: Updates that have failed and are not to be repeated yet.
+                    items:
+                      properties:
+                        change:
+                          description: The change that started it.
+                          type: string
+                        digest:
+                          description: A hash of the desired state that it was for.
+                          type: string
+                        failure:
+                          description: Why it failed.
+                          nullable: true
+                          type: string
+                        id:
+                          description: The id that the cloud gave it.
+                          type: string
+                        startedAt:
+                          description: When it was accepted.
+                          format: date-time
+                          nullable: true
+                          type: string
+                      required:
+                      - change
+                      - digest
+                      - id
+                      type: object
+                    nullable: true
+                    type: array
                   firstSeenAt:
                     description: When a read first showed the result of that create.
                     format: date-time
@@ -9201,7 +9560,7 @@ spec:
                     nullable: true
                     type: object
                   operation:
-                    description: The update that the cloud is carrying out, or that last failed.
+                    description: The update that the cloud is carrying out.
                     nullable: true
                     properties:
                       change:
@@ -9209,6 +9568,10 @@ spec:
                         type: string
                       digest:
                         description: A hash of the desired state that it was for.
+                        type: string
+                      failure:
+                        description: Why it failed.
+                        nullable: true
                         type: string
                       id:
                         description: The id that the cloud gave it.
@@ -9915,6 +10278,35 @@ spec:
                       is drift rather than an edit.
                     nullable: true
                     type: string
+                  failedOperations:
+                    description: Updates that have failed and are not to be repeated yet.
+                    items:
+                      properties:
+                        change:
+                          description: The change that started it.
+                          type: string
+                        digest:
+                          description: A hash of the desired state that it was for.
+                          type: string
+                        failure:
+                          description: Why it failed.
+                          nullable: true
+                          type: string
+                        id:
+                          description: The id that the cloud gave it.
+                          type: string
+                        startedAt:
+                          description: When it was accepted.
+                          format: date-time
+                          nullable: true
+                          type: string
+                      required:
+                      - change
+                      - digest
+                      - id
+                      type: object
+                    nullable: true
+                    type: array
                   firstSeenAt:
                     description: When a read first showed the result of that create.
                     format: date-time
@@ -9942,7 +10334,7 @@ spec:
                     nullable: true
                     type: object
                   operation:
-                    description: The update that the cloud is carrying out, or that last failed.
+                    description: The update that the cloud is carrying out.
                     nullable: true
                     properties:
                       change:
@@ -9950,6 +10342,10 @@ spec:
                         type: string
                       digest:
                         description: A hash of the desired state that it was for.
+                        type: string
+                      failure:
+                        description: Why it failed.
+                        nullable: true
                         type: string
                       id:
                         description: The id that the cloud gave it.
@@ -10432,6 +10828,35 @@ spec:
                       is drift rather than an edit.
                     nullable: true
                     type: string
+                  failedOperations:
+                    description: Updates that have failed and are not to be repeated yet.
+                    items:
+                      properties:
+                        change:
+                          description: The change that started it.
+                          type: string
+                        digest:
+                          description: A hash of the desired state that it was for.
+                          type: string
+                        failure:
+                          description: Why it failed.
+                          nullable: true
+                          type: string
+                        id:
+                          description: The id that the cloud gave it.
+                          type: string
+                        startedAt:
+                          description: When it was accepted.
+                          format: date-time
+                          nullable: true
+                          type: string
+                      required:
+                      - change
+                      - digest
+                      - id
+                      type: object
+                    nullable: true
+                    type: array
                   firstSeenAt:
                     description: When a read first showed the result of that create.
                     format: date-time
@@ -10459,7 +10884,7 @@ spec:
                     nullable: true
                     type: object
                   operation:
-                    description: The update that the cloud is carrying out, or that last failed.
+                    description: The update that the cloud is carrying out.
                     nullable: true
                     properties:
                       change:
@@ -10467,6 +10892,10 @@ spec:
                         type: string
                       digest:
                         description: A hash of the desired state that it was for.
+                        type: string
+                      failure:
+                        description: Why it failed.
+                        nullable: true
                         type: string
                       id:
                         description: The id that the cloud gave it.
@@ -10930,6 +11359,35 @@ spec:
                       is drift rather than an edit.
                     nullable: true
                     type: string
+                  failedOperations:
+                    description: Updates that have failed and are not to be repeated yet.
+                    items:
+                      properties:
+                        change:
+                          description: The change that started it.
+                          type: string
+                        digest:
+                          description: A hash of the desired state that it was for.
+                          type: string
+                        failure:
+                          description: Why it failed.
+                          nullable: true
+                          type: string
+                        id:
+                          description: The id that the cloud gave it.
+                          type: string
+                        startedAt:
+                          description: When it was accepted.
+                          format: date-time
+                          nullable: true
+                          type: string
+                      required:
+                      - change
+                      - digest
+                      - id
+                      type: object
+                    nullable: true
+                    type: array
                   firstSeenAt:
                     description: When a read first showed the result of that create.
                     format: date-time
@@ -10957,7 +11415,7 @@ spec:
                     nullable: true
                     type: object
                   operation:
-                    description: The update that the cloud is carrying out, or that last failed.
+                    description: The update that the cloud is carrying out.
                     nullable: true
                     properties:
                       change:
@@ -10965,6 +11423,10 @@ spec:
                         type: string
                       digest:
                         description: A hash of the desired state that it was for.
+                        type: string
+                      failure:
+                        description: Why it failed.
+                        nullable: true
                         type: string
                       id:
                         description: The id that the cloud gave it.
@@ -11432,6 +11894,35 @@ spec:
                       is drift rather than an edit.
                     nullable: true
                     type: string
+                  failedOperations:
+                    description: Updates that have failed and are not to be repeated yet.
+                    items:
+                      properties:
+                        change:
+                          description: The change that started it.
+                          type: string
+                        digest:
+                          description: A hash of the desired state that it was for.
+                          type: string
+                        failure:
+                          description: Why it failed.
+                          nullable: true
+                          type: string
+                        id:
+                          description: The id that the cloud gave it.
+                          type: string
+                        startedAt:
+                          description: When it was accepted.
+                          format: date-time
+                          nullable: true
+                          type: string
+                      required:
+                      - change
+                      - digest
+                      - id
+                      type: object
+                    nullable: true
+                    type: array
                   firstSeenAt:
                     description: When a read first showed the result of that create.
                     format: date-time
@@ -11459,7 +11950,7 @@ spec:
                     nullable: true
                     type: object
                   operation:
-                    description: The update that the cloud is carrying out, or that last failed.
+                    description: The update that the cloud is carrying out.
                     nullable: true
                     properties:
                       change:
@@ -11467,6 +11958,10 @@ spec:
                         type: string
                       digest:
                         description: A hash of the desired state that it was for.
+                        type: string
+                      failure:
+                        description: Why it failed.
+                        nullable: true
                         type: string
                       id:
                         description: The id that the cloud gave it.
@@ -12227,6 +12722,35 @@ spec:
                       is drift rather than an edit.
                     nullable: true
                     type: string
+                  failedOperations:
+                    description: Updates that have failed and are not to be repeated yet.
+                    items:
+                      properties:
+                        change:
+                          description: The change that started it.
+                          type: string
+                        digest:
+                          description: A hash of the desired state that it was for.
+                          type: string
+                        failure:
+                          description: Why it failed.
+                          nullable: true
+                          type: string
+                        id:
+                          description: The id that the cloud gave it.
+                          type: string
+                        startedAt:
+                          description: When it was accepted.
+                          format: date-time
+                          nullable: true
+                          type: string
+                      required:
+                      - change
+                      - digest
+                      - id
+                      type: object
+                    nullable: true
+                    type: array
                   firstSeenAt:
                     description: When a read first showed the result of that create.
                     format: date-time
@@ -12254,7 +12778,7 @@ spec:
                     nullable: true
                     type: object
                   operation:
-                    description: The update that the cloud is carrying out, or that last failed.
+                    description: The update that the cloud is carrying out.
                     nullable: true
                     properties:
                       change:
@@ -12262,6 +12786,10 @@ spec:
                         type: string
                       digest:
                         description: A hash of the desired state that it was for.
+                        type: string
+                      failure:
+                        description: Why it failed.
+                        nullable: true
                         type: string
                       id:
                         description: The id that the cloud gave it.
@@ -13096,6 +13624,35 @@ spec:
                       is drift rather than an edit.
                     nullable: true
                     type: string
+                  failedOperations:
+                    description: Updates that have failed and are not to be repeated yet.
+                    items:
+                      properties:
+                        change:
+                          description: The change that started it.
+                          type: string
+                        digest:
+                          description: A hash of the desired state that it was for.
+                          type: string
+                        failure:
+                          description: Why it failed.
+                          nullable: true
+                          type: string
+                        id:
+                          description: The id that the cloud gave it.
+                          type: string
+                        startedAt:
+                          description: When it was accepted.
+                          format: date-time
+                          nullable: true
+                          type: string
+                      required:
+                      - change
+                      - digest
+                      - id
+                      type: object
+                    nullable: true
+                    type: array
                   firstSeenAt:
                     description: When a read first showed the result of that create.
                     format: date-time
@@ -13123,7 +13680,7 @@ spec:
                     nullable: true
                     type: object
                   operation:
-                    description: The update that the cloud is carrying out, or that last failed.
+                    description: The update that the cloud is carrying out.
                     nullable: true
                     properties:
                       change:
@@ -13131,6 +13688,10 @@ spec:
                         type: string
                       digest:
                         description: A hash of the desired state that it was for.
+                        type: string
+                      failure:
+                        description: Why it failed.
+                        nullable: true
                         type: string
                       id:
                         description: The id that the cloud gave it.
@@ -13741,6 +14302,35 @@ spec:
                       is drift rather than an edit.
                     nullable: true
                     type: string
+                  failedOperations:
+                    description: Updates that have failed and are not to be repeated yet.
+                    items:
+                      properties:
+                        change:
+                          description: The change that started it.
+                          type: string
+                        digest:
+                          description: A hash of the desired state that it was for.
+                          type: string
+                        failure:
+                          description: Why it failed.
+                          nullable: true
+                          type: string
+                        id:
+                          description: The id that the cloud gave it.
+                          type: string
+                        startedAt:
+                          description: When it was accepted.
+                          format: date-time
+                          nullable: true
+                          type: string
+                      required:
+                      - change
+                      - digest
+                      - id
+                      type: object
+                    nullable: true
+                    type: array
                   firstSeenAt:
                     description: When a read first showed the result of that create.
                     format: date-time
@@ -13768,7 +14358,7 @@ spec:
                     nullable: true
                     type: object
                   operation:
-                    description: The update that the cloud is carrying out, or that last failed.
+                    description: The update that the cloud is carrying out.
                     nullable: true
                     properties:
                       change:
@@ -13776,6 +14366,10 @@ spec:
                         type: string
                       digest:
                         description: A hash of the desired state that it was for.
+                        type: string
+                      failure:
+                        description: Why it failed.
+                        nullable: true
                         type: string
                       id:
                         description: The id that the cloud gave it.
@@ -14387,6 +14981,35 @@ spec:
                       is drift rather than an edit.
                     nullable: true
                     type: string
+                  failedOperations:
+                    description: Updates that have failed and are not to be repeated yet.
+                    items:
+                      properties:
+                        change:
+                          description: The change that started it.
+                          type: string
+                        digest:
+                          description: A hash of the desired state that it was for.
+                          type: string
+                        failure:
+                          description: Why it failed.
+                          nullable: true
+                          type: string
+                        id:
+                          description: The id that the cloud gave it.
+                          type: string
+                        startedAt:
+                          description: When it was accepted.
+                          format: date-time
+                          nullable: true
+                          type: string
+                      required:
+                      - change
+                      - digest
+                      - id
+                      type: object
+                    nullable: true
+                    type: array
                   firstSeenAt:
                     description: When a read first showed the result of that create.
                     format: date-time
@@ -14414,7 +15037,7 @@ spec:
                     nullable: true
                     type: object
                   operation:
-                    description: The update that the cloud is carrying out, or that last failed.
+                    description: The update that the cloud is carrying out.
                     nullable: true
                     properties:
                       change:
@@ -14422,6 +15045,10 @@ spec:
                         type: string
                       digest:
                         description: A hash of the desired state that it was for.
+                        type: string
+                      failure:
+                        description: Why it failed.
+                        nullable: true
                         type: string
                       id:
                         description: The id that the cloud gave it.
@@ -15019,6 +15646,35 @@ spec:
                       is drift rather than an edit.
                     nullable: true
                     type: string
+                  failedOperations:
+                    description: Updates that have failed and are not to be repeated yet.
+                    items:
+                      properties:
+                        change:
+                          description: The change that started it.
+                          type: string
+                        digest:
+                          description: A hash of the desired state that it was for.
+                          type: string
+                        failure:
+                          description: Why it failed.
+                          nullable: true
+                          type: string
+                        id:
+                          description: The id that the cloud gave it.
+                          type: string
+                        startedAt:
+                          description: When it was accepted.
+                          format: date-time
+                          nullable: true
+                          type: string
+                      required:
+                      - change
+                      - digest
+                      - id
+                      type: object
+                    nullable: true
+                    type: array
                   firstSeenAt:
                     description: When a read first showed the result of that create.
                     format: date-time
@@ -15046,7 +15702,7 @@ spec:
                     nullable: true
                     type: object
                   operation:
-                    description: The update that the cloud is carrying out, or that last failed.
+                    description: The update that the cloud is carrying out.
                     nullable: true
                     properties:
                       change:
@@ -15054,6 +15710,10 @@ spec:
                         type: string
                       digest:
                         description: A hash of the desired state that it was for.
+                        type: string
+                      failure:
+                        description: Why it failed.
+                        nullable: true
                         type: string
                       id:
                         description: The id that the cloud gave it.
@@ -15605,6 +16265,35 @@ spec:
                       is drift rather than an edit.
                     nullable: true
                     type: string
+                  failedOperations:
+                    description: Updates that have failed and are not to be repeated yet.
+                    items:
+                      properties:
+                        change:
+                          description: The change that started it.
+                          type: string
+                        digest:
+                          description: A hash of the desired state that it was for.
+                          type: string
+                        failure:
+                          description: Why it failed.
+                          nullable: true
+                          type: string
+                        id:
+                          description: The id that the cloud gave it.
+                          type: string
+                        startedAt:
+                          description: When it was accepted.
+                          format: date-time
+                          nullable: true
+                          type: string
+                      required:
+                      - change
+                      - digest
+                      - id
+                      type: object
+                    nullable: true
+                    type: array
                   firstSeenAt:
                     description: When a read first showed the result of that create.
                     format: date-time
@@ -15632,7 +16321,7 @@ spec:
                     nullable: true
                     type: object
                   operation:
-                    description: The update that the cloud is carrying out, or that last failed.
+                    description: The update that the cloud is carrying out.
                     nullable: true
                     properties:
                       change:
@@ -15640,6 +16329,10 @@ spec:
                         type: string
                       digest:
                         description: A hash of the desired state that it was for.
+                        type: string
+                      failure:
+                        description: Why it failed.
+                        nullable: true
                         type: string
                       id:
                         description: The id that the cloud gave it.
@@ -16139,6 +16832,35 @@ spec:
                       is drift rather than an edit.
                     nullable: true
                     type: string
+                  failedOperations:
+                    description: Updates that have failed and are not to be repeated yet.
+                    items:
+                      properties:
+                        change:
+                          description: The change that started it.
+                          type: string
+                        digest:
+                          description: A hash of the desired state that it was for.
+                          type: string
+                        failure:
+                          description: Why it failed.
+                          nullable: true
+                          type: string
+                        id:
+                          description: The id that the cloud gave it.
+                          type: string
+                        startedAt:
+                          description: When it was accepted.
+                          format: date-time
+                          nullable: true
+                          type: string
+                      required:
+                      - change
+                      - digest
+                      - id
+                      type: object
+                    nullable: true
+                    type: array
                   firstSeenAt:
                     description: When a read first showed the result of that create.
                     format: date-time
@@ -16166,7 +16888,7 @@ spec:
                     nullable: true
                     type: object
                   operation:
-                    description: The update that the cloud is carrying out, or that last failed.
+                    description: The update that the cloud is carrying out.
                     nullable: true
                     properties:
                       change:
@@ -16174,6 +16896,10 @@ spec:
                         type: string
                       digest:
                         description: A hash of the desired state that it was for.
+                        type: string
+                      failure:
+                        description: Why it failed.
+                        nullable: true
                         type: string
                       id:
                         description: The id that the cloud gave it.
@@ -16830,6 +17556,35 @@ spec:
                       is drift rather than an edit.
                     nullable: true
                     type: string
+                  failedOperations:
+                    description: Updates that have failed and are not to be repeated yet.
+                    items:
+                      properties:
+                        change:
+                          description: The change that started it.
+                          type: string
+                        digest:
+                          description: A hash of the desired state that it was for.
+                          type: string
+                        failure:
+                          description: Why it failed.
+                          nullable: true
+                          type: string
+                        id:
+                          description: The id that the cloud gave it.
+                          type: string
+                        startedAt:
+                          description: When it was accepted.
+                          format: date-time
+                          nullable: true
+                          type: string
+                      required:
+                      - change
+                      - digest
+                      - id
+                      type: object
+                    nullable: true
+                    type: array
                   firstSeenAt:
                     description: When a read first showed the result of that create.
                     format: date-time
@@ -16857,7 +17612,7 @@ spec:
                     nullable: true
                     type: object
                   operation:
-                    description: The update that the cloud is carrying out, or that last failed.
+                    description: The update that the cloud is carrying out.
                     nullable: true
                     properties:
                       change:
@@ -16865,6 +17620,10 @@ spec:
                         type: string
                       digest:
                         description: A hash of the desired state that it was for.
+                        type: string
+                      failure:
+                        description: Why it failed.
+                        nullable: true
                         type: string
                       id:
                         description: The id that the cloud gave it.
@@ -17458,6 +18217,35 @@ spec:
                       is drift rather than an edit.
                     nullable: true
                     type: string
+                  failedOperations:
+                    description: Updates that have failed and are not to be repeated yet.
+                    items:
+                      properties:
+                        change:
+                          description: The change that started it.
+                          type: string
+                        digest:
+                          description: A hash of the desired state that it was for.
+                          type: string
+                        failure:
+                          description: Why it failed.
+                          nullable: true
+                          type: string
+                        id:
+                          description: The id that the cloud gave it.
+                          type: string
+                        startedAt:
+                          description: When it was accepted.
+                          format: date-time
+                          nullable: true
+                          type: string
+                      required:
+                      - change
+                      - digest
+                      - id
+                      type: object
+                    nullable: true
+                    type: array
                   firstSeenAt:
                     description: When a read first showed the result of that create.
                     format: date-time
@@ -17485,7 +18273,7 @@ spec:
                     nullable: true
                     type: object
                   operation:
-                    description: The update that the cloud is carrying out, or that last failed.
+                    description: The update that the cloud is carrying out.
                     nullable: true
                     properties:
                       change:
@@ -17493,6 +18281,10 @@ spec:
                         type: string
                       digest:
                         description: A hash of the desired state that it was for.
+                        type: string
+                      failure:
+                        description: Why it failed.
+                        nullable: true
                         type: string
                       id:
                         description: The id that the cloud gave it.
@@ -18053,6 +18845,35 @@ spec:
                       is drift rather than an edit.
                     nullable: true
                     type: string
+                  failedOperations:
+                    description: Updates that have failed and are not to be repeated yet.
+                    items:
+                      properties:
+                        change:
+                          description: The change that started it.
+                          type: string
+                        digest:
+                          description: A hash of the desired state that it was for.
+                          type: string
+                        failure:
+                          description: Why it failed.
+                          nullable: true
+                          type: string
+                        id:
+                          description: The id that the cloud gave it.
+                          type: string
+                        startedAt:
+                          description: When it was accepted.
+                          format: date-time
+                          nullable: true
+                          type: string
+                      required:
+                      - change
+                      - digest
+                      - id
+                      type: object
+                    nullable: true
+                    type: array
                   firstSeenAt:
                     description: When a read first showed the result of that create.
                     format: date-time
@@ -18080,7 +18901,7 @@ spec:
                     nullable: true
                     type: object
                   operation:
-                    description: The update that the cloud is carrying out, or that last failed.
+                    description: The update that the cloud is carrying out.
                     nullable: true
                     properties:
                       change:
@@ -18088,6 +18909,10 @@ spec:
                         type: string
                       digest:
                         description: A hash of the desired state that it was for.
+                        type: string
+                      failure:
+                        description: Why it failed.
+                        nullable: true
                         type: string
                       id:
                         description: The id that the cloud gave it.

@@ -1053,6 +1053,35 @@ spec:
                       is drift rather than an edit.
                     nullable: true
                     type: string
+                  failedOperations:
+                    description: Updates that have failed and are not to be repeated yet.
+                    items:
+                      properties:
+                        change:
+                          description: The change that started it.
+                          type: string
+                        digest:
+                          description: A hash of the desired state that it was for.
+                          type: string
+                        failure:
+                          description: Why it failed.
+                          nullable: true
+                          type: string
+                        id:
+                          description: The id that the cloud gave it.
+                          type: string
+                        startedAt:
+                          description: When it was accepted.
+                          format: date-time
+                          nullable: true
+                          type: string
+                      required:
+                      - change
+                      - digest
+                      - id
+                      type: object
+                    nullable: true
+                    type: array
                   firstSeenAt:
                     description: When a read first showed the result of that create.
                     format: date-time
@@ -1080,7 +1109,7 @@ spec:
                     nullable: true
                     type: object
                   operation:
-                    description: The update that the cloud is carrying out, or that last failed.
+                    description: The update that the cloud is carrying out.
                     nullable: true
                     properties:
                       change:
@@ -1088,6 +1117,10 @@ spec:
                         type: string
                       digest:
                         description: A hash of the desired state that it was for.
+                        type: string
+                      failure:
+                        description: Why it failed.
+                        nullable: true
                         type: string
                       id:
                         description: The id that the cloud gave it.
@@ -1756,6 +1789,35 @@ spec:
                       is drift rather than an edit.
                     nullable: true
                     type: string
+                  failedOperations:
+                    description: Updates that have failed and are not to be repeated yet.
+                    items:
+                      properties:
+                        change:
+                          description: The change that started it.
+                          type: string
+                        digest:
+                          description: A hash of the desired state that it was for.
+                          type: string
+                        failure:
+                          description: Why it failed.
+                          nullable: true
+                          type: string
+                        id:
+                          description: The id that the cloud gave it.
+                          type: string
+                        startedAt:
+                          description: When it was accepted.
+                          format: date-time
+                          nullable: true
+                          type: string
+                      required:
+                      - change
+                      - digest
+                      - id
+                      type: object
+                    nullable: true
+                    type: array
                   firstSeenAt:
                     description: When a read first showed the result of that create.
                     format: date-time
@@ -1783,7 +1845,7 @@ spec:
                     nullable: true
                     type: object
                   operation:
-                    description: The update that the cloud is carrying out, or that last failed.
+                    description: The update that the cloud is carrying out.
                     nullable: true
                     properties:
                       change:
@@ -1791,6 +1853,10 @@ spec:
                         type: string
                       digest:
                         description: A hash of the desired state that it was for.
+                        type: string
+                      failure:
+                        description: Why it failed.
+                        nullable: true
                         type: string
                       id:
                         description: The id that the cloud gave it.

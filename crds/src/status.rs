@@ -81,8 +81,10 @@ objects!(
         pub digest: Option<String>,
         /// Fields of that desired state that have never been applied.
         pub unapplied: Option<BTreeSet<String>>,
-        /// The update that the cloud is carrying out, or that last failed.
+        /// The update that the cloud is carrying out.
         pub operation: Option<Operation>,
+        /// Updates that have failed and are not to be repeated yet.
+        pub failed_operations: Option<Vec<Operation>>,
     }
 
     pub struct Operation {
@@ -94,6 +96,8 @@ objects!(
         pub digest: String,
         /// When it was accepted.
         pub started_at: Option<Time>,
+        /// Why it failed.
+        pub failure: Option<String>,
     }
 );
 

@@ -6,17 +6,21 @@ use std::sync::Arc;
 use windlass_contract::references::Which;
 
 use super::object::{Key, Object, Tie, Use};
+use super::registry::KindId;
 use super::store::Store;
 
 impl Store {
-    /// The objects that a tie of `user` leads to. Objects that are being deleted give way to their replacements.
     pub fn tied(&self, user: &Object, tie: &Tie) -> Vec<Arc<Object>> {
-        let namespace = &user.key.namespace;
-        let (labels, count) = match &tie.which {
-            Which::Name(name) => return self.get(&Key::new(tie.kind, namespace, name)).into_iter().collect(),
+        self.select(tie.kind, &user.key.namespace, &tie.which)
+    }
+
+    /// Among the matches of a selector, objects that are being deleted give way to their replacements.
+    pub fn select(&self, kind: KindId, namespace: &str, which: &Which) -> Vec<Arc<Object>> {
+        let (labels, count) = match which {
+            Which::Name(name) => return self.get(&Key::new(kind, namespace, name)).into_iter().collect(),
             Which::Labels { labels, count } => (labels, *count),
         };
-        let mut matches = self.in_namespace(tie.kind, namespace);
+        let mut matches = self.in_namespace(kind, namespace);
         matches.retain(|object| labels.iter().all(|(key, value)| object.label(key) == Some(value)));
         if matches.iter().filter(|object| !object.is_terminating()).count() == count {
             matches.retain(|object| !object.is_terminating());

@@ -10,6 +10,7 @@ use windlass_contract::references::{self, Which};
 use windlass_contract::{AnyKind, Naming};
 use windlass_crds::dialect::Dialect;
 use windlass_crds::envelope::{AdoptionPolicy, Envelope, annotation};
+use windlass_crds::reference::Shape;
 
 use super::interval::parse_interval;
 use super::registry::{KindId, Registry, Role};
@@ -57,6 +58,8 @@ pub struct Tie {
     pub which: Which,
     /// The resource can be made before what this leads to.
     pub late: bool,
+    /// The resource only mentions the other in a text, so either can be deleted first.
+    pub mention: bool,
 }
 
 /// Held as JSON, so that one malformed object cannot fail a watch.
@@ -182,12 +185,12 @@ impl Object {
     /// Fills `ties`, and returns the Secrets that the spec refers to.
     fn find_ties(&mut self, registry: &Registry, kind: &dyn AnyKind) -> Vec<Use> {
         let order = self.envelope().ok().and_then(|envelope| envelope.depends_on).unwrap_or_default();
-        let mut tie = |kind: &str, which, late| {
-            self.ties.extend(registry.managed_kind(kind).map(|kind| Tie { kind, which, late }));
+        let mut tie = |kind: &str, which, late, mention| {
+            self.ties.extend(registry.managed_kind(kind).map(|kind| Tie { kind, which, late, mention }));
         };
-        order.into_iter().for_each(|on| tie(&on.kind, Which::Name(on.name), false));
+        order.into_iter().for_each(|on| tie(&on.kind, Which::Name(on.name), false, false));
         let for_provider = references::fill(kind.references(), &self.spec["forProvider"], |ask| {
-            tie(ask.source.kind, ask.which.clone(), ask.reference.late);
+            tie(ask.source.kind, ask.which.clone(), ask.reference.late, ask.reference.shape == Shape::Named);
             None
         });
         let needs = kind.parse(&for_provider).map(|declaration| declaration.needs()).unwrap_or_default();

@@ -13,14 +13,14 @@ use aws_smithy_types::error::metadata::ProvideErrorMetadata;
 use regex::Regex;
 use windlass_contract::Error;
 
-const THROTTLED: [&str; 9] = [
+/// `LimitExceededException` is left out: from EventBridge it means a full quota.
+const THROTTLED: [&str; 8] = [
     "Throttling",
     "ThrottlingException",
     "ThrottledException",
     "RequestThrottled",
     "RequestLimitExceeded",
     "TooManyRequestsException",
-    "LimitExceededException",
     "PriorRequestNotComplete",
     "SlowDown",
 ];

@@ -32,7 +32,8 @@ impl NameRule {
                 );
                 refuse("name", name, (!fits).then_some(&problem))
             }
-            Self::Derived(Some((longest, punctuation))) => {
+            // It is empty until the references that it is made from have values.
+            Self::Derived(Some((longest, punctuation))) if !name.is_empty() => {
                 Self::Given(1, longest, punctuation).check(name.rsplit([':', '/']).next().unwrap_or_default())
             }
             Self::Assigned(prefix)
@@ -73,6 +74,9 @@ mod tests {
     #[test]
     fn only_the_given_part_of_a_derived_name_is_checked() {
         let rule = NameRule::Derived(Some((3, "-")));
-        assert_eq!(["cluster:a-b", "c:a.b", "c:long"].map(|name| rule.check(name).is_ok()), [true, false, false]);
+        assert_eq!(
+            ["", "cluster:a-b", "c:a.b", "c:long"].map(|name| rule.check(name).is_ok()),
+            [true, true, false, false]
+        );
     }
 }

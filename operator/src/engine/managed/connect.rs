@@ -32,7 +32,7 @@ impl Pass<'_> {
             session.map_err(|error| Phase::Connect.problem(error.about(format!("ProviderConfig {config_name}"))))?;
         self.check_identity(session.as_ref(), goal).map_err(|error| Phase::Connect.problem(error))?;
 
-        if self.is_pinned() {
+        if self.is_pinned() || (self.kind.naming() == Naming::Derived && goal == Goal::Exist) {
             self.status.record.take_if(|record| record.stage == Stage::Vanished && record.name != self.name);
         }
 
@@ -121,28 +121,30 @@ impl Pass<'_> {
     /// A deletion acts on the recorded name and region, whatever the object now says.
     fn check_identity(&self, session: &dyn Session, goal: Goal) -> Result<(), Error> {
         let Some(record) = &self.status.record else { return Ok(()) };
-        let annotation = "the annotation crossplane.io/external-name";
-        let (name, name_source) = match self.kind.naming() {
-            Naming::Derived => (&self.name, "the fields or the annotation that name it"),
+        let name = match self.kind.naming() {
+            Naming::Given => &self.name,
             // An id that stands for nothing of this object's any more binds it no longer.
-            Naming::Assigned if !self.is_pinned() || record.stage == Stage::Vanished => (&record.name, annotation),
-            _ => (&self.name, annotation),
+            Naming::Assigned if self.is_pinned() && record.stage != Stage::Vanished => &self.name,
+            // A derived name is checked once the cloud has been read.
+            _ => &record.name,
         };
         let parts = [
             ("account", &record.account, session.account(), "the credentials or spec.providerConfigRef"),
             ("region", &record.region, self.object.region(), "spec.forProvider.region"),
-            ("name", &record.name, name, name_source),
+            ("name", &record.name, name, "the annotation crossplane.io/external-name"),
         ];
         let checked = &parts[..if goal == Goal::Gone { 1 } else { parts.len() }];
-        let Some((part, recorded, now, source)) = checked.iter().find(|(_, recorded, now, _)| recorded != now) else {
-            return Ok(());
-        };
+        let changed = checked.iter().find(|(_, recorded, now, _)| recorded != now);
+        changed.map_or(Ok(()), |(part, recorded, now, source)| Err(self.identity_changed(part, recorded, now, source)))
+    }
+
+    pub(super) fn identity_changed(&self, part: &str, recorded: &str, now: &str, source: &str) -> Error {
         let message = format!(
             "{} has the {part} {recorded}, and this object now points at {now}. Restore {source}. \
              For a second resource, declare a second object",
             self.resource()
         );
-        Err(Error::terminal("IdentityChanged", message))
+        Error::terminal("IdentityChanged", message)
     }
 
     pub(super) fn owner(&self, Key { kind, namespace, name }: &Key) -> Owner {

@@ -91,7 +91,8 @@ impl Pass<'_> {
 
     /// Whether the user could not have been made without this object, and so cannot be left without it.
     fn outlasts(&self, user: &Arc<Object>) -> bool {
-        let needs = |from, to: &Object| self.engine.store.path(from, &to.key, |tie| !tie.late).is_some();
+        let needs =
+            |from, to: &Object| self.engine.store.path(from, &to.key, |tie| !tie.late && !tie.mention).is_some();
         needs(user, &self.object) && !needs(&self.object, user)
     }
 

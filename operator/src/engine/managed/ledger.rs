@@ -6,7 +6,7 @@
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
-use windlass_contract::{Change, Difference, Effect, Error};
+use windlass_contract::{Change, Difference, Effect, Error, Progress};
 
 const INEFFECTIVE_AFTER: u32 = 3;
 
@@ -99,8 +99,11 @@ impl Ledger {
     /// Takes out the writes that a fresh plan no longer calls for, with the differences that they cured.
     pub fn confirmed<Step>(&mut self, plan: &windlass_contract::Plan<Step>) -> Vec<Write> {
         let unknown = |write: &Write| plan.refusals.iter().any(|refusal| write.key.starts_with(&refusal.field));
-        let done =
-            self.writes.extract_if(.., |write| !unknown(write) && !plan.changes.iter().any(|change| write.is(change)));
+        // A slow update may show in parts.
+        let is_busy = matches!(plan.progress, Progress::Busy(_));
+        let is_open =
+            |write: &Write| plan.changes.iter().any(|change| write.is(change) || (is_busy && write.key == change.key));
+        let done = self.writes.extract_if(.., |write| !unknown(write) && !is_open(write));
         let remains = |cured: &Difference| {
             let mut remaining = plan.changes.iter().flat_map(|change| &change.differences);
             remaining.any(|other| other.field == cured.field && other.desired == cured.desired)

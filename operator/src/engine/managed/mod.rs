@@ -166,7 +166,7 @@ impl Pass<'_> {
             self.events.push(Event::normal("ReconcileRequestHandled", format!("handled the request {token}")));
             self.status.last_handled_reconcile_at = Some(token.into());
             self.memory.ledger.forgive();
-            self.forgive_operation();
+            self.forgive_operations();
         }
         Ok(())
     }

@@ -34,6 +34,7 @@ pub enum Rights {
 impl Pass<'_> {
     pub(super) async fn observe(&mut self, link: &mut Link) -> Result<View, Stop> {
         let (Sighting { presence, plan }, stance) = self.look(link).await?;
+        self.check_derived_name(&stance)?;
         let found = if let Presence::Found(found) = presence { Some(found) } else { None };
         let rights = match link.context.claimant.observer && found.is_some() {
             true => Ok(Rights::Watch),
@@ -85,6 +86,20 @@ impl Pass<'_> {
             settling: self.kind.settling(),
         });
         Ok((sighting, stance))
+    }
+
+    /// A derived name moves with a reference, as when a zone is made again. It may, once the old resource is gone.
+    fn check_derived_name(&mut self, stance: &Stance) -> Result<(), Stop> {
+        let recorded = self.external_name().to_owned();
+        if self.kind.naming() != Naming::Derived || recorded == self.name {
+            return Ok(());
+        }
+        if *stance == Stance::Absent {
+            self.record_absent();
+            return Err(Stop::Superseded);
+        }
+        let error = self.identity_changed("name", &recorded, &self.name, "the fields or the annotation that name it");
+        Err(Phase::Connect.problem(error).into())
     }
 
     pub(super) fn unsettled(&self, phase: Phase) -> Stop {

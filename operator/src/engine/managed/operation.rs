@@ -20,37 +20,42 @@ impl Pass<'_> {
     pub(super) fn record_operation(&mut self, link: &Link, change: &Change, id: String) {
         if let Some(record) = &mut self.status.record {
             let (change, digest) = (change.key.clone(), link.digest.clone());
-            record.operation = Some(Operation { id, change, digest, started_at: Some(now()) });
+            record.operation = Some(Operation { id, change, digest, started_at: Some(now()), failure: None });
         }
     }
 
     /// Forgets an operation that has ended, unless it failed and its change is still wanted as it was.
     pub(super) fn review_operation(&mut self, link: &Link, plan: &Plan) {
         let Some(record) = &mut self.status.record else { return };
-        let failure_stands = |operation: &Operation| {
+        let ended = record.operation.take_if(|_| !matches!(plan.progress, Progress::Busy(_)));
+        let mut failed = record.failed_operations.take().unwrap_or_default();
+        if let (Some(ended), Progress::Failed(error)) = (ended, &plan.progress) {
+            failed.push(Operation { failure: Some(error.message.clone()), ..ended });
+        }
+        // A resource that is being updated may show a value that it will not keep.
+        let is_wanted =
+            |key: &String| record.operation.is_some() || plan.changes.iter().any(|change| change.key == *key);
+        failed.retain(|operation| {
             operation.digest == link.digest
                 && operation.started_at.as_ref().is_some_and(|time| elapsed(time) < AFTER_FAILURE)
-                && plan.changes.iter().any(|change| change.key == operation.change)
-        };
-        record.operation.take_if(|operation| match plan.progress {
-            Progress::Idle => true,
-            Progress::Busy(_) => false,
-            Progress::Failed(_) => !failure_stands(operation),
+                && is_wanted(&operation.change)
         });
+        record.failed_operations = Some(failed).filter(|failed| !failed.is_empty());
     }
 
-    /// Lets a failed operation be tried again at once.
-    pub(super) fn forgive_operation(&mut self) {
-        if let Some(operation) = self.status.record.as_mut().and_then(|record| record.operation.as_mut()) {
-            operation.digest.clear();
-        }
+    /// Lets failed operations be tried again at once.
+    pub(super) fn forgive_operations(&mut self) {
+        self.status.record.iter_mut().for_each(|record| record.failed_operations = None);
     }
 
     /// Why an operation keeps this change from being sent.
     pub(super) fn held_by_operation(&self, plan: &Plan, change: &Change) -> Option<Error> {
-        match &plan.progress {
-            Progress::Busy(error) if change.takes_turns => Some(error.clone()),
-            Progress::Failed(error) if self.operation()?.change == change.key => Some(error.clone().about(&change.key)),
+        let mut failed = self.status.record.iter().flat_map(|record| record.failed_operations.iter().flatten());
+        let failure =
+            failed.find(|operation| operation.change == change.key).and_then(|operation| operation.failure.as_ref());
+        match (failure, &plan.progress) {
+            (Some(failure), _) => Some(Error::terminal("UpdateFailed", failure).about(&change.key)),
+            (None, Progress::Busy(error)) if change.takes_turns => Some(error.clone()),
             _ => None,
         }
     }

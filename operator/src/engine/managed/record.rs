@@ -105,7 +105,14 @@ impl Pass<'_> {
 }
 
 fn vacated(record: Record) -> Record {
-    Record { stage: Stage::Vanished, id: None, create_requested_at: None, operation: None, ..record }
+    Record {
+        stage: Stage::Vanished,
+        id: None,
+        create_requested_at: None,
+        operation: None,
+        failed_operations: None,
+        ..record
+    }
 }
 
 /// Adds what must be stored before a plan's first write, so that a crash forgets nothing.

@@ -130,7 +130,7 @@ impl Pass<'_> {
             let known = registry.managed().map(|(_, known)| known).join(", ");
             Error::terminal("InvalidSpec", format!("{kind} is not a kind of managed resource. Use one of {known}"))
         })?;
-        let found = self.engine.store.tied(&self.object, &Tie { kind: id, which: which.clone(), late: false });
+        let found = self.engine.store.select(id, namespace, which);
         let message = match which {
             Which::Name(name) if found.is_empty() => {
                 format!("{kind} {name} does not exist in namespace {namespace}. Create it, or correct the reference")

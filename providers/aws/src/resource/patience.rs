@@ -51,7 +51,7 @@ const ALREADY_THERE: [&str; 10] = [
     "HostedZoneAlreadyExists",
 ];
 /// AWS gives these no code of their own. They are in lower case.
-const NOT_CAUGHT_UP: [&str; 13] = [
+const NOT_CAUGHT_UP: [&str; 14] = [
     "invalid principal",
     "principalarn is invalid",
     "could not be assumed",
@@ -61,6 +61,7 @@ const NOT_CAUGHT_UP: [&str; 13] = [
     "trust policy of the role provided is invalid",
     "invalid iam instance profile",
     "does not exist",
+    "cannot be found",
     "invalid value for the parameter policy",
     "but it already exists",
     "but it was not found",
@@ -84,7 +85,7 @@ pub fn classed(failure: Failure) -> Error {
     let lagging =
         is_not_found(&failure) || failure.is(&ALREADY_THERE) || NOT_CAUGHT_UP.iter().any(|words| said.contains(words));
     let (reason, patience) = match failure.error.reason {
-        "RefusedByCloud" if failure.is(&BUSY) => ("CloudBusy", RELEASE),
+        "RefusedByCloud" if failure.is(&BUSY) || said.contains("not in active") => ("CloudBusy", RELEASE),
         "RefusedByCloud" if lagging => ("NotPropagated", PROPAGATION),
         _ => return failure.error,
     };

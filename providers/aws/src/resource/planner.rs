@@ -52,6 +52,10 @@ pub fn plan<R: Resource>(mut spec: Spec<R>, context: &Context, reading: &Reading
         Goal::Exist => planner.converge(&enforced),
         Goal::Gone => planner.remove()?,
     }
+    // What AWS shows of a resource that is coming or going is incomplete.
+    if live.is_some_and(|live| matches!(live.life, Life::Creating | Life::Deleting | Life::Failed(_))) {
+        planner.plan.refusals.clear();
+    }
     Ok(planner.plan)
 }
 
