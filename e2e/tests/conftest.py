@@ -6,7 +6,7 @@ from sandbox import Account, Cluster, Gateway, Minio
 from tests.operator.kinds import BY_NAME, KINDS, SAMPLE
 
 # Of kinds that run side by side. More would leave each too little of two cores.
-GROUP = 8
+GROUP = 9
 
 
 def pytest_addoption(parser):

@@ -14,7 +14,7 @@ def is_made_once_with_its_mark_although_the_reply_is_lost(tenant, kind, it):
     with account.lose_reply(operation=kind.create_call, times=1) as lost:
         it.apply().ready()
     [create] = lost.calls()
-    assert it.owner_tag in str(create.params), "the mark goes on in the create call"
+    assert (it.owner_tag in str(create.params)) == kind.marked_by_create
     assert kind.accepted_creates(account) == 1
     assert kind.inventory(account).count(it.name) == 1
     assert kind.tags(account, it.name)[OWNER] == it.owner_tag

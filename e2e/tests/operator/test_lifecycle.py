@@ -19,8 +19,8 @@ def test_the_example_becomes_ready_and_then_nothing_is_written(tenant, kind):
     installation = tenant.api.get("Namespace", "kube-system")["metadata"]["uid"]
     mark = f"{installation}/{kind.kind}/{tenant.namespace}/{it.name}"
     assert kind.tags(tenant.account, it.name)[OWNER] == mark
-    [create] = tenant.account.writes(operation=kind.create_call)
-    assert mark in str(create.params), "the mark goes on in the create call"
+    [create] = kind.sent_creates(tenant.account)
+    assert (mark in str(create.params)) == kind.marked_by_create
     kind.assert_described(tenant.account, it.name, it.status)
     it.event("CreatedExternalResource")
 
@@ -104,6 +104,8 @@ def test_a_resource_deleted_behind_our_back_is_made_again_with_a_warning(tenant,
     before = kind.snapshot(tenant.account, it.name), kind.inventory(tenant.account)
     kind.destroy(tenant.account, it.name)
     it.event("VanishedExternalResource", type_="Warning")
+    # The conditions are those of the last whole pass, and the one that warned may not have ended.
+    it.passes(1)
     it.ready()
     assert (kind.snapshot(tenant.account, it.name), kind.inventory(tenant.account)) == before
     tenant.assert_quiet(kind, it.name)

@@ -70,6 +70,8 @@ class Kind(ABC):
     naming: Literal["given", "derived", "assigned"] = "given"
     # Without tags, `tags` and `set_tags` stand for the owner's mark alone.
     takes_tags = True
+    # False where AWS takes no tags in the create call.
+    marked_by_create = True
     # The operations that open each look at the cloud, create the resource, and delete it.
     first_read: str
     create_call: str

@@ -100,9 +100,10 @@ class Balancer:
         return default, {each["CertificateArn"] for each in found} - {default}
 
     def groups(self):
-        """Every group in the account, by its name in spec."""
+        """Every group in the account, by its name in spec, but those seeded for other kinds."""
         found = self._all("describe_target_groups", "TargetGroups")
-        return {local_name(each["TargetGroupName"]): each for each in found}
+        named = {local_name(each["TargetGroupName"]): each for each in found}
+        return {name: each for name, each in named.items() if not name.startswith("seed-")}
 
     def group_arn(self, name):
         return self.groups()[name]["TargetGroupArn"]
