@@ -1,7 +1,9 @@
 """The files that are derived from the binary and the chart."""
 
+import json
 import re
 import subprocess
+import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -14,6 +16,21 @@ from tasks import api_reference
 from tasks.checks import build
 
 REFERENCE = REPOSITORY / "docs/api"
+_OWN_ROLE = """\
+# Written by ./dev generate: the policy is what `windlass iam-policy` prints.
+# For a Windlass that runs in this cluster: give its ARN as the chart's serviceAccount.roleArn.
+# It may write IAM roles and policies, so it is as strong as an administrator.
+apiVersion: iam.aws.windlass.dev/v1beta1
+kind: Role
+metadata: {name: windlass}
+spec:
+  forProvider:
+    trust:
+      serviceAccounts: [{providerRef: {name: prod}, namespace: windlass-system, name: windlass}]
+    inlinePolicies:
+      - name: windlass
+        policy: |
+"""
 
 
 def generate() -> None:
@@ -35,11 +52,24 @@ def generated_files() -> Iterator[tuple[Path, str]]:
     upbound = _windlass("crds", "--upbound").removeprefix(native)
     yield REPOSITORY / "crds/manifests/upbound.yaml", upbound
     yield REPOSITORY / "operator/kustomize/windlass.yaml", _plain_manifests()
+    yield REPOSITORY / "examples/platform/windlass.yaml", _own_role()
 
 
 def _plain_manifests() -> str:
     rendered = re.sub(r"(?m)^(# Source: .*)?\n", "", chart.render("--set=crds.install=false"))
     return f"# Written by ./dev generate, from the chart's defaults.\n{rendered}"
+
+
+def _own_role() -> str:
+    policy = json.dumps(json.loads(_windlass("iam-policy")))
+    lines = [
+        line
+        for part in re.split(r' ?(?={"Action")', policy)
+        for line in textwrap.wrap(
+            part, 110, subsequent_indent="  ", break_on_hyphens=False, break_long_words=False
+        )
+    ]
+    return _OWN_ROLE + textwrap.indent("\n".join(lines), " " * 10) + "\n"
 
 
 def _windlass(*arguments: str) -> str:

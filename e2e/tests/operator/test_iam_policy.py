@@ -2,8 +2,15 @@
 
 import json
 
-from tests.operator.kinds import BUCKET
+from tests.operator.kinds import BUCKET, KINDS
 from tests.operator.permissions import allowed_by, not_allowed
+
+SERVICES = sorted({kind.group.split(".")[0] for kind in KINDS})
+
+
+def size(document):
+    """As IAM counts it."""
+    return len(json.dumps(document, separators=(",", ":")))
 
 
 def policy(operator, *arguments):
@@ -31,15 +38,24 @@ def test_other_services_are_left_out(tenant, operator, full_policy):
     assert "s3:CreateBucket" in not_allowed(
         tenant.account.calls(), policy(operator, "--service", "elbv2")
     )
-    assert policy(operator, "--service", "s3,elbv2") == full_policy
+    assert policy(operator, "--service", ",".join(SERVICES)) == full_policy
 
 
-def test_the_policy_has_no_wildcard_action_and_fits_a_managed_policy(full_policy):
+def test_the_policy_has_no_wildcard_action_and_fits_a_role(installed, full_policy):
     assert not any("*" in action for action in allowed_by(full_policy))
-    assert len(json.dumps(full_policy, separators=(",", ":"))) <= 6144
+    inline, managed = 10240, 6144
+    assert size(full_policy) <= inline
+    assert all(size(policy(installed, "--service", each)) <= managed for each in SERVICES)
+
+
+def test_roles_are_passed_and_linked_only_to_named_services(installed, full_policy):
+    delegating = {"iam:PassRole", "iam:CreateServiceLinkedRole"}
+    found = [each for each in full_policy["Statement"] if delegating & set(each["Action"])]
+    assert [bool(each.get("Condition")) for each in found] == [True, True]
+    assert not delegating & allowed_by(policy(installed, "--service", "sqs,route53"))
 
 
 def test_an_unknown_service_lists_the_known_ones(installed):
     result = installed.run("iam-policy", "--service", "rds", check=False)
     assert result.returncode == 2
-    assert "s3, elbv2" in result.stderr
+    assert [each for each in SERVICES if each not in result.stderr] == []

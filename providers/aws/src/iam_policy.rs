@@ -1,5 +1,7 @@
 //! The least IAM policy under which the kinds of each service work.
 
+use std::collections::BTreeSet;
+
 use itertools::Itertools;
 use serde_json::{Value, json};
 
@@ -73,7 +75,7 @@ const SERVICES: [Service; 9] = [
         observe: "autoscaling:DescribeAutoScalingGroups autoscaling:DescribeInstanceRefreshes",
         change: "autoscaling:AttachLoadBalancerTargetGroups autoscaling:CreateAutoScalingGroup
             autoscaling:CreateOrUpdateTags autoscaling:DeleteAutoScalingGroup autoscaling:DeleteTags
-            autoscaling:DetachLoadBalancerTargetGroups autoscaling:ResumeProcesses
+            autoscaling:DetachLoadBalancerTargetGroups autoscaling:ResumeProcesses autoscaling:SetInstanceProtection
             autoscaling:StartInstanceRefresh autoscaling:SuspendProcesses autoscaling:UpdateAutoScalingGroup
             ec2:CreateTags ec2:RunInstances ssm:GetParameters",
         passes_roles_to: "ec2",
@@ -144,30 +146,32 @@ pub fn services() -> impl Iterator<Item = &'static str> {
 }
 
 /// The policy document for the chosen services, or for all if none is chosen.
+///
+/// The services share its statements, so that the whole fits among a role's inline policies.
 pub fn document(chosen: &[String], read_only: bool) -> Value {
-    let mut statements = Vec::new();
-    for service in SERVICES.iter().filter(|service| chosen.is_empty() || chosen.iter().any(|name| name == service.name))
-    {
-        let allow = |suffix: &str, actions: &str| {
-            let actions = actions.split_whitespace().map(|action| action.replace("elb:", "elasticloadbalancing:"));
-            json!({"Sid": format!("{}{suffix}", service.name), "Effect": "Allow", "Action": actions.collect_vec(), "Resource": "*"})
-        };
-        statements.push(allow("Observe", service.observe));
-        if !read_only {
-            statements.push(allow("Change", service.change));
-            let conditionals = [
-                ("PassRole", "iam:PassedToService", service.passes_roles_to),
-                ("CreateServiceLinkedRole", "iam:AWSServiceName", service.links_roles_for),
-            ];
-            for (action, key, principals) in conditionals.into_iter().filter(|(.., principals)| !principals.is_empty())
-            {
-                let principals =
-                    principals.split_whitespace().map(|name| format!("{name}.amazonaws.com")).collect_vec();
-                let mut conditional = allow(action, &format!("iam:{action}"));
-                conditional["Condition"] = json!({"StringEquals": {key: principals}});
-                statements.push(conditional);
-            }
-        }
+    let words = |part: fn(&Service) -> &'static str| -> BTreeSet<&str> {
+        let services =
+            SERVICES.iter().filter(|service| chosen.is_empty() || chosen.iter().any(|name| name == service.name));
+        services.flat_map(|service| part(service).split_whitespace()).collect()
+    };
+    let allow = |id: &str, actions: &BTreeSet<&str>| {
+        let actions = actions.iter().map(|action| action.replace("elb:", "elasticloadbalancing:"));
+        json!({"Sid": id, "Effect": "Allow", "Action": actions.collect_vec(), "Resource": "*"})
+    };
+    let towards = |action: &str, key: &str, services: BTreeSet<&str>| {
+        let principals = services.iter().map(|name| format!("{name}.amazonaws.com")).collect_vec();
+        let mut statement = allow(action, &[format!("iam:{action}").as_str()].into());
+        statement["Condition"] = json!({"StringEquals": {key: principals}});
+        (!services.is_empty()).then_some(statement)
+    };
+
+    let observe = words(|service| service.observe);
+    let mut statements = vec![allow("Observe", &observe)];
+    if !read_only {
+        statements.push(allow("Change", &(&words(|service| service.change) - &observe)));
+        statements.extend(towards("PassRole", "iam:PassedToService", words(|service| service.passes_roles_to)));
+        let linked = words(|service| service.links_roles_for);
+        statements.extend(towards("CreateServiceLinkedRole", "iam:AWSServiceName", linked));
     }
     json!({"Version": "2012-10-17", "Statement": statements})
 }
