@@ -58,4 +58,27 @@ data:
           obj.metadata.annotations["crossplane.io/reconcile-requested-at"] = os.date("!%Y-%m-%dT%H:%M:%SZ")
           return obj
   resource.customizations.actions.elbv2.aws.windlass.dev_LoadBalancer: *actions
+  resource.customizations.actions.ec2.aws.windlass.dev_VPC: *actions
+  resource.customizations.actions.ec2.aws.windlass.dev_Subnet: *actions
+  resource.customizations.actions.ec2.aws.windlass.dev_InternetGateway: *actions
+  resource.customizations.actions.ec2.aws.windlass.dev_NATGateway: *actions
+  resource.customizations.actions.ec2.aws.windlass.dev_RouteTable: *actions
+  resource.customizations.actions.ec2.aws.windlass.dev_SecurityGroup: *actions
+  resource.customizations.actions.ec2.aws.windlass.dev_SecurityGroupRule: *actions
+  resource.customizations.actions.ec2.aws.windlass.dev_LaunchTemplate: *actions
+  resource.customizations.actions.autoscaling.aws.windlass.dev_AutoScalingGroup: *actions
+  resource.customizations.actions.iam.aws.windlass.dev_Role: *actions
+  resource.customizations.actions.iam.aws.windlass.dev_Policy: *actions
+  resource.customizations.actions.iam.aws.windlass.dev_InstanceProfile: *actions
+  resource.customizations.actions.iam.aws.windlass.dev_OpenIDConnectProvider: *actions
+  resource.customizations.actions.eks.aws.windlass.dev_Cluster: *actions
+  resource.customizations.actions.eks.aws.windlass.dev_NodeGroup: *actions
+  resource.customizations.actions.eks.aws.windlass.dev_FargateProfile: *actions
+  resource.customizations.actions.eks.aws.windlass.dev_Addon: *actions
+  resource.customizations.actions.eks.aws.windlass.dev_AccessEntry: *actions
+  resource.customizations.actions.eks.aws.windlass.dev_PodIdentityAssociation: *actions
+  resource.customizations.actions.route53.aws.windlass.dev_Zone: *actions
+  resource.customizations.actions.route53.aws.windlass.dev_Record: *actions
+  resource.customizations.actions.sqs.aws.windlass.dev_Queue: *actions
+  resource.customizations.actions.events.aws.windlass.dev_Rule: *actions
   resource.customizations.actions.s3.aws.upbound.io_Bucket: *actions

@@ -6,7 +6,7 @@ import pytest
 import yaml
 
 from sandbox import ApiError
-from tests.operator.kinds import BUCKET, LOAD_BALANCER
+from tests.operator.kinds import BUCKET, BY_NAME, LOAD_BALANCER
 from tests.operator.kinds.elb import forward, group, listener, respond, rule
 from tests.operator.tenant import REGION
 
@@ -60,6 +60,17 @@ def test_kubectl_get_managed_shows_every_kind(tenant):
     assert table("buckets", "-o", "wide")[1][-2:] == [REGION, "Available"]
     [config] = [row for row in table("providerconfigs") if row[0] == tenant.config.name]
     assert config[1:4] == ["True", tenant.account.id, "2"]
+
+
+def test_kubernetes_keeps_the_short_name_of_its_own_role(installed, cluster):
+    found = cluster.kubectl("get", "role/windlass-lease", "-n", "windlass-system", "-o", "name")
+    assert found.stdout.strip() == "role.rbac.authorization.k8s.io/windlass-lease"
+
+
+def test_no_two_kinds_share_a_name(crds):
+    """References and dependsOn name a kind without its group."""
+    names = [crd["spec"]["names"]["kind"] for crd in crds]
+    assert sorted(names) == sorted([*BY_NAME, "ProviderConfig"])
 
 
 def on_port_80(**fields):

@@ -52,8 +52,7 @@ def health(live):
 
 
 def actions_of(kind):
-    group = kind.api_version.split("/")[0]
-    return yaml.safe_load(PATCH[f"resource.customizations.actions.{group}_{kind.kind}"])
+    return yaml.safe_load(PATCH[f"resource.customizations.actions.{kind.group}_{kind.kind}"])
 
 
 def test_health_follows_an_object_through_every_state(tenant, kind):
@@ -68,9 +67,8 @@ def test_health_follows_an_object_through_every_state(tenant, kind):
         assert health(it.get()) == ("Degraded", cause)
         # The answer to an edit still carries the verdict on the spec before it.
         edit = {"spec": {"forProvider": {"tags": {"a": "c"}}}}
-        assert (
-            health(tenant.api.patch(it.kind, it.name, edit, tenant.namespace))[0] == "Progressing"
-        )
+        edited = tenant.api.patch(kind.qualified, it.name, edit, tenant.namespace)
+        assert health(edited)[0] == "Progressing"
     assert health(it.pause().get())[0] == "Suspended"
 
 
@@ -147,7 +145,7 @@ def test_every_managed_kind_has_the_actions(installed):
             if "managed" in spec["names"]["categories"]
         }
 
-    assert managed() == {f"{kind.api_version.split('/')[0]}_{kind.kind}" for kind in KINDS}
+    assert managed() == {f"{kind.group}_{kind.kind}" for kind in KINDS}
     keys = {f"resource.customizations.actions.{name}" for name in managed("--upbound")}
     assert keys - set(PATCH) == set(), "add these keys to operator/argocd/argocd-cm.yaml"
 

@@ -2,6 +2,7 @@
 
 import shutil
 import tomllib
+from base64 import b64decode
 from functools import partial
 
 import pytest
@@ -11,7 +12,7 @@ from sandbox import Cluster, Operator, chart, eventually
 from sandbox.chart import CHART, NAMESPACE, OPERATOR_USER
 from sandbox.paths import REPOSITORY
 from sandbox.process import ProcessError, loopback_session
-from tests.operator.kinds import BUCKET
+from tests.operator.kinds import BUCKET, KINDS
 from tests.operator.tenant import Tenant, merged
 
 CRD = "CustomResourceDefinition"
@@ -139,6 +140,9 @@ def test_the_defaults_give_restricted_pods_and_narrow_rights(cluster):
     spec = deployment(cluster)["spec"]
     budget = cluster.api.get("PodDisruptionBudget", "windlass", NAMESPACE)["spec"]
     assert (spec["replicas"], budget["selector"]) == (2, spec["selector"])
+    # Helm keeps a release, CRDs and all, in one Secret, which holds 1 MiB.
+    [release] = cluster.api.list("Secret", NAMESPACE, labels="owner=helm")
+    assert len(b64decode(release["data"]["release"])) < 2**19
 
     cluster.api.create_namespace(NAMESPACE, RESTRICTED)
     metadata = {"name": "trial", "namespace": NAMESPACE}
@@ -157,6 +161,7 @@ def test_the_defaults_give_restricted_pods_and_narrow_rights(cluster):
         ("create", BUCKETS),
         ("delete", BUCKETS),
         ("create", CONFIGS),
+        ("list", "roles.rbac.authorization.k8s.io"),
         ("list", UPBOUND_BUCKETS),
         ("list", "customresourcedefinitions.apiextensions.k8s.io"),
         ("patch", "namespaces"),
@@ -236,6 +241,12 @@ def test_the_crds_pass_through_unchanged_and_are_protected():
     assert found == [merged(crd, {"metadata": {"annotations": kept}}) for crd in sources.values()]
 
 
+def test_a_service_brings_its_own_crds_and_the_provider_config():
+    found = chart.objects("--show-only=templates/crds.yaml", "--set=crds.services={iam,route53}")
+    wanted = {kind.kind for kind in KINDS if kind.group.startswith(("iam.", "route53."))}
+    assert {crd["spec"]["names"]["kind"] for crd in found} == {"ProviderConfig", *wanted}
+
+
 def test_values_reach_the_pod_and_prometheus():
     role, digest = "arn:aws:iam::111122223333:role/windlass", f"sha256:{'0' * 64}"
     found = rendered(
@@ -276,7 +287,7 @@ def test_the_default_image_is_this_version():
         ("poll=0s", "/poll"),
         ("logFormat=xml", "must be one of 'text', 'json'"),
         ("serviceAccount.roleArn=windlass", "/serviceAccount/roleArn"),
-        ("crds.services={s4}", 'no service "s4". Choose from: .*s3'),
+        ("crds.services={s4}", 'no service "s4". Choose from: .*eks.*s3'),
         ("leaderElection=false", "needs replicas=1"),
     ],
 )

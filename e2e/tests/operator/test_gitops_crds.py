@@ -7,13 +7,20 @@ from sandbox.paths import REPOSITORY
 
 CRDS = list(yaml.safe_load_all((REPOSITORY / "crds/manifests/crds.yaml").read_text()))
 
-# Lists that are merged whole. A merge would not keep the order of the first three.
+# Lists that are merged whole. A merge would not keep the order of the first four.
 UNKEYED = (
+    "mixedInstancesPolicy.overrides",
     "assumeRoleChain",
     "corsRules",
     "website.routingRules",
     "matchExpressions",  # As in Kubernetes' own selectors.
     "notifications.",  # An item's id is optional.
+    # No field, or fixed set of fields, tells the items of these apart.
+    "ingress",
+    "egress",
+    "selectors",
+    "trust.serviceAccounts",
+    "networkInterfaces",
 )
 
 

@@ -1,6 +1,8 @@
 """Everything in a spec has a size limit, the API server holds each, and none is under AWS's."""
 
 import re
+from collections import defaultdict
+from itertools import pairwise
 
 import pytest
 import yaml
@@ -13,6 +15,7 @@ LIMITS = {"string": "maxLength", "array": "maxItems", "map": "maxProperties"}
 LONGEST_KEY = 317
 
 # AWS's default quotas and documented maximums.
+TAGS = {"tags": 50, "tags.*": 256}
 QUOTAS = {
     "Bucket": {
         "tags": 50,
@@ -40,6 +43,39 @@ QUOTAS = {
         "listeners.0.rules.0.action.forward.targetGroups": 5,
         "listeners.0.rules.0.action.fixedResponse.body": 1024,
     },
+    "VPC": TAGS | {"secondaryCidrBlocks": 4},
+    "Subnet": TAGS,
+    "InternetGateway": TAGS,
+    "NATGateway": TAGS,
+    "RouteTable": TAGS | {"routes": 500, "subnetIds": 200},
+    "SecurityGroup": TAGS | {"name": 255, "description": 255, "ingress": 60, "egress": 60},
+    "SecurityGroupRule": TAGS | {"description": 255},
+    "LaunchTemplate": TAGS | {"userData": 16 * 1024, "securityGroupIds": 5, "instanceTags": 50},
+    "AutoScalingGroup": TAGS | {"mixedInstancesPolicy.overrides": 40, "targetGroupArns": 50},
+    "Role": TAGS
+    | {
+        "path": 512,
+        "description": 1000,
+        "assumeRolePolicy": 2048,
+        "policyArns": 10,
+        "awsManagedPolicies": 10,
+        "inlinePolicies.0.name": 128,
+        "inlinePolicies.0.policy": 10240,
+    },
+    "Policy": TAGS | {"path": 512, "description": 1000, "policy": 6144},
+    "InstanceProfile": TAGS | {"path": 512, "role": 64},
+    "OpenIDConnectProvider": TAGS | {"url": 255, "clientIds": 100, "thumbprints": 5},
+    "Cluster": TAGS | {"vpcConfig.securityGroupIds": 4, "vpcConfig.publicAccessCidrs": 40},
+    "NodeGroup": TAGS | {"clusterName": 100, "taints": 50, "labels.*": 63},
+    "FargateProfile": TAGS | {"selectors": 5, "selectors.0.labels": 5},
+    "Addon": TAGS,
+    "AccessEntry": TAGS | {"accessPolicies.0.scope.namespaces.0": 63},
+    "PodIdentityAssociation": TAGS | {"namespace": 63, "serviceAccount": 253},
+    "Zone": TAGS | {"tags": 10, "comment": 256, "vpcIds": 300},
+    "Record": {"name": 253, "values": 400, "values.0": 4000, "setIdentifier": 128},
+    "Queue": TAGS | {"policy": 8192},
+    "Rule": TAGS
+    | {"description": 512, "eventPattern": 4096, "targets": 5, "targets.0.input": 8192},
 }
 
 
@@ -70,14 +106,18 @@ def of_size(schema, size):
     if sort_of(schema) == "map":
         return {f"k{number}": "" for number in range(size)}
     if sort_of(schema) == "array":
-        return [{} if schema["items"]["type"] == "object" else "x"] * size
+        # The server takes long over many errors, and these give one each at most.
+        return ["x"] * size
     return "x" * size
 
 
-def holding(path, value):
-    for step in reversed(path):
-        value = [value] if step == "0" else {step.replace("*", "key"): value}
-    return value
+def put(holder, path, value):
+    for step, following in pairwise(path):
+        empty = [{}] if following == "0" else {}
+        if step == "0" and not holder[0]:
+            holder[0] = empty
+        holder = holder[0] if step == "0" else holder.setdefault(step.replace("*", "key"), empty)
+    holder[0 if path[-1] == "0" else path[-1].replace("*", "key")] = value
 
 
 @pytest.fixture(params=CRDS, ids=lambda crd: crd["spec"]["names"]["kind"])
@@ -86,26 +126,31 @@ def crd(request):
 
 
 def test_the_api_server_holds_every_limit(installed, cluster, crd):
-    def too_large(path, value):
-        """Whether the value is refused for its size. The bad name keeps any from being stored."""
+    def too_large(fields, excess):
+        """Those that are refused for their size. The bad name keeps any from being stored."""
         manifest = {
             "apiVersion": f"{crd['spec']['group']}/v1beta1",
             "kind": crd["spec"]["names"]["kind"],
             "metadata": {"name": "Not_A_Name"},
-            **holding(path, value),
         }
+        for path, schema in fields.items():
+            put(manifest, path, of_size(schema, schema[LIMITS[sort_of(schema)]] + excess))
         with pytest.raises(ApiError) as refusal:
             cluster.api.create(manifest)
-        field = re.escape(".".join(path).replace(".0", "[0]").replace("*", "key"))
-        return bool(re.search(rf"{field}: Too (long|many)", refusal.value.message))
+        named = re.findall(r"(spec\S*): Too (?:long|many)", refusal.value.message)
+        return {tuple(name.replace("[0]", ".0").split(".")) for name in named}
 
-    fields = list(sized(spec_schema(crd), ("spec",)))
-    assert len(fields) > 20
-    for path, schema in fields:
-        limit = schema.get(LIMITS[sort_of(schema)])
-        assert limit, f"{path} has no limit"
-        verdicts = [too_large(path, of_size(schema, size)) for size in (limit, limit + 1)]
-        assert verdicts == [False, True], path
+    # Fields that lie within equally many lists and maps fit into one object.
+    levels = defaultdict(dict)
+    for path, schema in sized(spec_schema(crd), ("spec",)):
+        assert schema.get(LIMITS[sort_of(schema)]), f"{path} has no limit"
+        levels[path.count("0") + path.count("*")][path] = schema
+    assert len(levels) > 1
+    for fields in levels.values():
+        assert too_large(fields, 0) == set()
+        assert too_large(fields, 1) == {
+            tuple(step.replace("*", "key") for step in path) for path in fields
+        }
 
 
 def test_every_map_limits_its_keys(crd):
