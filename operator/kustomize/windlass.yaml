@@ -33,23 +33,65 @@ metadata:
     app.kubernetes.io/name: windlass
     app.kubernetes.io/part-of: windlass
 rules:
+  - apiGroups: [autoscaling.aws.windlass.dev]
+    resources: [autoscalinggroups]
+    verbs: [get, list, watch, patch]
   - apiGroups: [aws.windlass.dev]
     resources: [providerconfigs]
+    verbs: [get, list, watch, patch]
+  - apiGroups: [ec2.aws.windlass.dev]
+    resources: [vpcs, subnets, internetgateways, natgateways, routetables, securitygroups, securitygrouprules, launchtemplates]
+    verbs: [get, list, watch, patch]
+  - apiGroups: [eks.aws.windlass.dev]
+    resources: [clusters, nodegroups, fargateprofiles, addons, accessentries, podidentityassociations]
     verbs: [get, list, watch, patch]
   - apiGroups: [elbv2.aws.windlass.dev]
     resources: [loadbalancers]
     verbs: [get, list, watch, patch]
+  - apiGroups: [events.aws.windlass.dev]
+    resources: [rules]
+    verbs: [get, list, watch, patch]
+  - apiGroups: [iam.aws.windlass.dev]
+    resources: [roles, policies, instanceprofiles, openidconnectproviders]
+    verbs: [get, list, watch, patch]
+  - apiGroups: [route53.aws.windlass.dev]
+    resources: [zones, records]
+    verbs: [get, list, watch, patch]
   - apiGroups: [s3.aws.windlass.dev]
     resources: [buckets]
     verbs: [get, list, watch, patch]
+  - apiGroups: [sqs.aws.windlass.dev]
+    resources: [queues]
+    verbs: [get, list, watch, patch]
+  - apiGroups: [autoscaling.aws.windlass.dev]
+    resources: [autoscalinggroups/status]
+    verbs: [patch]
   - apiGroups: [aws.windlass.dev]
     resources: [providerconfigs/status]
+    verbs: [patch]
+  - apiGroups: [ec2.aws.windlass.dev]
+    resources: [vpcs/status, subnets/status, internetgateways/status, natgateways/status, routetables/status, securitygroups/status, securitygrouprules/status, launchtemplates/status]
+    verbs: [patch]
+  - apiGroups: [eks.aws.windlass.dev]
+    resources: [clusters/status, nodegroups/status, fargateprofiles/status, addons/status, accessentries/status, podidentityassociations/status]
     verbs: [patch]
   - apiGroups: [elbv2.aws.windlass.dev]
     resources: [loadbalancers/status]
     verbs: [patch]
+  - apiGroups: [events.aws.windlass.dev]
+    resources: [rules/status]
+    verbs: [patch]
+  - apiGroups: [iam.aws.windlass.dev]
+    resources: [roles/status, policies/status, instanceprofiles/status, openidconnectproviders/status]
+    verbs: [patch]
+  - apiGroups: [route53.aws.windlass.dev]
+    resources: [zones/status, records/status]
+    verbs: [patch]
   - apiGroups: [s3.aws.windlass.dev]
     resources: [buckets/status]
+    verbs: [patch]
+  - apiGroups: [sqs.aws.windlass.dev]
+    resources: [queues/status]
     verbs: [patch]
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
@@ -58,6 +100,29 @@ rules:
       - providerconfigs.aws.windlass.dev
       - buckets.s3.aws.windlass.dev
       - loadbalancers.elbv2.aws.windlass.dev
+      - vpcs.ec2.aws.windlass.dev
+      - subnets.ec2.aws.windlass.dev
+      - internetgateways.ec2.aws.windlass.dev
+      - natgateways.ec2.aws.windlass.dev
+      - routetables.ec2.aws.windlass.dev
+      - securitygroups.ec2.aws.windlass.dev
+      - securitygrouprules.ec2.aws.windlass.dev
+      - launchtemplates.ec2.aws.windlass.dev
+      - autoscalinggroups.autoscaling.aws.windlass.dev
+      - roles.iam.aws.windlass.dev
+      - policies.iam.aws.windlass.dev
+      - instanceprofiles.iam.aws.windlass.dev
+      - openidconnectproviders.iam.aws.windlass.dev
+      - clusters.eks.aws.windlass.dev
+      - nodegroups.eks.aws.windlass.dev
+      - fargateprofiles.eks.aws.windlass.dev
+      - addons.eks.aws.windlass.dev
+      - accessentries.eks.aws.windlass.dev
+      - podidentityassociations.eks.aws.windlass.dev
+      - zones.route53.aws.windlass.dev
+      - records.route53.aws.windlass.dev
+      - queues.sqs.aws.windlass.dev
+      - rules.events.aws.windlass.dev
       - providerconfigs.aws.upbound.io
       - buckets.s3.aws.upbound.io
   - apiGroups: [""]
@@ -80,14 +145,35 @@ metadata:
     app.kubernetes.io/part-of: windlass
     rbac.authorization.k8s.io/aggregate-to-view: "true"
 rules:
+  - apiGroups: [autoscaling.aws.windlass.dev]
+    resources: [autoscalinggroups]
+    verbs: [get, list, watch]
   - apiGroups: [aws.windlass.dev]
     resources: [providerconfigs]
+    verbs: [get, list, watch]
+  - apiGroups: [ec2.aws.windlass.dev]
+    resources: [vpcs, subnets, internetgateways, natgateways, routetables, securitygroups, securitygrouprules, launchtemplates]
+    verbs: [get, list, watch]
+  - apiGroups: [eks.aws.windlass.dev]
+    resources: [clusters, nodegroups, fargateprofiles, addons, accessentries, podidentityassociations]
     verbs: [get, list, watch]
   - apiGroups: [elbv2.aws.windlass.dev]
     resources: [loadbalancers]
     verbs: [get, list, watch]
+  - apiGroups: [events.aws.windlass.dev]
+    resources: [rules]
+    verbs: [get, list, watch]
+  - apiGroups: [iam.aws.windlass.dev]
+    resources: [roles, policies, instanceprofiles, openidconnectproviders]
+    verbs: [get, list, watch]
+  - apiGroups: [route53.aws.windlass.dev]
+    resources: [zones, records]
+    verbs: [get, list, watch]
   - apiGroups: [s3.aws.windlass.dev]
     resources: [buckets]
+    verbs: [get, list, watch]
+  - apiGroups: [sqs.aws.windlass.dev]
+    resources: [queues]
     verbs: [get, list, watch]
 ---
 # No status, whose record decides ownership, and no ProviderConfig, which can name any Secret.
@@ -101,11 +187,32 @@ metadata:
     rbac.authorization.k8s.io/aggregate-to-edit: "true"
     rbac.authorization.k8s.io/aggregate-to-admin: "true"
 rules:
+  - apiGroups: [autoscaling.aws.windlass.dev]
+    resources: [autoscalinggroups]
+    verbs: [get, list, watch, create, update, patch, delete, deletecollection]
+  - apiGroups: [ec2.aws.windlass.dev]
+    resources: [vpcs, subnets, internetgateways, natgateways, routetables, securitygroups, securitygrouprules, launchtemplates]
+    verbs: [get, list, watch, create, update, patch, delete, deletecollection]
+  - apiGroups: [eks.aws.windlass.dev]
+    resources: [clusters, nodegroups, fargateprofiles, addons, accessentries, podidentityassociations]
+    verbs: [get, list, watch, create, update, patch, delete, deletecollection]
   - apiGroups: [elbv2.aws.windlass.dev]
     resources: [loadbalancers]
     verbs: [get, list, watch, create, update, patch, delete, deletecollection]
+  - apiGroups: [events.aws.windlass.dev]
+    resources: [rules]
+    verbs: [get, list, watch, create, update, patch, delete, deletecollection]
+  - apiGroups: [iam.aws.windlass.dev]
+    resources: [roles, policies, instanceprofiles, openidconnectproviders]
+    verbs: [get, list, watch, create, update, patch, delete, deletecollection]
+  - apiGroups: [route53.aws.windlass.dev]
+    resources: [zones, records]
+    verbs: [get, list, watch, create, update, patch, delete, deletecollection]
   - apiGroups: [s3.aws.windlass.dev]
     resources: [buckets]
+    verbs: [get, list, watch, create, update, patch, delete, deletecollection]
+  - apiGroups: [sqs.aws.windlass.dev]
+    resources: [queues]
     verbs: [get, list, watch, create, update, patch, delete, deletecollection]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
