@@ -65,8 +65,11 @@ impl Resource for Subnet {
 
     /// AWS keeps an IPv6 range for as long as addresses are assigned from it.
     fn refine(planner: &mut Planner<Self>) {
+        let loses_range = planner.state.extra.is_some() && planner.change("ipv6CidrBlock").is_some();
         if planner.state.want.assign_ipv6_address_on_creation == Some(false) {
             planner.plan.changes.sort_by_key(|change| change.key == "ipv6CidrBlock");
+        } else if loses_range {
+            planner.plan.changes.retain(|change| change.key != "assignIpv6AddressOnCreation");
         }
     }
 
@@ -79,14 +82,21 @@ impl Resource for Subnet {
         made(call!(aws, "ec2:CreateSubnet", request)?.subnet.and_then(|subnet| subnet.subnet_id))
     }
 
-    async fn edit(aws: &Caller<'_>, State { want, id, extra, .. }: &State<Self>, edit: &Edit<Call>) -> Answer<Outcome> {
+    async fn edit(
+        aws: &Caller<'_>,
+        State { want, have, id, extra, .. }: &State<Self>,
+        edit: &Edit<Call>,
+    ) -> Answer<Outcome> {
         let flag = |value| AttributeBooleanValue::builder().set_value(value).build();
         let modify = aws.ec2().modify_subnet_attribute().subnet_id(id);
         let modify = match edit.call {
             Call::PublicIp => modify.map_public_ip_on_launch(flag(want.map_public_ip_on_launch)),
             Call::AssignIpv6 => modify.assign_ipv6_address_on_creation(flag(want.assign_ipv6_address_on_creation)),
-            // A subnet has room for one range, so the next look adds the new one.
+            // A subnet has room for one range, so the next look adds the new one and assigns from it again.
             Call::Ipv6Block if extra.is_some() => {
+                if [want, have].iter().all(|each| each.assign_ipv6_address_on_creation == Some(true)) {
+                    call!(aws, "ec2:ModifySubnetAttribute", modify.assign_ipv6_address_on_creation(flag(Some(false))))?;
+                }
                 let request = aws.ec2().disassociate_subnet_cidr_block().set_association_id(extra.clone());
                 return done(call!(aws, "ec2:DisassociateSubnetCidrBlock", request));
             }
