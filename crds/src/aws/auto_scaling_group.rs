@@ -42,7 +42,7 @@ objects!(
         /// Seconds after which an instance is replaced: 0, the default, or at least 86400.
         #[schemars(range(min = 0, max = 31536000))]
         pub max_instance_lifetime: Option<i32>,
-        /// Keeps new instances from being scaled in. Default: false.
+        /// Keeps new instances from being scaled in, until the group is deleted. Default: false.
         pub protect_from_scale_in: Option<bool>,
         /// How instances are chosen for termination, in order. Default: [Default].
         #[schemars(length(min = 1, max = 10), extend("items" = text(1600)))]
@@ -53,7 +53,7 @@ objects!(
         /// Every target group that the instances are registered with; [] means none. Leaving it out later detaches none.
         #[schemars(length(max = 50), extend("items" = matching(511, ARN)))]
         pub target_group_arns: Option<Vec<String>>,
-        /// Replaces, a few at a time, the instances that an older launch template version started.
+        /// Replaces all instances, a few at a time, when one of them came from another launch template version.
         pub instance_refresh: Option<InstanceRefresh>,
         /// Tags that the group passes on to new instances, as it does not those in tags.
         #[schemars(extend("maxProperties" = 50, "additionalProperties" = text(256), "x-kubernetes-validations" = tag_rules()))]

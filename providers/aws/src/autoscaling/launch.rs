@@ -10,10 +10,19 @@ pub fn fill_defaults(mixed: &mut MixedInstances) {
     mixed.spot_allocation_strategy.get_or_insert("lowest-price".into());
 }
 
-pub fn version(template: Option<&LaunchTemplateSpecification>) -> TemplateVersion {
+fn version(template: Option<&LaunchTemplateSpecification>) -> TemplateVersion {
     let (id, version) =
         template.map(|each| (each.launch_template_id.clone(), each.version.clone())).unwrap_or_default();
     TemplateVersion { id: id.unwrap_or_default(), version: version.unwrap_or_default() }
+}
+
+/// An instance type may have a template of its own, whose instances no refresh would bring to the group's.
+pub fn is_current(instance: &sdk::Instance, group: &sdk::AutoScalingGroup) -> bool {
+    let launched = version(instance.launch_template());
+    let overrides = group.mixed_instances_policy().and_then(|policy| policy.launch_template());
+    let mut own = overrides.into_iter().flat_map(|template| template.overrides());
+    launched == from_sdk(group).0
+        || own.any(|each| each.launch_template_specification.is_some() && each.instance_type == instance.instance_type)
 }
 
 pub fn from_sdk(group: &sdk::AutoScalingGroup) -> (TemplateVersion, Option<MixedInstances>) {

@@ -11,6 +11,9 @@ use crate::resource::field::{itself, ordered};
 use crate::resource::prelude::*;
 use crate::scaling;
 
+const TERMINATE: &str = "Terminate";
+const INSTANCES_A_CALL: usize = 50;
+
 pub struct AutoScalingGroup;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -23,6 +26,7 @@ pub enum Call {
     InstanceTags,
     Refresh,
     Drain,
+    Unprotect,
 }
 
 #[derive(Clone, Default)]
@@ -32,6 +36,8 @@ pub struct Extra {
     /// Whether an instance in service came from another launch template version than the group's.
     outdated: bool,
     protected: bool,
+    /// The instances that are protected from scale-in.
+    pinned: Vec<String>,
 }
 
 impl Resource for AutoScalingGroup {
@@ -80,8 +86,9 @@ impl Resource for AutoScalingGroup {
         let (launch_template, mixed_instances_policy) = launch::from_sdk(&group);
         let in_service =
             group.instances().iter().filter(|instance| instance.lifecycle_state == Some(LifecycleState::InService));
-        let outdated =
-            in_service.into_iter().any(|instance| launch::version(instance.launch_template()) != launch_template);
+        let outdated = in_service.clone().any(|instance| !launch::is_current(instance, &group));
+        let pinned = in_service.filter(|instance| instance.protected_from_scale_in == Some(true));
+        let pinned = pinned.filter_map(|instance| instance.instance_id.clone()).collect();
 
         let have = Parameters {
             common: Default::default(),
@@ -117,7 +124,7 @@ impl Resource for AutoScalingGroup {
             (live.life, live.failure) = refresh(aws).await?;
         }
         let protected = text(&group.deletion_protection).is_some_and(|level| level == "prevent-all-deletion");
-        Ok(live.with(Extra { mixed: group.mixed_instances_policy, outdated, protected }))
+        Ok(live.with(Extra { mixed: group.mixed_instances_policy, outdated, protected, pinned }))
     }
 
     fn refine(planner: &mut Planner<Self>) {
@@ -150,6 +157,16 @@ impl Resource for AutoScalingGroup {
         let differences = diff::between("scalingConfig.maxSize", &planner.state.have.scaling_config.max_size, &0);
         if !differences.is_empty() {
             planner.edit("scalingConfig", differences, Call::Drain, Verb::Set, ());
+        }
+        // Either would keep the group from ever emptying.
+        let State { have, extra, .. } = &*planner.state.clone();
+        if have.suspended_processes.iter().flatten().any(|process| process == TERMINATE) {
+            let differences = diff::one("suspendedProcesses", Some(TERMINATE), None);
+            planner.edit("suspendedProcesses", differences, Call::Process, Verb::Remove, TERMINATE);
+        }
+        for (number, ids) in extra.pinned.chunks(INSTANCES_A_CALL).enumerate() {
+            let differences = diff::between("protectFromScaleIn", &true, &false);
+            planner.edit(&format!("protectFromScaleIn/{number}"), differences, Call::Unprotect, Verb::Set, ids);
         }
         Ok(())
     }
@@ -193,6 +210,11 @@ impl Resource for AutoScalingGroup {
                     .set_desired_capacity(scaling::forced(size, &have.scaling_config))
             }
             (Call::Drain, _) => update.min_size(0).max_size(0).desired_capacity(0),
+            (Call::Unprotect, _) => {
+                let request = client.set_instance_protection().auto_scaling_group_name(name);
+                let request = request.set_instance_ids(Some(edit.item()?)).protected_from_scale_in(false);
+                return done(call!(aws, "autoscaling:SetInstanceProtection", request));
+            }
             (Call::Settings, _) => (update.vpc_zone_identifier(want.subnet_ids.join(",")))
                 .set_capacity_rebalance(want.capacity_rebalance)
                 .set_health_check_type(want.health_check_type.clone())
