@@ -15,7 +15,7 @@ def create_vpc_endpoint(call: Invocation) -> Json:
     tables = [get(call, "rtb", each) for each in call.params.get("RouteTableIds", [])]
     lists = [key for key, each in held(call, "pl").items() if each.prefix_list_name == service]
     require(lists, f"The Vpc Endpoint Service '{service}' does not exist", "InvalidServiceName")
-    made = ec2(call).create_vpc_endpoint(vpc, service, "Gateway", route_table_ids=[]).id
+    made = ec2(call).create_vpc_endpoint(vpc, service, "Gateway", None, route_table_ids=[]).id
     for table in tables:
         table.routes[lists[0]] = {"DestinationPrefixListId": lists[0], "GatewayId": made}
     return {"VpcEndpoint": {"VpcEndpointId": made, "VpcId": vpc, "ServiceName": service}}

@@ -3,6 +3,12 @@ import base64
 from tests.operator.kinds.ec2.base import Ec2Kind, case, tag_list
 from tests.operator.kinds.ec2.site import IMAGE, site_of
 
+CLUSTER = {
+    "name": "prod",
+    "endpoint": "https://prod.example.com",
+    "certificateAuthority": "Q0E=",
+    "serviceCidr": "172.20.0.0/16",
+}
 SMALLEST = {"InstanceType": "m5.large"}
 
 
@@ -33,6 +39,11 @@ class LaunchTemplate(Ec2Kind):
 
     def external_name(self, account, name):
         return name
+
+    def assert_described(self, account, name, status):
+        """Its ARN holds its id, and not its name."""
+        assert status["externalName"] == name
+        assert status["atProvider"]["arn"].endswith(f"/{self.id(account, name)}")
 
     def make(self, site):
         reply = site.ec2.create_launch_template(
