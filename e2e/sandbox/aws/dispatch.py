@@ -61,8 +61,8 @@ def perform(call: Invocation) -> Reply:
 
 
 def pretend(call: Invocation) -> Reply:
-    """Answers a write without any lasting effect."""
-    if call.operation.service not in _WITHOUT_MOTO:
+    """Answers a write without any lasting effect, and a read with nothing."""
+    if not call.operation.is_write or call.operation.service not in _WITHOUT_MOTO:
         return encode.success(call.operation, {})
     # These replies describe the result, so the write is carried out on a throw-away copy.
     return perform(replace(call, world=call.world.fork(call.account)))
