@@ -4,7 +4,7 @@ import json
 
 from tests.operator.kinds.base import Field, Kind
 from tests.operator.kinds.iam import seed_role, text
-from tests.operator.kinds.sqs import queue_arn
+from tests.operator.kinds.sqs import in_any_account, queue_arn
 from tests.operator.tenant import REGION
 
 HEALTH = {"source": ["aws.health"]}
@@ -43,6 +43,9 @@ class Rule(Kind):
     def external_name(self, account, name):
         return f"default/{name}"
 
+    def is_create(self, call):
+        return call.operation == self.create_call and "Tags" in call.params
+
     def inventory(self, account):
         pages = account.client("events").get_paginator("list_rules").paginate()
         return [rule["Name"] for page in pages for rule in page["Rules"]]
@@ -60,7 +63,8 @@ class Rule(Kind):
         return settings | {"targets": self.targets(account, name)}
 
     def snapshot(self, account, name):
-        return self.held(account, name) | {"tags": self.user_tags(account, name)}
+        held = in_any_account(account, self.held(account, name))
+        return held | {"tags": self.user_tags(account, name)}
 
     def tags(self, account, name):
         reply = account.client("events").list_tags_for_resource(ResourceARN=_arn(account, name))
@@ -76,6 +80,10 @@ class Rule(Kind):
             events.tag_resource(ResourceARN=arn, Tags=changed)
         if unwanted := [key for key in present if key not in tags and not key.startswith("aws:")]:
             events.untag_resource(ResourceARN=arn, TagKeys=unwanted)
+
+    def plant_reserved_tags(self, account, name):
+        account.plant_tags(_arn(account, name), planted := {"aws:stack": "s"})
+        return planted
 
     def create(self, account, name):
         account.client("events").put_rule(Name=name, EventPattern=json.dumps(HEALTH))

@@ -86,6 +86,11 @@ class Entity(Kind):
         if unwanted := [key for key in others if not key.startswith("aws:")]:
             self.call(account, name, f"untag_{self.noun}", TagKeys=unwanted)
 
+    def plant_reserved_tags(self, account, name):
+        arn = self.get(account, name).get("Arn") or next(iter(self.address(account, name).values()))
+        account.plant_tags(arn, planted := {"aws:stack": "s"})
+        return planted
+
     def race(self, account, call):
         params = {key: value for key, value in call.params.items() if key != "Tags"}
         getattr(account.client("iam"), f"create_{self.noun}")(**params)

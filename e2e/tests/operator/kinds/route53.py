@@ -64,6 +64,7 @@ class Zone(Kind):
     kind, api_version, naming = "Zone", API_VERSION, "assigned"
     first_read, create_call, delete_call = "GetHostedZone", "CreateHostedZone", "DeleteHostedZone"
     not_found = ("NoSuchHostedZone", 404)
+    marked_by_create = False
 
     def __init__(self):
         self.fields = {"comment": self._comment}
@@ -107,6 +108,11 @@ class Zone(Kind):
         }
         if given := {key: listed for key, listed in changes.items() if listed}:
             account.client("route53").change_tags_for_resource(**address, **given)
+
+    def plant_reserved_tags(self, account, name):
+        arn = f"arn:aws:route53:::hostedzone/{self.external_name(account, name)}"
+        account.plant_tags(arn, planted := {"aws:stack": "s"})
+        return planted
 
     def create(self, account, name):
         make_zone(account, name + PARENT)
@@ -161,6 +167,12 @@ class Record(Kind):
     def external_name(self, account, name):
         return f"{seeded_zone(account)}:{name}.{SEEDED}:A"
 
+    def is_create(self, call):
+        return _actions(call) == ["CREATE"]
+
+    def is_delete(self, call):
+        return _actions(call) == ["DELETE"]
+
     def inventory(self, account):
         """An owner's record counts only when it is left over."""
         listed = records(account, seeded_zone(account))
@@ -192,7 +204,9 @@ class Record(Kind):
             change(account, seeded_zone(account), "DELETE", owner)
 
     def create(self, account, name):
-        record = record_set(f"{name}.{SEEDED}", "A", "192.0.2.1")
+        # A record has no id: only a field that `least` leaves out tells it from Windlass's own.
+        check = seeded_health_check(account)
+        record = record_set(f"{name}.{SEEDED}", "A", "192.0.2.1", HealthCheckId=check)
         change(account, seeded_zone(account), "CREATE", record)
 
     def race(self, account, call):
@@ -225,6 +239,12 @@ class Record(Kind):
             tamper,
             held(300, one),
         )
+
+
+def _actions(call):
+    """What a batch does to the record itself."""
+    changes = call.params.get("ChangeBatch", {}).get("Changes", [])
+    return [each["Action"] for each in changes if each["ResourceRecordSet"]["Type"] == "A"]
 
 
 ZONE, RECORD = Zone(), Record()

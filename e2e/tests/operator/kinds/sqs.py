@@ -19,6 +19,10 @@ def queue_arn(account, name):
     return f"arn:aws:sqs:{REGION}:{account.id}:{name}"
 
 
+def in_any_account(account, held):
+    return json.loads(json.dumps(held).replace(account.id, "ACCOUNT"))
+
+
 def seed_queue(account, name):
     fifo = {"FifoQueue": "true"} if name.endswith(".fifo") else {}
     account.client("sqs").create_queue(QueueName=f"seed-{name}", Attributes=fifo)
@@ -32,7 +36,7 @@ def open_to(service, queue="$(self)"):
 
 class Queue(Kind):
     kind, api_version = "Queue", "sqs.aws.windlass.dev/v1beta1"
-    first_read, create_call, delete_call = "GetQueueAttributes", "CreateQueue", "DeleteQueue"
+    first_read, create_call, delete_call = "GetQueueUrl", "CreateQueue", "DeleteQueue"
     not_found = ("AWS.SimpleQueueService.NonExistentQueue", 400)
 
     def __init__(self):
@@ -78,7 +82,8 @@ class Queue(Kind):
         }
 
     def snapshot(self, account, name):
-        return self.attributes(account, name) | {"tags": self.user_tags(account, name)}
+        held = in_any_account(account, self.attributes(account, name))
+        return held | {"tags": self.user_tags(account, name)}
 
     def tags(self, account, name):
         return self.call(account, name, "list_queue_tags").get("Tags", {})
@@ -89,6 +94,10 @@ class Queue(Kind):
             self.call(account, name, "tag_queue", Tags=changed)
         if unwanted := [key for key in present if key not in tags and not key.startswith("aws:")]:
             self.call(account, name, "untag_queue", TagKeys=unwanted)
+
+    def plant_reserved_tags(self, account, name):
+        account.plant_tags(queue_arn(account, name), planted := {"aws:stack": "s"})
+        return planted
 
     def create(self, account, name):
         account.client("sqs").create_queue(QueueName=name)
