@@ -216,7 +216,6 @@ def test_the_chart_installs_upgrades_and_uninstalls_with_helm_waiting(tenant):
     def install(version):
         chosen = f"--set-string=kubernetesVersion={version}"
         tenant.cluster.helm("upgrade", "--install", *release, CHART, PLACE, values, chosen)
-        assert unready(tenant) == {}
         cluster = eks.describe_cluster(name="shop")["cluster"]
         nodes = eks.describe_nodegroup(clusterName="shop", nodegroupName="shop-general")[
             "nodegroup"
@@ -224,10 +223,17 @@ def test_the_chart_installs_upgrades_and_uninstalls_with_helm_waiting(tenant):
         assert [cluster["version"], nodes["version"]] == [version, version]
         assert [cluster["tags"]["team"], nodes["tags"]["team"]] == ["web", "web"]
 
+    def kube_proxy():
+        return eks.describe_addon(clusterName="shop", addonName="kube-proxy")["addon"]["addonVersion"]
+
     install("1.34")
+    assert unready(tenant) == {}
     assert admin in eks.list_access_entries(clusterName="shop")["accessEntries"]
     assert len(eks.list_addons(clusterName="shop")["addons"]) == 4
     install("1.35")
+    # An add-on's spec has not changed, so Helm does not wait for it.
+    eventually(kube_proxy, lambda version: version.startswith("v1.35."))
+    all_ready(tenant)
     tenant.cluster.helm("uninstall", *release)
     assert census(tenant.account) == before
     assert warnings(tenant) == []
