@@ -1722,8 +1722,8 @@ spec:
                         id:
                           description: The id that the cloud gave it.
                           type: string
-                        startedAt:
-                          description: When it was accepted.
+                        time:
+                          description: When it was accepted or, if it has failed, when that was seen.
                           format: date-time
                           nullable: true
                           type: string
@@ -1777,8 +1777,8 @@ spec:
                       id:
                         description: The id that the cloud gave it.
                         type: string
-                      startedAt:
-                        description: When it was accepted.
+                      time:
+                        description: When it was accepted or, if it has failed, when that was seen.
                         format: date-time
                         nullable: true
                         type: string
@@ -1804,6 +1804,14 @@ spec:
                     type: string
                   unapplied:
                     description: Fields of that desired state that have never been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  uses:
+                    description: >-
+                      The objects, as kind/name, whose values the resource may hold. They stay in use
+                      until an edit has been applied.
                     items:
                       type: string
                     nullable: true
@@ -3489,8 +3497,8 @@ spec:
                         id:
                           description: The id that the cloud gave it.
                           type: string
-                        startedAt:
-                          description: When it was accepted.
+                        time:
+                          description: When it was accepted or, if it has failed, when that was seen.
                           format: date-time
                           nullable: true
                           type: string
@@ -3544,8 +3552,8 @@ spec:
                       id:
                         description: The id that the cloud gave it.
                         type: string
-                      startedAt:
-                        description: When it was accepted.
+                      time:
+                        description: When it was accepted or, if it has failed, when that was seen.
                         format: date-time
                         nullable: true
                         type: string
@@ -3571,6 +3579,14 @@ spec:
                     type: string
                   unapplied:
                     description: Fields of that desired state that have never been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  uses:
+                    description: >-
+                      The objects, as kind/name, whose values the resource may hold. They stay in use
+                      until an edit has been applied.
                     items:
                       type: string
                     nullable: true
@@ -4018,8 +4034,8 @@ spec:
                         id:
                           description: The id that the cloud gave it.
                           type: string
-                        startedAt:
-                          description: When it was accepted.
+                        time:
+                          description: When it was accepted or, if it has failed, when that was seen.
                           format: date-time
                           nullable: true
                           type: string
@@ -4073,8 +4089,8 @@ spec:
                       id:
                         description: The id that the cloud gave it.
                         type: string
-                      startedAt:
-                        description: When it was accepted.
+                      time:
+                        description: When it was accepted or, if it has failed, when that was seen.
                         format: date-time
                         nullable: true
                         type: string
@@ -4100,6 +4116,14 @@ spec:
                     type: string
                   unapplied:
                     description: Fields of that desired state that have never been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  uses:
+                    description: >-
+                      The objects, as kind/name, whose values the resource may hold. They stay in use
+                      until an edit has been applied.
                     items:
                       type: string
                     nullable: true
@@ -4616,8 +4640,8 @@ spec:
                         id:
                           description: The id that the cloud gave it.
                           type: string
-                        startedAt:
-                          description: When it was accepted.
+                        time:
+                          description: When it was accepted or, if it has failed, when that was seen.
                           format: date-time
                           nullable: true
                           type: string
@@ -4671,8 +4695,8 @@ spec:
                       id:
                         description: The id that the cloud gave it.
                         type: string
-                      startedAt:
-                        description: When it was accepted.
+                      time:
+                        description: When it was accepted or, if it has failed, when that was seen.
                         format: date-time
                         nullable: true
                         type: string
@@ -4698,6 +4722,14 @@ spec:
                     type: string
                   unapplied:
                     description: Fields of that desired state that have never been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  uses:
+                    description: >-
+                      The objects, as kind/name, whose values the resource may hold. They stay in use
+                      until an edit has been applied.
                     items:
                       type: string
                     nullable: true
@@ -5152,8 +5184,8 @@ spec:
                         id:
                           description: The id that the cloud gave it.
                           type: string
-                        startedAt:
-                          description: When it was accepted.
+                        time:
+                          description: When it was accepted or, if it has failed, when that was seen.
                           format: date-time
                           nullable: true
                           type: string
@@ -5207,8 +5239,8 @@ spec:
                       id:
                         description: The id that the cloud gave it.
                         type: string
-                      startedAt:
-                        description: When it was accepted.
+                      time:
+                        description: When it was accepted or, if it has failed, when that was seen.
                         format: date-time
                         nullable: true
                         type: string
@@ -5234,6 +5266,14 @@ spec:
                     type: string
                   unapplied:
                     description: Fields of that desired state that have never been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  uses:
+                    description: >-
+                      The objects, as kind/name, whose values the resource may hold. They stay in use
+                      until an edit has been applied.
                     items:
                       type: string
                     nullable: true
@@ -5732,8 +5772,8 @@ spec:
                         id:
                           description: The id that the cloud gave it.
                           type: string
-                        startedAt:
-                          description: When it was accepted.
+                        time:
+                          description: When it was accepted or, if it has failed, when that was seen.
                           format: date-time
                           nullable: true
                           type: string
@@ -5787,8 +5827,8 @@ spec:
                       id:
                         description: The id that the cloud gave it.
                         type: string
-                      startedAt:
-                        description: When it was accepted.
+                      time:
+                        description: When it was accepted or, if it has failed, when that was seen.
                         format: date-time
                         nullable: true
                         type: string
@@ -5814,6 +5854,14 @@ spec:
                     type: string
                   unapplied:
                     description: Fields of that desired state that have never been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  uses:
+                    description: >-
+                      The objects, as kind/name, whose values the resource may hold. They stay in use
+                      until an edit has been applied.
                     items:
                       type: string
                     nullable: true
@@ -6377,8 +6425,8 @@ spec:
                         id:
                           description: The id that the cloud gave it.
                           type: string
-                        startedAt:
-                          description: When it was accepted.
+                        time:
+                          description: When it was accepted or, if it has failed, when that was seen.
                           format: date-time
                           nullable: true
                           type: string
@@ -6432,8 +6480,8 @@ spec:
                       id:
                         description: The id that the cloud gave it.
                         type: string
-                      startedAt:
-                        description: When it was accepted.
+                      time:
+                        description: When it was accepted or, if it has failed, when that was seen.
                         format: date-time
                         nullable: true
                         type: string
@@ -6459,6 +6507,14 @@ spec:
                     type: string
                   unapplied:
                     description: Fields of that desired state that have never been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  uses:
+                    description: >-
+                      The objects, as kind/name, whose values the resource may hold. They stay in use
+                      until an edit has been applied.
                     items:
                       type: string
                     nullable: true
@@ -7130,8 +7186,8 @@ spec:
                         id:
                           description: The id that the cloud gave it.
                           type: string
-                        startedAt:
-                          description: When it was accepted.
+                        time:
+                          description: When it was accepted or, if it has failed, when that was seen.
                           format: date-time
                           nullable: true
                           type: string
@@ -7185,8 +7241,8 @@ spec:
                       id:
                         description: The id that the cloud gave it.
                         type: string
-                      startedAt:
-                        description: When it was accepted.
+                      time:
+                        description: When it was accepted or, if it has failed, when that was seen.
                         format: date-time
                         nullable: true
                         type: string
@@ -7212,6 +7268,14 @@ spec:
                     type: string
                   unapplied:
                     description: Fields of that desired state that have never been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  uses:
+                    description: >-
+                      The objects, as kind/name, whose values the resource may hold. They stay in use
+                      until an edit has been applied.
                     items:
                       type: string
                     nullable: true
@@ -7782,8 +7846,8 @@ spec:
                         id:
                           description: The id that the cloud gave it.
                           type: string
-                        startedAt:
-                          description: When it was accepted.
+                        time:
+                          description: When it was accepted or, if it has failed, when that was seen.
                           format: date-time
                           nullable: true
                           type: string
@@ -7837,8 +7901,8 @@ spec:
                       id:
                         description: The id that the cloud gave it.
                         type: string
-                      startedAt:
-                        description: When it was accepted.
+                      time:
+                        description: When it was accepted or, if it has failed, when that was seen.
                         format: date-time
                         nullable: true
                         type: string
@@ -7864,6 +7928,14 @@ spec:
                     type: string
                   unapplied:
                     description: Fields of that desired state that have never been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  uses:
+                    description: >-
+                      The objects, as kind/name, whose values the resource may hold. They stay in use
+                      until an edit has been applied.
                     items:
                       type: string
                     nullable: true
@@ -8726,8 +8798,8 @@ spec:
                         id:
                           description: The id that the cloud gave it.
                           type: string
-                        startedAt:
-                          description: When it was accepted.
+                        time:
+                          description: When it was accepted or, if it has failed, when that was seen.
                           format: date-time
                           nullable: true
                           type: string
@@ -8781,8 +8853,8 @@ spec:
                       id:
                         description: The id that the cloud gave it.
                         type: string
-                      startedAt:
-                        description: When it was accepted.
+                      time:
+                        description: When it was accepted or, if it has failed, when that was seen.
                         format: date-time
                         nullable: true
                         type: string
@@ -8808,6 +8880,14 @@ spec:
                     type: string
                   unapplied:
                     description: Fields of that desired state that have never been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  uses:
+                    description: >-
+                      The objects, as kind/name, whose values the resource may hold. They stay in use
+                      until an edit has been applied.
                     items:
                       type: string
                     nullable: true
@@ -9521,8 +9601,8 @@ spec:
                         id:
                           description: The id that the cloud gave it.
                           type: string
-                        startedAt:
-                          description: When it was accepted.
+                        time:
+                          description: When it was accepted or, if it has failed, when that was seen.
                           format: date-time
                           nullable: true
                           type: string
@@ -9576,8 +9656,8 @@ spec:
                       id:
                         description: The id that the cloud gave it.
                         type: string
-                      startedAt:
-                        description: When it was accepted.
+                      time:
+                        description: When it was accepted or, if it has failed, when that was seen.
                         format: date-time
                         nullable: true
                         type: string
@@ -9603,6 +9683,14 @@ spec:
                     type: string
                   unapplied:
                     description: Fields of that desired state that have never been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  uses:
+                    description: >-
+                      The objects, as kind/name, whose values the resource may hold. They stay in use
+                      until an edit has been applied.
                     items:
                       type: string
                     nullable: true
@@ -10295,8 +10383,8 @@ spec:
                         id:
                           description: The id that the cloud gave it.
                           type: string
-                        startedAt:
-                          description: When it was accepted.
+                        time:
+                          description: When it was accepted or, if it has failed, when that was seen.
                           format: date-time
                           nullable: true
                           type: string
@@ -10350,8 +10438,8 @@ spec:
                       id:
                         description: The id that the cloud gave it.
                         type: string
-                      startedAt:
-                        description: When it was accepted.
+                      time:
+                        description: When it was accepted or, if it has failed, when that was seen.
                         format: date-time
                         nullable: true
                         type: string
@@ -10377,6 +10465,14 @@ spec:
                     type: string
                   unapplied:
                     description: Fields of that desired state that have never been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  uses:
+                    description: >-
+                      The objects, as kind/name, whose values the resource may hold. They stay in use
+                      until an edit has been applied.
                     items:
                       type: string
                     nullable: true
@@ -10845,8 +10941,8 @@ spec:
                         id:
                           description: The id that the cloud gave it.
                           type: string
-                        startedAt:
-                          description: When it was accepted.
+                        time:
+                          description: When it was accepted or, if it has failed, when that was seen.
                           format: date-time
                           nullable: true
                           type: string
@@ -10900,8 +10996,8 @@ spec:
                       id:
                         description: The id that the cloud gave it.
                         type: string
-                      startedAt:
-                        description: When it was accepted.
+                      time:
+                        description: When it was accepted or, if it has failed, when that was seen.
                         format: date-time
                         nullable: true
                         type: string
@@ -10927,6 +11023,14 @@ spec:
                     type: string
                   unapplied:
                     description: Fields of that desired state that have never been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  uses:
+                    description: >-
+                      The objects, as kind/name, whose values the resource may hold. They stay in use
+                      until an edit has been applied.
                     items:
                       type: string
                     nullable: true
@@ -11376,8 +11480,8 @@ spec:
                         id:
                           description: The id that the cloud gave it.
                           type: string
-                        startedAt:
-                          description: When it was accepted.
+                        time:
+                          description: When it was accepted or, if it has failed, when that was seen.
                           format: date-time
                           nullable: true
                           type: string
@@ -11431,8 +11535,8 @@ spec:
                       id:
                         description: The id that the cloud gave it.
                         type: string
-                      startedAt:
-                        description: When it was accepted.
+                      time:
+                        description: When it was accepted or, if it has failed, when that was seen.
                         format: date-time
                         nullable: true
                         type: string
@@ -11458,6 +11562,14 @@ spec:
                     type: string
                   unapplied:
                     description: Fields of that desired state that have never been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  uses:
+                    description: >-
+                      The objects, as kind/name, whose values the resource may hold. They stay in use
+                      until an edit has been applied.
                     items:
                       type: string
                     nullable: true
@@ -11911,8 +12023,8 @@ spec:
                         id:
                           description: The id that the cloud gave it.
                           type: string
-                        startedAt:
-                          description: When it was accepted.
+                        time:
+                          description: When it was accepted or, if it has failed, when that was seen.
                           format: date-time
                           nullable: true
                           type: string
@@ -11966,8 +12078,8 @@ spec:
                       id:
                         description: The id that the cloud gave it.
                         type: string
-                      startedAt:
-                        description: When it was accepted.
+                      time:
+                        description: When it was accepted or, if it has failed, when that was seen.
                         format: date-time
                         nullable: true
                         type: string
@@ -11993,6 +12105,14 @@ spec:
                     type: string
                   unapplied:
                     description: Fields of that desired state that have never been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  uses:
+                    description: >-
+                      The objects, as kind/name, whose values the resource may hold. They stay in use
+                      until an edit has been applied.
                     items:
                       type: string
                     nullable: true
@@ -12739,8 +12859,8 @@ spec:
                         id:
                           description: The id that the cloud gave it.
                           type: string
-                        startedAt:
-                          description: When it was accepted.
+                        time:
+                          description: When it was accepted or, if it has failed, when that was seen.
                           format: date-time
                           nullable: true
                           type: string
@@ -12794,8 +12914,8 @@ spec:
                       id:
                         description: The id that the cloud gave it.
                         type: string
-                      startedAt:
-                        description: When it was accepted.
+                      time:
+                        description: When it was accepted or, if it has failed, when that was seen.
                         format: date-time
                         nullable: true
                         type: string
@@ -12821,6 +12941,14 @@ spec:
                     type: string
                   unapplied:
                     description: Fields of that desired state that have never been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  uses:
+                    description: >-
+                      The objects, as kind/name, whose values the resource may hold. They stay in use
+                      until an edit has been applied.
                     items:
                       type: string
                     nullable: true
@@ -13641,8 +13769,8 @@ spec:
                         id:
                           description: The id that the cloud gave it.
                           type: string
-                        startedAt:
-                          description: When it was accepted.
+                        time:
+                          description: When it was accepted or, if it has failed, when that was seen.
                           format: date-time
                           nullable: true
                           type: string
@@ -13696,8 +13824,8 @@ spec:
                       id:
                         description: The id that the cloud gave it.
                         type: string
-                      startedAt:
-                        description: When it was accepted.
+                      time:
+                        description: When it was accepted or, if it has failed, when that was seen.
                         format: date-time
                         nullable: true
                         type: string
@@ -13723,6 +13851,14 @@ spec:
                     type: string
                   unapplied:
                     description: Fields of that desired state that have never been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  uses:
+                    description: >-
+                      The objects, as kind/name, whose values the resource may hold. They stay in use
+                      until an edit has been applied.
                     items:
                       type: string
                     nullable: true
@@ -14319,8 +14455,8 @@ spec:
                         id:
                           description: The id that the cloud gave it.
                           type: string
-                        startedAt:
-                          description: When it was accepted.
+                        time:
+                          description: When it was accepted or, if it has failed, when that was seen.
                           format: date-time
                           nullable: true
                           type: string
@@ -14374,8 +14510,8 @@ spec:
                       id:
                         description: The id that the cloud gave it.
                         type: string
-                      startedAt:
-                        description: When it was accepted.
+                      time:
+                        description: When it was accepted or, if it has failed, when that was seen.
                         format: date-time
                         nullable: true
                         type: string
@@ -14401,6 +14537,14 @@ spec:
                     type: string
                   unapplied:
                     description: Fields of that desired state that have never been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  uses:
+                    description: >-
+                      The objects, as kind/name, whose values the resource may hold. They stay in use
+                      until an edit has been applied.
                     items:
                       type: string
                     nullable: true
@@ -14998,8 +15142,8 @@ spec:
                         id:
                           description: The id that the cloud gave it.
                           type: string
-                        startedAt:
-                          description: When it was accepted.
+                        time:
+                          description: When it was accepted or, if it has failed, when that was seen.
                           format: date-time
                           nullable: true
                           type: string
@@ -15053,8 +15197,8 @@ spec:
                       id:
                         description: The id that the cloud gave it.
                         type: string
-                      startedAt:
-                        description: When it was accepted.
+                      time:
+                        description: When it was accepted or, if it has failed, when that was seen.
                         format: date-time
                         nullable: true
                         type: string
@@ -15080,6 +15224,14 @@ spec:
                     type: string
                   unapplied:
                     description: Fields of that desired state that have never been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  uses:
+                    description: >-
+                      The objects, as kind/name, whose values the resource may hold. They stay in use
+                      until an edit has been applied.
                     items:
                       type: string
                     nullable: true
@@ -15663,8 +15815,8 @@ spec:
                         id:
                           description: The id that the cloud gave it.
                           type: string
-                        startedAt:
-                          description: When it was accepted.
+                        time:
+                          description: When it was accepted or, if it has failed, when that was seen.
                           format: date-time
                           nullable: true
                           type: string
@@ -15718,8 +15870,8 @@ spec:
                       id:
                         description: The id that the cloud gave it.
                         type: string
-                      startedAt:
-                        description: When it was accepted.
+                      time:
+                        description: When it was accepted or, if it has failed, when that was seen.
                         format: date-time
                         nullable: true
                         type: string
@@ -15745,6 +15897,14 @@ spec:
                     type: string
                   unapplied:
                     description: Fields of that desired state that have never been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  uses:
+                    description: >-
+                      The objects, as kind/name, whose values the resource may hold. They stay in use
+                      until an edit has been applied.
                     items:
                       type: string
                     nullable: true
@@ -16282,8 +16442,8 @@ spec:
                         id:
                           description: The id that the cloud gave it.
                           type: string
-                        startedAt:
-                          description: When it was accepted.
+                        time:
+                          description: When it was accepted or, if it has failed, when that was seen.
                           format: date-time
                           nullable: true
                           type: string
@@ -16337,8 +16497,8 @@ spec:
                       id:
                         description: The id that the cloud gave it.
                         type: string
-                      startedAt:
-                        description: When it was accepted.
+                      time:
+                        description: When it was accepted or, if it has failed, when that was seen.
                         format: date-time
                         nullable: true
                         type: string
@@ -16364,6 +16524,14 @@ spec:
                     type: string
                   unapplied:
                     description: Fields of that desired state that have never been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  uses:
+                    description: >-
+                      The objects, as kind/name, whose values the resource may hold. They stay in use
+                      until an edit has been applied.
                     items:
                       type: string
                     nullable: true
@@ -16849,8 +17017,8 @@ spec:
                         id:
                           description: The id that the cloud gave it.
                           type: string
-                        startedAt:
-                          description: When it was accepted.
+                        time:
+                          description: When it was accepted or, if it has failed, when that was seen.
                           format: date-time
                           nullable: true
                           type: string
@@ -16904,8 +17072,8 @@ spec:
                       id:
                         description: The id that the cloud gave it.
                         type: string
-                      startedAt:
-                        description: When it was accepted.
+                      time:
+                        description: When it was accepted or, if it has failed, when that was seen.
                         format: date-time
                         nullable: true
                         type: string
@@ -16931,6 +17099,14 @@ spec:
                     type: string
                   unapplied:
                     description: Fields of that desired state that have never been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  uses:
+                    description: >-
+                      The objects, as kind/name, whose values the resource may hold. They stay in use
+                      until an edit has been applied.
                     items:
                       type: string
                     nullable: true
@@ -17573,8 +17749,8 @@ spec:
                         id:
                           description: The id that the cloud gave it.
                           type: string
-                        startedAt:
-                          description: When it was accepted.
+                        time:
+                          description: When it was accepted or, if it has failed, when that was seen.
                           format: date-time
                           nullable: true
                           type: string
@@ -17628,8 +17804,8 @@ spec:
                       id:
                         description: The id that the cloud gave it.
                         type: string
-                      startedAt:
-                        description: When it was accepted.
+                      time:
+                        description: When it was accepted or, if it has failed, when that was seen.
                         format: date-time
                         nullable: true
                         type: string
@@ -17655,6 +17831,14 @@ spec:
                     type: string
                   unapplied:
                     description: Fields of that desired state that have never been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  uses:
+                    description: >-
+                      The objects, as kind/name, whose values the resource may hold. They stay in use
+                      until an edit has been applied.
                     items:
                       type: string
                     nullable: true
@@ -18234,8 +18418,8 @@ spec:
                         id:
                           description: The id that the cloud gave it.
                           type: string
-                        startedAt:
-                          description: When it was accepted.
+                        time:
+                          description: When it was accepted or, if it has failed, when that was seen.
                           format: date-time
                           nullable: true
                           type: string
@@ -18289,8 +18473,8 @@ spec:
                       id:
                         description: The id that the cloud gave it.
                         type: string
-                      startedAt:
-                        description: When it was accepted.
+                      time:
+                        description: When it was accepted or, if it has failed, when that was seen.
                         format: date-time
                         nullable: true
                         type: string
@@ -18316,6 +18500,14 @@ spec:
                     type: string
                   unapplied:
                     description: Fields of that desired state that have never been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  uses:
+                    description: >-
+                      The objects, as kind/name, whose values the resource may hold. They stay in use
+                      until an edit has been applied.
                     items:
                       type: string
                     nullable: true
@@ -18862,8 +19054,8 @@ spec:
                         id:
                           description: The id that the cloud gave it.
                           type: string
-                        startedAt:
-                          description: When it was accepted.
+                        time:
+                          description: When it was accepted or, if it has failed, when that was seen.
                           format: date-time
                           nullable: true
                           type: string
@@ -18917,8 +19109,8 @@ spec:
                       id:
                         description: The id that the cloud gave it.
                         type: string
-                      startedAt:
-                        description: When it was accepted.
+                      time:
+                        description: When it was accepted or, if it has failed, when that was seen.
                         format: date-time
                         nullable: true
                         type: string
@@ -18944,6 +19136,14 @@ spec:
                     type: string
                   unapplied:
                     description: Fields of that desired state that have never been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  uses:
+                    description: >-
+                      The objects, as kind/name, whose values the resource may hold. They stay in use
+                      until an edit has been applied.
                     items:
                       type: string
                     nullable: true

@@ -1070,8 +1070,8 @@ spec:
                         id:
                           description: The id that the cloud gave it.
                           type: string
-                        startedAt:
-                          description: When it was accepted.
+                        time:
+                          description: When it was accepted or, if it has failed, when that was seen.
                           format: date-time
                           nullable: true
                           type: string
@@ -1125,8 +1125,8 @@ spec:
                       id:
                         description: The id that the cloud gave it.
                         type: string
-                      startedAt:
-                        description: When it was accepted.
+                      time:
+                        description: When it was accepted or, if it has failed, when that was seen.
                         format: date-time
                         nullable: true
                         type: string
@@ -1152,6 +1152,14 @@ spec:
                     type: string
                   unapplied:
                     description: Fields of that desired state that have never been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  uses:
+                    description: >-
+                      The objects, as kind/name, whose values the resource may hold. They stay in use
+                      until an edit has been applied.
                     items:
                       type: string
                     nullable: true
@@ -1806,8 +1814,8 @@ spec:
                         id:
                           description: The id that the cloud gave it.
                           type: string
-                        startedAt:
-                          description: When it was accepted.
+                        time:
+                          description: When it was accepted or, if it has failed, when that was seen.
                           format: date-time
                           nullable: true
                           type: string
@@ -1861,8 +1869,8 @@ spec:
                       id:
                         description: The id that the cloud gave it.
                         type: string
-                      startedAt:
-                        description: When it was accepted.
+                      time:
+                        description: When it was accepted or, if it has failed, when that was seen.
                         format: date-time
                         nullable: true
                         type: string
@@ -1888,6 +1896,14 @@ spec:
                     type: string
                   unapplied:
                     description: Fields of that desired state that have never been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  uses:
+                    description: >-
+                      The objects, as kind/name, whose values the resource may hold. They stay in use
+                      until an edit has been applied.
                     items:
                       type: string
                     nullable: true

@@ -81,6 +81,8 @@ objects!(
         pub digest: Option<String>,
         /// Fields of that desired state that have never been applied.
         pub unapplied: Option<BTreeSet<String>>,
+        /// The objects, as kind/name, whose values the resource may hold. They stay in use until an edit has been applied.
+        pub uses: Option<BTreeSet<String>>,
         /// The update that the cloud is carrying out.
         pub operation: Option<Operation>,
         /// Updates that have failed and are not to be repeated yet.
@@ -94,8 +96,8 @@ objects!(
         pub change: String,
         /// A hash of the desired state that it was for.
         pub digest: String,
-        /// When it was accepted.
-        pub started_at: Option<Time>,
+        /// When it was accepted or, if it has failed, when that was seen.
+ pub time: Option<Time>,
         /// Why it failed.
         pub failure: Option<String>,
     }

@@ -66,6 +66,21 @@ def test_deleting_everything_around_a_protected_cluster_deletes_nothing(tenant, 
     assert [sort for sort, _ in census(tenant.account) - site.before] == ["Queue"]
 
 
+def test_an_orphan_stays_while_that_alone_keeps_what_a_protected_cluster_uses(tenant, site):
+    mark = tenant.account.mark()
+    for each in (site.queue, site.addon, site.cluster):
+        each.set_spec(deletionPolicy="Orphan")
+    for each in reversed(site.everything):
+        each.delete()
+    site.cluster.stalled("DeletionProtected", saying=f"Role {tenant.namespace}/eks", timeout=60)
+
+    for each in reversed(site.everything[3:]):
+        each.set_spec(deletionPolicy="Orphan")
+    for each in site.everything:
+        each.gone(60)
+    assert tenant.account.writes(mark) == []
+
+
 def test_what_names_a_protected_cluster_can_be_deleted_while_the_cluster_stays(tenant, site):
     site.queue.delete()
     site.addon.delete().gone(60)

@@ -51,14 +51,14 @@ pub enum Use {
     Adoption(String),
 }
 
-/// A reference, a selector or an entry in `dependsOn`.
+/// A reference, a selector, an entry in `dependsOn`, or a reference that the cloud may still hold.
 #[derive(Clone, Debug)]
 pub struct Tie {
     pub kind: KindId,
     pub which: Which,
     /// The resource can be made before what this leads to.
     pub late: bool,
-    /// The resource only mentions the other in a text, so either can be deleted first.
+    /// Either can be deleted first, as when one only mentions the other in a text.
     pub mention: bool,
 }
 
@@ -189,6 +189,10 @@ impl Object {
             self.ties.extend(registry.managed_kind(kind).map(|kind| Tie { kind, which, late, mention }));
         };
         order.into_iter().for_each(|on| tie(&on.kind, Which::Name(on.name), false, false));
+        let still_used = self.status["record"]["uses"].as_array().into_iter().flatten();
+        for (kind, name) in still_used.filter_map(|used| used.as_str()?.split_once('/')) {
+            tie(kind, Which::Name(name.into()), true, true);
+        }
         let for_provider = references::fill(kind.references(), &self.spec["forProvider"], |ask| {
             tie(ask.source.kind, ask.which.clone(), ask.reference.late, ask.reference.shape == Shape::Named);
             None

@@ -127,6 +127,7 @@ impl Store {
                 old.ready() != new.ready()
                     || old.status["atProvider"] != new.status["atProvider"]
                     || old.metadata.labels != new.metadata.labels
+                    || old.spec["deletionPolicy"] != new.spec["deletionPolicy"]
             }
             Role::Config(_) => old.spec != new.spec,
             Role::Namespace => old.metadata.labels != new.metadata.labels,

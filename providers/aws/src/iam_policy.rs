@@ -102,14 +102,14 @@ const SERVICES: [Service; 9] = [
         name: "eks",
         observe: "eks:DescribeAccessEntry eks:DescribeAddon eks:DescribeAddonVersions eks:DescribeCluster
             eks:DescribeFargateProfile eks:DescribeNodegroup eks:DescribePodIdentityAssociation
-            eks:DescribeUpdate eks:ListAssociatedAccessPolicies eks:ListPodIdentityAssociations",
+            eks:DescribeUpdate eks:ListAssociatedAccessPolicies eks:ListPodIdentityAssociations iam:GetRole",
         change: "ec2:CreateTags ec2:DescribeLaunchTemplateVersions ec2:DescribeSubnets ec2:RunInstances
             eks:AssociateAccessPolicy eks:AssociateEncryptionConfig eks:CreateAccessEntry eks:CreateAddon
             eks:CreateCluster eks:CreateFargateProfile eks:CreateNodegroup eks:CreatePodIdentityAssociation
             eks:DeleteAccessEntry eks:DeleteAddon eks:DeleteCluster eks:DeleteFargateProfile eks:DeleteNodegroup
             eks:DeletePodIdentityAssociation eks:DisassociateAccessPolicy eks:TagResource eks:UntagResource
             eks:UpdateAccessEntry eks:UpdateAddon eks:UpdateClusterConfig eks:UpdateClusterVersion
-            eks:UpdateNodegroupConfig eks:UpdateNodegroupVersion eks:UpdatePodIdentityAssociation iam:GetRole
+            eks:UpdateNodegroupConfig eks:UpdateNodegroupVersion eks:UpdatePodIdentityAssociation
             iam:ListAttachedRolePolicies kms:CreateGrant kms:DescribeKey",
         passes_roles_to: "eks pods.eks",
         links_roles_for: "eks eks-fargate eks-nodegroup",

@@ -75,7 +75,7 @@ impl Pass<'_> {
             _ => self.status.record.clone(),
         };
         if let Some(record) = record.as_mut().filter(|_| !self.object.is_terminating()) {
-            record::write_ahead(record, plan, &link.digest);
+            record::write_ahead(record, plan, link);
         }
 
         let status = Status { record, ..self.status.clone() };

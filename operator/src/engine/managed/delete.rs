@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use windlass_contract::{Error, Goal, Naming, Presence};
+use itertools::Itertools;
+use windlass_contract::{Availability, Class, Error, Goal, Naming, Presence};
 use windlass_crds::envelope::{AdoptionPolicy, DeletionPolicy, ManagementAction};
 
 use super::observe::{Rights, View, adopts_from};
@@ -10,7 +11,7 @@ use super::stance::Stance;
 use super::{Link, Pass, ROUNDS, Stop};
 use crate::engine::api::Crd;
 use crate::engine::events::Event;
-use crate::engine::health::{Phase, Readiness, in_use};
+use crate::engine::health::{Phase, Problem, Readiness, in_use};
 use crate::engine::object::Object;
 
 /// How an object parts with its resource.
@@ -39,7 +40,7 @@ impl Pass<'_> {
 
     fn orphaned(&self, why: &str) -> Event {
         let kept = format!("kept {}, because {why}", self.resource());
-        match self.doomed_dependencies().join(", ") {
+        match self.doomed_dependencies().iter().map(|used| self.engine.registry.describe(&used.key)).join(", ") {
             none if none.is_empty() => Event::normal("OrphanedExternalResource", kept),
             doomed => Event::warning(
                 "OrphanedExternalResource",
@@ -57,19 +58,21 @@ impl Pass<'_> {
             // Kubernetes deletes every object of a CRD that is removed, which nobody means for their data.
             Crd::Absent | Crd::BeingRemoved => return Ok(Parting::Kept("its CRD is being removed".into())),
         }
-        if let Err(in_use) = self.wait_for_users() {
+        let reason_to_keep = self.reason_to_keep();
+        if let Err(wait) = self.wait_for_users().and_then(|()| self.wait_for_protected(reason_to_keep.is_some())) {
             self.refresh_protection().await?;
-            return Err(in_use);
+            return Err(wait);
         }
-        if let Some(why) = self.reason_to_keep() {
+        if let Some(why) = reason_to_keep {
             return Ok(Parting::Kept(why));
         }
-        if self.status.record.is_some() {
-            self.wait_for_protected()?;
-        }
+        // A refused create can leave parts behind, so a read that may yet succeed is worth the wait.
+        let may_own = |Problem { phase, error }: &Problem| {
+            *phase == Phase::Delete || (*phase == Phase::Observe && error.class == Class::Retryable)
+        };
         match self.destroy().await {
             // With no record there was never a create or a claim, so broken credentials must not trap the object.
-            Err(Stop::Problem(problem)) if self.status.record.is_none() && problem.phase != Phase::Delete => {
+            Err(Stop::Problem(problem)) if self.status.record.is_none() && !may_own(&problem) => {
                 Ok(Parting::OwnsNothing)
             }
             parting => parting,
@@ -133,10 +136,17 @@ impl Pass<'_> {
             if plan.changes.is_empty() {
                 return Ok(if self.memory.ledger.deleted { Parting::Deleted } else { Parting::OwnsNothing });
             }
-            let view = View { found, plan, rights: Rights::Change };
+            let (view, is_repeat) = (View { found, plan, rights: Rights::Change }, self.memory.ledger.deleted);
             if round == ROUNDS || !self.apply(&link, &view).await? {
                 self.collect_obstacles(&view);
                 break;
+            }
+            // The next read shows the new attempt, and no longer why the last one failed.
+            if let Some(Availability::Unavailable(error)) = view.found.map(|found| found.availability)
+                && is_repeat
+                && error.class == Class::Terminal
+            {
+                self.events.push(Event::warning("CannotDeleteExternalResource", error.message));
             }
         }
         Err(self.problems.pop().map_or(Stop::Superseded, Stop::Problem))

@@ -94,12 +94,17 @@ impl Pass<'_> {
         if self.kind.naming() != Naming::Derived || recorded == self.name {
             return Ok(());
         }
-        if *stance == Stance::Absent {
-            self.record_absent();
-            return Err(Stop::Superseded);
-        }
-        let error = self.identity_changed("name", &recorded, &self.name, "the fields or the annotation that name it");
-        Err(Phase::Connect.problem(error).into())
+        Err(match stance {
+            Stance::Unsettled => self.unsettled(Phase::Observe),
+            Stance::Absent => {
+                self.record_absent();
+                Stop::Superseded
+            }
+            _ => {
+                let source = "the fields or the annotation that name it";
+                Phase::Connect.problem(self.identity_changed("name", &recorded, &self.name, source)).into()
+            }
+        })
     }
 
     pub(super) fn unsettled(&self, phase: Phase) -> Stop {

@@ -20,7 +20,7 @@ impl Pass<'_> {
     pub(super) fn record_operation(&mut self, link: &Link, change: &Change, id: String) {
         if let Some(record) = &mut self.status.record {
             let (change, digest) = (change.key.clone(), link.digest.clone());
-            record.operation = Some(Operation { id, change, digest, started_at: Some(now()), failure: None });
+            record.operation = Some(Operation { id, change, digest, time: Some(now()), failure: None });
         }
     }
 
@@ -30,14 +30,14 @@ impl Pass<'_> {
         let ended = record.operation.take_if(|_| !matches!(plan.progress, Progress::Busy(_)));
         let mut failed = record.failed_operations.take().unwrap_or_default();
         if let (Some(ended), Progress::Failed(error)) = (ended, &plan.progress) {
-            failed.push(Operation { failure: Some(error.message.clone()), ..ended });
+            failed.push(Operation { failure: Some(error.message.clone()), time: Some(now()), ..ended });
         }
         // A resource that is being updated may show a value that it will not keep.
         let is_wanted =
             |key: &String| record.operation.is_some() || plan.changes.iter().any(|change| change.key == *key);
         failed.retain(|operation| {
             operation.digest == link.digest
-                && operation.started_at.as_ref().is_some_and(|time| elapsed(time) < AFTER_FAILURE)
+                && operation.time.as_ref().is_some_and(|time| elapsed(time) < AFTER_FAILURE)
                 && is_wanted(&operation.change)
         });
         record.failed_operations = Some(failed).filter(|failed| !failed.is_empty());

@@ -3,6 +3,7 @@
 //! Deleting a whole platform by mistake must not strip a protected cluster of its nodes and network.
 //! A kind takes part by reporting `deletionProtection` among its facts.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use itertools::Itertools;
@@ -18,26 +19,35 @@ use crate::engine::object::Object;
 const REST_OF_THE_BATCH: Duration = Duration::from_secs(10);
 
 impl Pass<'_> {
-    /// Holds a deletion back while a protected object that this one leads to is being deleted too.
-    pub(super) fn wait_for_protected(&self) -> Result<(), Stop> {
-        let reachable = self.engine.store.reachable(&self.object, |_| true).into_iter().skip(1);
+    /// Holds a deletion back while a protected object that this one leads to is being deleted too. An object
+    /// that keeps its resource stays only to keep what that uses from being deleted.
+    pub(super) fn wait_for_protected(&self, keeps: bool) -> Result<(), Stop> {
+        let reachable = self.engine.store.reachable(&self.object, |_| true).into_iter().skip(usize::from(!keeps));
         let protected = reachable.map(|(object, _)| object).filter(|object| is_protected(object)).collect_vec();
-        let just_deleted = self.object.metadata.deletion_timestamp.iter().any(|time| elapsed(time) < REST_OF_THE_BATCH);
+        let is_held = |used| self.engine.store.reachable(used, |_| true).iter().any(|(object, _)| is_protected(object));
+        let dependencies = self.doomed_dependencies();
+        let doomed = dependencies.iter().filter(|used| !is_held(used)).collect_vec();
+        let Some(first) = protected.first().filter(|_| self.status.record.is_some() && !(keeps && doomed.is_empty()))
+        else {
+            return Ok(());
+        };
         let name = |object: &Object| self.engine.registry.describe(&object.key);
-        let error = match (protected.iter().find(|object| object.is_terminating()), protected.first()) {
-            (Some(object), _) => Error::terminal(
-                "DeletionProtected",
-                format!(
-                    "held back, because {} has deletion protection and its object is being deleted too. \
-                     To delete both, lift the protection in the cloud. To keep this one, set spec.deletionPolicy: Orphan",
-                    name(object)
-                ),
-            ),
-            (None, Some(object)) if just_deleted => Error::waiting(
-                "InUse",
-                REST_OF_THE_BATCH * 6,
-                format!("waiting to see whether the protected {} is being deleted too", name(object)),
-            ),
+        let going = doomed.iter().filter(|used| used.is_terminating()).map(|used| name(used)).join(", ");
+        let just_deleted = self.object.metadata.deletion_timestamp.iter().any(|time| elapsed(time) < REST_OF_THE_BATCH);
+
+        let error = match protected.iter().find(|object| object.is_terminating()) {
+            Some(object) if !(keeps && going.is_empty()) => {
+                let remedy = match keeps {
+                    true => format!("This one is kept, and uses {going}. To keep those, set their spec.deletionPolicy: Orphan too"),
+                    false => "To delete both, lift the protection in the cloud. To keep this one, set spec.deletionPolicy: Orphan".into(),
+                };
+                let cause = format!("{} has deletion protection and its object is being deleted too", name(object));
+                Error::terminal("DeletionProtected", format!("held back, because {cause}. {remedy}"))
+            }
+            _ if just_deleted => {
+                let message = format!("waiting to see what else is being deleted around the protected {}", name(first));
+                Error::waiting("InUse", REST_OF_THE_BATCH * 6, message)
+            }
             _ => return Ok(()),
         };
         Err(Phase::Delete.problem(error).into())
@@ -59,11 +69,11 @@ impl Pass<'_> {
     }
 
     /// The objects that this one uses, and that would take their resources with them.
-    pub(super) fn doomed_dependencies(&self) -> Vec<String> {
+    pub(super) fn doomed_dependencies(&self) -> Vec<Arc<Object>> {
         let used = self.object.ties.iter().flat_map(|tie| self.engine.store.tied(&self.object, tie));
         let deletes = |used: &Object| used.envelope().is_ok_and(|spec| spec.deletion_policy == DeletionPolicy::Delete);
         let doomed = used.filter(|used| !used.status["record"].is_null() && deletes(used));
-        doomed.map(|used| self.engine.registry.describe(&used.key)).unique().collect()
+        doomed.unique_by(|used| used.key.clone()).collect()
     }
 }
 

@@ -111,12 +111,14 @@ fn vacated(record: Record) -> Record {
         create_requested_at: None,
         operation: None,
         failed_operations: None,
+        uses: None,
         ..record
     }
 }
 
 /// Adds what must be stored before a plan's first write, so that a crash forgets nothing.
-pub fn write_ahead(record: &mut Record, plan: &Plan, digest: &str) {
+pub fn write_ahead(record: &mut Record, plan: &Plan, Link { digest, resolution, .. }: &Link) {
+    record.uses = some(record.uses.take().into_iter().flatten().chain(resolution.used.clone()).collect());
     record.managed = some(record.managed.take().into_iter().flatten().chain(plan.managed.clone()).collect());
     record.notes = some(plan.notes.clone());
     record.digest.take_if(|recorded| recorded != digest);
@@ -155,6 +157,6 @@ pub fn elapsed(time: &Time) -> Duration {
     jiff::Timestamp::now().duration_since(time.0).try_into().unwrap_or_default()
 }
 
-fn some<T: Default + PartialEq>(collection: T) -> Option<T> {
+pub fn some<T: Default + PartialEq>(collection: T) -> Option<T> {
     Some(collection).filter(|collection| *collection != T::default())
 }

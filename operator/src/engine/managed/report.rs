@@ -59,9 +59,15 @@ impl Pass<'_> {
             && link.unmet.is_empty()
             && link.resolution.unresolved.is_empty();
         if let Some(record) = self.status.record.as_mut().filter(|_| !link.context.claimant.observer) {
-            record::settle(record, plan, &link.digest);
+            // A placeholder is no edit, so what differs once its value is back is still drift.
+            if link.resolution.unresolved.is_empty() {
+                record::settle(record, plan, &link.digest);
+            }
             if complete {
                 record.stage = Stage::Established;
+            }
+            if complete && record.operation.is_none() {
+                record.uses = record::some(link.resolution.used.clone());
             }
         }
         let configuring = self.stage() == Some(Stage::Configuring) && !link.context.claimant.observer;

@@ -22,6 +22,8 @@ pub struct Resolution {
     pub for_provider: Value,
     /// The paths of the fields that hold a placeholder.
     pub unresolved: BTreeSet<&'static str>,
+    /// The objects that gave a value, as the record lists them.
+    pub used: BTreeSet<String>,
     errors: Vec<Error>,
     /// Something that the resource must not be created without is not there yet.
     pub held_back: bool,
@@ -52,7 +54,9 @@ impl Pass<'_> {
                 resolution.unresolved.insert(ask.reference.path);
                 resolution.errors.push(error.about(ask.field()));
             };
-            answer.map_err(unmet).ok()
+            let (names, values): (Vec<_>, _) = answer.map_err(unmet).ok()?.into_iter().unzip();
+            resolution.used.extend(names.iter().map(|name| format!("{}/{name}", ask.source.kind)));
+            Some(values)
         });
         resolution
     }
@@ -105,8 +109,8 @@ impl Pass<'_> {
         Ok(())
     }
 
-    /// A value from each object. With an error comes whether an object refers back to this one.
-    fn answer(&self, ask: &Ask) -> Result<Vec<Value>, (Error, bool)> {
+    /// The name and value of each object. With an error comes whether an object refers back to this one.
+    fn answer(&self, ask: &Ask) -> Result<Vec<(String, Value)>, (Error, bool)> {
         let objects = self.referenced(ask.source.kind, &ask.which).map_err(|error| (error, false))?;
         let value = |object: &Arc<Object>| {
             self.refuse_other_region(ask, object).map_err(|error| (error, false))?;
@@ -116,7 +120,7 @@ impl Pass<'_> {
             let usable = ready || (self.status.record.is_some() && why_not != "Creating") || in_cycle();
             if let Some(value) = ask.value(&object.status).filter(|_| usable && object.status["atProvider"].is_object())
             {
-                return Ok(value);
+                return Ok((object.key.name.clone(), value));
             }
             let hopeless = self.refuse_cycle(object, |tie| !tie.late).err().filter(|_| !ask.reference.late);
             Err((hopeless.unwrap_or_else(|| self.not_ready(object)), in_cycle()))

@@ -118,22 +118,22 @@ impl Resource for NatGateway {
     }
 
     async fn edit(aws: &Caller<'_>, _: &State<Self>, edit: &Edit<()>) -> Answer<Outcome> {
-        done(call!(aws, "ec2:ReleaseAddress", aws.ec2().release_address().allocation_id(edit.item::<String>()?)))
+        match call!(aws, "ec2:ReleaseAddress", aws.ec2().release_address().allocation_id(edit.item::<String>()?)) {
+            // The read before it had working credentials. EC2 says this of an address that a gateway has just left.
+            Err(failure) if failure.is(&["AuthFailure"]) => {
+                Err(Error::waiting("CloudBusy", RELEASE, "waiting until EC2 lets the gateway's address be released")
+                    .into())
+            }
+            answer => done(answer),
+        }
     }
 
-    /// The address comes first, so that a take-over that is cut short is finished later.
     async fn tag(aws: &Caller<'_>, state: &State<Self>, tags: &Tags) -> Answer<()> {
-        for id in own_address(state).into_iter().chain([&state.id]) {
-            super::tag(aws, id, tags).await?;
-        }
-        Ok(())
+        super::tag(aws, parts(state), tags).await
     }
 
     async fn untag(aws: &Caller<'_>, state: &State<Self>, keys: &[String]) -> Answer<()> {
-        for id in own_address(state).into_iter().chain([&state.id]) {
-            super::untag(aws, id, keys).await?;
-        }
-        Ok(())
+        super::untag(aws, parts(state), keys).await
     }
 
     async fn delete(aws: &Caller<'_>, state: &State<Self>) -> Answer<()> {
@@ -155,6 +155,11 @@ async fn addresses(aws: &Caller<'_>, spec: &Parameters) -> Answer<Vec<Address>> 
 
 fn own_address(state: &State<NatGateway>) -> Option<&String> {
     state.extra.iter().map(|address| &address.id).find(|id| Some(*id) == state.have.allocation_id.as_ref())
+}
+
+/// They are tagged in one call, so that a crash cannot leave them with different owners.
+fn parts(state: &State<NatGateway>) -> Vec<String> {
+    [&state.id].into_iter().chain(own_address(state)).cloned().collect()
 }
 
 fn still_in_use(state: &State<NatGateway>) -> Option<Error> {

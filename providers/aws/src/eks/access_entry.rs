@@ -1,4 +1,5 @@
 use aws_sdk_eks::types::{AccessScope, AssociatedAccessPolicy};
+use aws_smithy_types::DateTime;
 use windlass_crds::aws::eks::access_entry::{AccessPolicy, Facts, Object, Parameters, Scope};
 
 use super::names;
@@ -12,12 +13,14 @@ pub struct AccessEntry;
 pub enum Call {
     Identity,
     Policy,
+    Renew,
 }
 
 impl Resource for AccessEntry {
     type Api = Object;
     type Call = Call;
-    type Extra = ();
+    /// Its role was made again after it. EKS knows a role by its id, so the entry lets nobody in.
+    type Extra = bool;
 
     const NAME: NameRule = NameRule::Derived(None);
     const FIELDS: &[Field<Call>] = &[
@@ -49,26 +52,45 @@ impl Resource for AccessEntry {
             let policies = pages!(aws, "eks:ListAssociatedAccessPolicies", request, set_next_token <- next_token, associated_access_policies);
             have.access_policies = Some(policies.map_err(just_found)?.into_iter().filter_map(policy).collect());
         }
+        let is_dead = !aws.is_deleting()
+            && role_created(aws).await?.zip(entry.created_at).is_some_and(|(role, entry)| role.secs() > entry.secs());
         let facts = Facts { arn: entry.access_entry_arn, username: have.username.clone() };
-        Ok(Live::new(facts.arn.clone().unwrap_or_default(), super::from_map(entry.tags), have, facts).with(()))
+        Ok(Live::new(facts.arn.clone().unwrap_or_default(), super::from_map(entry.tags), have, facts).with(is_dead))
     }
 
-    async fn create(aws: &Caller<'_>, State { want, .. }: &State<Self>, tags: &Tags) -> Answer<Outcome> {
+    fn refine(planner: &mut Planner<Self>) {
+        if let Some(live) = planner.live.filter(|_| planner.state.extra) {
+            planner.plan.changes.retain(|change| change.key == "tags");
+            let differences =
+                diff::one("principalArn", Some("a deleted role of this name"), Some(&planner.state.want.principal_arn));
+            let mut tags = live.tags.clone();
+            tags.retain(|key, _| !key.starts_with("aws:"));
+            if planner.plan.changes.is_empty() {
+                planner.edit("principalArn", differences, Call::Renew, Verb::Set, tags);
+            }
+        }
+    }
+
+    async fn create(aws: &Caller<'_>, State { want, have, .. }: &State<Self>, tags: &Tags) -> Answer<Outcome> {
         let (cluster, principal) = names(aws);
         let request = (aws
             .eks()
             .create_access_entry()
             .cluster_name(cluster)
             .principal_arn(principal)
-            .set_type(want.type_.clone()))
+            .set_type(want.type_.clone().or(have.type_.clone())))
         .set_kubernetes_groups(want.kubernetes_groups.clone())
         .set_username(want.username.clone())
         .set_tags(super::to_map(tags));
         done(call!(aws, "eks:CreateAccessEntry", request))
     }
 
-    async fn edit(aws: &Caller<'_>, State { want, have, .. }: &State<Self>, edit: &Edit<Call>) -> Answer<Outcome> {
-        let (cluster, principal) = names(aws);
+    async fn edit(aws: &Caller<'_>, state: &State<Self>, edit: &Edit<Call>) -> Answer<Outcome> {
+        let (State { want, have, .. }, (cluster, principal)) = (state, names(aws));
+        if edit.call == Call::Renew {
+            Self::delete(aws, state).await?;
+            return Self::create(aws, state, &edit.item()?).await;
+        }
         if edit.call == Call::Identity {
             // What is left out of this call is reset.
             let request = (aws.eks().update_access_entry().cluster_name(cluster).principal_arn(principal))
@@ -112,4 +134,13 @@ fn policy(associated: AssociatedAccessPolicy) -> Option<AccessPolicy> {
         .access_scope
         .map(|scope| Scope { type_: text(&scope.r#type).unwrap_or_default(), namespaces: scope.namespaces });
     Some(AccessPolicy { name: associated.policy_arn?.rsplit('/').next()?.into(), scope: scope.unwrap_or_default() })
+}
+
+/// When the principal was made, if it is a role in this account that may be read.
+async fn role_created(aws: &Caller<'_>) -> Answer<Option<DateTime>> {
+    let role = names(aws).1.split_once(&format!(":iam::{}:role/", aws.context.account));
+    let Some(name) = role.and_then(|(_, path)| path.rsplit('/').next()) else { return Ok(None) };
+    let reply =
+        call!(aws, "iam:GetRole", aws.iam().get_role().role_name(name)).none_on(&["NoSuchEntity", "AccessDenied"])?;
+    Ok(reply.and_then(|reply| Some(reply.role?.create_date)))
 }

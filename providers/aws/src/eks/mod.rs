@@ -100,7 +100,7 @@ impl LastUpdate {
             "DELETING" => Life::Deleting,
             "FAILED" | "CREATE_FAILED" | "DELETE_FAILED" => Life::Failed(in_words(issues)),
             status if self.running || status == "UPDATING" => Life::Updating,
-            "DEGRADED" => Life::Degraded(in_words(issues)),
+            "DEGRADED" | "UPDATE_FAILED" => Life::Degraded(in_words(issues)),
             _ => Life::Ready,
         };
         Live { life, failure: self.failure, ..live }

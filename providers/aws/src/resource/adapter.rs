@@ -66,7 +66,7 @@ impl<R: Resource> Kind for Adapter<R> {
         Presence::Found(Found {
             id: Some(live.id.clone()),
             mark: if live.just_made { Mark::Dropped } else { Mark::in_tags(&live.tags) },
-            availability: standing(live).0,
+            availability: standing(live, context.goal).0,
             at_provider: live.facts.clone(),
             connection: usual.chain(live.connection.clone()).collect(),
         })
@@ -74,7 +74,10 @@ impl<R: Resource> Kind for Adapter<R> {
 
     fn plan(spec: &Spec<R>, context: &Context, reading: &Reading<R>) -> Result<Plan<Step<R>>> {
         let plan = planner::plan(prepared::<R>(spec, context)?, context, reading)?;
-        Ok(Plan { progress: reading.live.as_ref().map(|live| standing(live).1).unwrap_or_default(), ..plan })
+        Ok(Plan {
+            progress: reading.live.as_ref().map(|live| standing(live, context.goal).1).unwrap_or_default(),
+            ..plan
+        })
     }
 
     async fn apply(session: &AwsSession, context: &Context, step: &Step<R>, _: &Ids) -> Result<Outcome> {
@@ -120,7 +123,7 @@ async fn send<R: Resource>(aws: &Caller<'_>, Step { state, action }: &Step<R>) -
     }
 }
 
-fn standing<R: Resource>(live: &Live<R>) -> (Availability, Progress) {
+fn standing<R: Resource>(live: &Live<R>, goal: Goal) -> (Availability, Progress) {
     let wait = |reason, patience, doing| Error::waiting(reason, patience, format!("waiting while AWS {doing} it"));
     let at_rest = live.failure.as_ref().map_or(Progress::Idle, |why| {
         let remedy = "Mend the cause, then edit the spec or set the annotation crossplane.io/reconcile-requested-at";
@@ -142,8 +145,11 @@ fn standing<R: Resource>(live: &Live<R>) -> (Availability, Progress) {
             (Availability::Unavailable(error), at_rest)
         }
         Life::Failed(why) => {
-            let message =
-                format!("AWS says that it failed ({why}). Mend the cause and delete it in AWS; it will be made again");
+            let remedy = match goal {
+                Goal::Exist => "Mend the cause and delete it in AWS; it will be made again",
+                Goal::Gone => "Mend the cause; the deletion is being repeated",
+            };
+            let message = format!("AWS says that it failed ({why}). {remedy}");
             (Availability::Unavailable(Error::terminal("Failed", message)), at_rest)
         }
     }

@@ -51,7 +51,7 @@ const ALREADY_THERE: [&str; 10] = [
     "HostedZoneAlreadyExists",
 ];
 /// AWS gives these no code of their own. They are in lower case.
-const NOT_CAUGHT_UP: [&str; 14] = [
+const NOT_CAUGHT_UP: [&str; 17] = [
     "invalid principal",
     "principalarn is invalid",
     "could not be assumed",
@@ -62,6 +62,9 @@ const NOT_CAUGHT_UP: [&str; 14] = [
     "invalid iam instance profile",
     "does not exist",
     "cannot be found",
+    "error in role params",
+    "doesn't have the amazon eks managed policies",
+    "iam role's policy must include",
     "invalid value for the parameter policy",
     "but it already exists",
     "but it was not found",

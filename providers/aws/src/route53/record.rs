@@ -100,6 +100,20 @@ impl Resource for Record {
         Ok(Live::new(id, tags, have, facts).with(extra))
     }
 
+    /// Route 53 refuses a TTL that differs from those of the name's other sets, which must not hold up a shift of traffic.
+    fn complete(want: &mut Parameters, reading: &Reading<Self>) -> Result<()> {
+        let Some(have) = reading.live.as_ref().map(|live| &live.spec).filter(|_| want.set_identifier.is_some()) else {
+            return Ok(());
+        };
+        let rest = |spec: &Parameters| {
+            unordered(json!([spec.values])).to_string() + &json!([spec.weight, spec.failover]).to_string()
+        };
+        if want.ttl.is_some() && have.ttl.is_some() && rest(want) != rest(have) {
+            want.ttl = have.ttl;
+        }
+        Ok(())
+    }
+
     /// An owner whose record has vanished is about to make it again.
     fn refine(planner: &mut Planner<Self>) {
         let verdict = planner.context.claimant.judge("this name", planner.state.extra.mark(), true);

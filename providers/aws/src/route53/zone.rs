@@ -98,7 +98,12 @@ impl Resource for Zone {
             (aws.route53().create_hosted_zone().name(&want.name).hosted_zone_config(config.build()).set_vpc(first_vpc))
                 .caller_reference(reference_prefix(aws.context) + &aws.context.token)
                 .set_delegation_set_id(want.delegation_set_id.clone());
-        made(call!(aws, "route53:CreateHostedZone", request)?.hosted_zone.map(|zone| last_part(&zone.id)))
+        let reply = call!(aws, "route53:CreateHostedZone", request).map_err(|mut failure| {
+            // An earlier attempt did make it, and it has yet to show.
+            failure.error.unanswered |= failure.is(&["HostedZoneAlreadyExists"]);
+            failure
+        })?;
+        made(reply.hosted_zone.map(|zone| last_part(&zone.id)))
     }
 
     async fn edit(aws: &Caller<'_>, State { want, id, extra, .. }: &State<Self>, edit: &Edit<Call>) -> Answer<Outcome> {
