@@ -2,10 +2,10 @@
 
 from sandbox import eventually
 from tests.operator.kinds.ec2 import INTERNET_GATEWAY, NAT_GATEWAY, ROUTE_TABLE, SUBNET, VPC
-from tests.operator.kinds.ec2.base import tag_list
+from tests.operator.kinds.ec2.base import tag_list, tags_in
 from tests.operator.kinds.ec2.route_table import ANYWHERE, routes, routes_in, subnets_in
 from tests.operator.kinds.ec2.site import site_of
-from tests.operator.tenant import EXTERNAL_NAME, OWNER, REGION, unique
+from tests.operator.tenant import ADOPT_FROM, EXTERNAL_NAME, OWNER, REGION, unique
 
 
 def allocations(account):
@@ -35,6 +35,18 @@ def test_a_nat_gateway_keeps_its_own_address_for_life_and_then_releases_it(tenan
     it.delete().gone()
     assert allocations(account) == []
     assert [call.error for call in account.writes(operation="ReleaseAddress")] == [None]
+
+
+def test_a_nat_gateways_address_changes_owner_with_it(tenant):
+    tenant.config.set_spec(allow={"adoption": True})
+    first = tenant.make(NAT_GATEWAY).ready()
+    taking = {ADOPT_FROM: first.owner_tag}
+    heir = tenant.make(NAT_GATEWAY, of=first.name, annotations=taking, tags={"team": "web"}).ready()
+    first.delete().gone()
+    [address] = NAT_GATEWAY.addresses(tenant.account)
+    assert tags_in(address) == {OWNER: heir.owner_tag, "team": "web"}
+    heir.delete().gone()
+    assert allocations(tenant.account) == []
 
 
 def test_a_brought_address_is_kept_and_a_private_gateway_gets_none(tenant):

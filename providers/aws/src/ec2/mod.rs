@@ -33,11 +33,11 @@ macro_rules! find {
 macro_rules! tagging {
     () => {
         async fn tag(aws: &Caller<'_>, state: &State<Self>, tags: &Tags) -> Answer<()> {
-            super::tag(aws, &state.id, tags).await
+            super::tag(aws, vec![state.id.clone()], tags).await
         }
 
         async fn untag(aws: &Caller<'_>, state: &State<Self>, keys: &[String]) -> Answer<()> {
-            super::untag(aws, &state.id, keys).await
+            super::untag(aws, vec![state.id.clone()], keys).await
         }
     };
 }
@@ -89,13 +89,13 @@ fn tagged(type_: ResourceType, tags: &Tags) -> TagSpecification {
     TagSpecification::builder().resource_type(type_).set_tags(to_tags(tags)).build()
 }
 
-async fn tag(aws: &Caller<'_>, id: &str, tags: &Tags) -> Answer<()> {
-    call!(aws, "ec2:CreateTags", aws.ec2().create_tags().resources(id).set_tags(to_tags(tags))).map(drop)
+async fn tag(aws: &Caller<'_>, ids: Vec<String>, tags: &Tags) -> Answer<()> {
+    call!(aws, "ec2:CreateTags", aws.ec2().create_tags().set_resources(Some(ids)).set_tags(to_tags(tags))).map(drop)
 }
 
-async fn untag(aws: &Caller<'_>, id: &str, keys: &[String]) -> Answer<()> {
+async fn untag(aws: &Caller<'_>, ids: Vec<String>, keys: &[String]) -> Answer<()> {
     let tags = keys.iter().map(|key| Tag::builder().key(key).build()).collect();
-    call!(aws, "ec2:DeleteTags", aws.ec2().delete_tags().resources(id).set_tags(Some(tags))).map(drop)
+    call!(aws, "ec2:DeleteTags", aws.ec2().delete_tags().set_resources(Some(ids)).set_tags(Some(tags))).map(drop)
 }
 
 fn arn(aws: &Caller<'_>, type_: &str, id: &str) -> Option<String> {

@@ -19,7 +19,8 @@ def written(site, rule):
 
 
 def rules_of(ec2, group):
-    return ec2.describe_security_group_rules(Filters=only("group-id", group))["SecurityGroupRules"]
+    pages = ec2.get_paginator("describe_security_group_rules")
+    return pages.paginate(Filters=only("group-id", group)).build_full_result()["SecurityGroupRules"]
 
 
 def modify(ec2, rule, **wanted):
