@@ -274,8 +274,7 @@ def test_an_unanswered_create_is_given_time_to_show_even_for_a_deletion(tenant, 
         it.wait("Reconciling", reason="Settling", timeout=60)
     it.gone()
     assert kind.inventory(tenant.account) == []
-    deletes = tenant.account.writes(operation=kind.delete_call)
-    assert len([call for call in deletes if not kind.is_create(call)]) == 1
+    assert len(kind.sent_deletes(tenant.account)) == 1
 
 
 @together

@@ -234,7 +234,7 @@ def test_a_claim_that_is_denied_owns_nothing(tenant, kind):
         it = tenant.make(kind, existing, of=existing, spec={"adoptionPolicy": "IfUnowned"})
         it.stalled("AccessDenied")
         it.delete().gone()
-    assert tenant.account.writes(operation=kind.delete_call) == []
+    assert kind.sent_deletes(tenant.account) == []
 
 
 @together

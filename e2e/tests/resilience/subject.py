@@ -9,6 +9,8 @@ from tests.resilience.life import is_ready
 
 # The field of forProvider that names a kind's children, which its inventory lists too.
 CHILDREN = {"LoadBalancer": "targetGroups"}
+# The drivers take for granted that a resource and its children are there.
+MISSING = (AssertionError, AttributeError, ClientError, LookupError, TypeError, ValueError)
 
 
 class Subject:
@@ -106,16 +108,15 @@ class Subject:
 
     def discrepancy(self):
         """How it differs from what was last declared, or None."""
-        if self.state != "live" and self.it.exists():
-            return f"is {self.state}, but its object is still there: {self.it.conditions()}"
+        if self.state != "live" and (live := self.it.api.find(*self.it.address)):
+            return f"is {self.state}, but its object is still there: {live['status']}"
         if self.state == "live" and not is_ready(self.it):
             return f"is not Ready: {self.it.conditions()}"
         if self.state == "deleted":
             return None
         try:
             found = (self.field.read(self.name), self.kind.tags(self.account, self.name))
-        # The readers take for granted that the resource and its children are there.
-        except (ClientError, LookupError, TypeError, ValueError) as error:
+        except MISSING as error:
             return f"cannot be read: {error!r}"
         wanted = (self.expected, self.tags | {OWNER: self.it.owner_tag})
         return None if found == wanted else f"holds {found} instead of {wanted}"
@@ -149,6 +150,6 @@ def _unless_overtaken(tamper):
     """Tampering takes several calls, and the operator may undo one before the next."""
     try:
         tamper()
-    except (ClientError, LookupError):
+    except MISSING:
         return False
     return True

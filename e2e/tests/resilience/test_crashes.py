@@ -108,8 +108,19 @@ def run(new_lab, phase, point, expected=None):
         return writes, wire.tripped, outcome
 
 
-@pytest.mark.parametrize("name", PHASES)
-def test_a_kill_after_any_write_changes_nothing(new_lab, kind, name, figure):
+@pytest.mark.parametrize("name", [name for name in PHASES if name.startswith("create")])
+def test_a_kill_after_any_write_of_a_create_changes_nothing(new_lab, kind, name, figure):
+    kill_after_each_write(new_lab, kind, name, figure)
+
+
+# Once the name is in the record, the engine treats every naming alike.
+@pytest.mark.sample("Bucket", "LoadBalancer")
+@pytest.mark.parametrize("name", [name for name in PHASES if not name.startswith("create")])
+def test_a_kill_after_any_later_write_changes_nothing(new_lab, kind, name, figure):
+    kill_after_each_write(new_lab, kind, name, figure)
+
+
+def kill_after_each_write(new_lab, kind, name, figure):
     trial = partial(run, new_lab, PHASES[name])
     writes, _, expected = trial(None)
     tried, fatal, known = set(), [], set(points_in(writes))

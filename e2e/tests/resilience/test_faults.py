@@ -24,17 +24,25 @@ def live_through(new_lab, undisturbed, fault):
         return lab.live_through(fault, undisturbed)
 
 
-@pytest.mark.parametrize("side", ["cloud", "Kubernetes"])
-def test_no_fault_changes_how_things_end(new_lab, undisturbed, kind, side, figure):
-    table = faults.CLOUD if side == "cloud" else faults.KUBERNETES
+def live_through_each(table, new_lab, undisturbed, kind):
     trials = {
         name: partial(live_through, new_lab, undisturbed, fault)
         for name, fault in table.items()
         if kind.kind in faults.ONLY_FOR.get(name, [kind.kind])
     }
-    survived = side_by_side(trials)
-    counts = ", ".join(f"{name} {count}" for name, count in survived.items())
-    figure(f"faults survived, {kind.kind}, {side}: {counts}")
+    return ", ".join(f"{name} {count}" for name, count in side_by_side(trials).items())
+
+
+# The other kinds meet these faults mixed, in test_every_kind.py.
+@pytest.mark.sample("Bucket", "LoadBalancer")
+def test_no_fault_of_the_cloud_changes_how_things_end(new_lab, undisturbed, kind, figure):
+    counts = live_through_each(faults.CLOUD, new_lab, undisturbed, kind)
+    figure(f"faults survived, {kind.kind}, cloud: {counts}")
+
+
+def test_no_fault_of_kubernetes_changes_how_things_end(new_lab, undisturbed, kind, figure):
+    counts = live_through_each(faults.KUBERNETES, new_lab, undisturbed, kind)
+    figure(f"faults survived, {kind.kind}, Kubernetes: {counts}")
 
 
 @pytest.mark.sample("Bucket", "LoadBalancer")

@@ -165,6 +165,12 @@ class Kind(ABC):
         """A kind whose create call also updates tells the two apart here."""
         return call.operation == self.create_call
 
+    def is_delete(self, call):
+        return call.operation == self.delete_call
+
+    def sent_deletes(self, account):
+        return list(filter(self.is_delete, account.writes(operation=self.delete_call)))
+
     def sent_creates(self, account):
         return list(filter(self.is_create, account.writes(operation=self.create_call)))
 
