@@ -4,8 +4,7 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import yaml
-
+from sandbox.documents import documents
 from sandbox.records import Json
 from sandbox.tools import run_tool
 
@@ -23,7 +22,7 @@ def render(*arguments: str) -> str:
 
 
 def objects(*arguments: str) -> list[Json]:
-    return [each for each in yaml.safe_load_all(render(*arguments)) if each]
+    return documents(render(*arguments))
 
 
 @cache

@@ -13,6 +13,7 @@ import yaml
 
 from sandbox import audit, chart
 from sandbox.audit import ApiRequest
+from sandbox.documents import documents
 from sandbox.kube import KubeApi
 from sandbox.paths import program
 from sandbox.process import Service, loopback_session
@@ -61,7 +62,7 @@ class Cluster(Service):
 
     def install_crds(self, manifests: str) -> None:
         """Applies CRDs given as YAML, and returns when they can be used."""
-        crds = [self.api.apply(crd) for crd in yaml.safe_load_all(manifests) if crd]
+        crds = [self.api.apply(crd) for crd in documents(manifests)]
         for crd in crds:
             # Discovery lists a kind only once its CRD is Established.
             kind = f"{crd['spec']['names']['kind']}.{crd['spec']['group']}"

@@ -7,9 +7,8 @@ import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
-import yaml
-
 from sandbox import chart
+from sandbox.documents import documents
 from sandbox.paths import REPOSITORY, windlass_binary
 from sandbox.process import ProcessError
 from tasks import api_reference
@@ -47,7 +46,7 @@ def generated_files() -> Iterator[tuple[Path, str]]:
     """The CRDs come first, because the chart reads them from the disk."""
     native = _windlass("crds")
     yield REPOSITORY / "crds/manifests/crds.yaml", native
-    for name, text in api_reference.pages(list(yaml.safe_load_all(native))).items():
+    for name, text in api_reference.pages(documents(native)).items():
         yield REFERENCE / name, text
     upbound = _windlass("crds", "--upbound").removeprefix(native)
     yield REPOSITORY / "crds/manifests/upbound.yaml", upbound

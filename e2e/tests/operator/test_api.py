@@ -3,9 +3,9 @@
 import json
 
 import pytest
-import yaml
 
 from sandbox import ApiError
+from sandbox.documents import documents
 from tests.operator.kinds import BUCKET, BY_NAME, LOAD_BALANCER
 from tests.operator.kinds.elb import forward, group, listener, respond, rule
 from tests.operator.tenant import REGION
@@ -15,7 +15,7 @@ PAUSED = {"crossplane.io/paused": "true"}
 
 @pytest.fixture(scope="module")
 def crds(installed):
-    return list(yaml.safe_load_all(installed.run("crds").stdout))
+    return documents(installed.run("crds").stdout)
 
 
 def test_every_field_has_a_description(crds):

@@ -8,6 +8,7 @@ import pytest
 import yaml
 
 from sandbox import eventually
+from sandbox.documents import documents
 from sandbox.paths import REPOSITORY, program
 from tests.operator.kinds import BUCKET, KINDS, LOAD_BALANCER
 
@@ -138,7 +139,7 @@ def test_the_testdata_is_what_the_operator_writes(tenant):
 
 def test_every_managed_kind_has_the_actions(installed):
     def managed(*flags):
-        specs = [crd["spec"] for crd in yaml.safe_load_all(installed.run("crds", *flags).stdout)]
+        specs = [crd["spec"] for crd in documents(installed.run("crds", *flags).stdout)]
         return {
             f"{spec['group']}_{spec['names']['kind']}"
             for spec in specs

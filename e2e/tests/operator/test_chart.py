@@ -10,6 +10,7 @@ import yaml
 
 from sandbox import Cluster, Operator, chart, eventually
 from sandbox.chart import CHART, NAMESPACE, OPERATOR_USER
+from sandbox.documents import documents
 from sandbox.paths import REPOSITORY
 from sandbox.process import ProcessError, loopback_session
 from tests.operator.kinds import BUCKET, KINDS
@@ -81,7 +82,7 @@ def crds(cluster):
 
 def source_crds(name):
     text = (REPOSITORY / "crds/manifests" / name).read_text()
-    return {crd["metadata"]["name"]: crd for crd in yaml.safe_load_all(text)}
+    return {crd["metadata"]["name"]: crd for crd in documents(text)}
 
 
 def deployment(cluster):

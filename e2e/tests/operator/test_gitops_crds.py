@@ -1,11 +1,11 @@
 """What GitOps tools need from every CRD. test_api.py holds the size limit."""
 
 import pytest
-import yaml
 
+from sandbox.documents import documents
 from sandbox.paths import REPOSITORY
 
-CRDS = list(yaml.safe_load_all((REPOSITORY / "crds/manifests/crds.yaml").read_text()))
+CRDS = documents((REPOSITORY / "crds/manifests/crds.yaml").read_text())
 
 # Lists that are merged whole. A merge would not keep the order of the first four.
 UNKEYED = (

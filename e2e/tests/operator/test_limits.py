@@ -5,12 +5,12 @@ from collections import defaultdict
 from itertools import pairwise
 
 import pytest
-import yaml
 
 from sandbox import ApiError
+from sandbox.documents import documents
 from sandbox.paths import REPOSITORY
 
-CRDS = list(yaml.safe_load_all((REPOSITORY / "crds/manifests/crds.yaml").read_text()))
+CRDS = documents((REPOSITORY / "crds/manifests/crds.yaml").read_text())
 LIMITS = {"string": "maxLength", "array": "maxItems", "map": "maxProperties"}
 LONGEST_KEY = 317
 

@@ -168,7 +168,7 @@ def test_so_it_does_when_the_operator_is_killed_at_random(tenant, operator, requ
     before = census(tenant.account)
 
     def kill_within(writes, since, times):
-        """Kills the operator as the cloud receives some of its next `writes` writes."""
+        """Kills the operator as the cloud receives some of its first `writes` after `since`."""
         for nth in sorted(chance.sample(range(1, writes), times)):
             eventually(
                 lambda nth=nth: len(tenant.account.writes(since)) >= nth,
@@ -224,7 +224,8 @@ def test_the_chart_installs_upgrades_and_uninstalls_with_helm_waiting(tenant):
         assert [cluster["tags"]["team"], nodes["tags"]["team"]] == ["web", "web"]
 
     def kube_proxy():
-        return eks.describe_addon(clusterName="shop", addonName="kube-proxy")["addon"]["addonVersion"]
+        found = eks.describe_addon(clusterName="shop", addonName="kube-proxy")
+        return found["addon"]["addonVersion"]
 
     install("1.34")
     assert unready(tenant) == {}

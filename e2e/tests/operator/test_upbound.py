@@ -7,6 +7,7 @@ import pytest
 import yaml
 
 from sandbox import ApiError, Cluster, Operator, eventually
+from sandbox.documents import documents
 from sandbox.paths import REPOSITORY
 from tests.operator.kinds import BUCKET
 from tests.operator.permissions import not_allowed
@@ -252,7 +253,7 @@ def test_an_endpoint_leads_to_another_store(team, minio):
 
 def test_crds_that_are_not_windlass_own_are_left_to_crossplane(own, account):
     cluster, operator = own
-    crds = list(yaml.safe_load_all(operator.run("crds", "--upbound").stdout))
+    crds = documents(operator.run("crds", "--upbound").stdout)
     [theirs] = [crd for crd in crds if crd["metadata"]["name"] == CRD]
     del theirs["metadata"]["labels"]["windlass.dev/served"]
     cluster.install_crds(yaml.safe_dump_all(crds))
