@@ -97,7 +97,7 @@ objects!(
         /// A hash of the desired state that it was for.
         pub digest: String,
         /// When it was accepted or, if it has failed, when that was seen.
- pub time: Option<Time>,
+        pub time: Option<Time>,
         /// Why it failed.
         pub failure: Option<String>,
     }

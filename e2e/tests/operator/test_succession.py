@@ -96,3 +96,17 @@ def test_an_update_that_fails_after_hours_is_reported_and_not_repeated(tenant):
 
     it.resume().stalled("UpdateFailed", saying="PodEvictionFailure")
     assert len(account.writes(operation="UpdateNodegroupConfig")) == 1
+
+
+def test_a_resource_is_not_ready_while_it_is_being_made_again(tenant):
+    kind = BY_NAME["Role"]
+    it = tenant.make(kind).ready().pause()
+    kind.destroy(tenant.account, it.name)
+    # Once absence is believed, the very pass that notices it sends the create.
+    seen = datetime.fromisoformat(it.status["record"]["firstSeenAt"])
+    eventually(lambda: datetime.now(UTC) > seen + timedelta(seconds=7))
+    with tenant.account.hold("before", operation="CreateRole") as create:
+        it.resume()
+        create.wait()
+        assert it.conditions()["Ready"]["status"] == "False"
+    it.ready()

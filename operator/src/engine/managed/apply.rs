@@ -10,7 +10,7 @@ use windlass_crds::status::{Record, Stage};
 use super::ledger::Purpose;
 use super::observe::{Rights, View};
 use super::{Change, Link, Pass, Plan, Status, Stop, record};
-use crate::engine::health::{Phase, Problem, now};
+use crate::engine::health::{Health, Phase, Problem, now};
 
 /// Work that the cloud reports as under way, such as emptying a huge bucket, may take this long.
 const UNDER_WAY: Duration = Duration::from_secs(24 * 3600);
@@ -78,7 +78,15 @@ impl Pass<'_> {
             record::write_ahead(record, plan, link);
         }
 
-        let status = Status { record, ..self.status.clone() };
+        let mut status = Status { record, ..self.status.clone() };
+        // A resource that vanished must not stay Ready while it is being made again.
+        if rights == Rights::Create && self.object.ready().0 {
+            let again = Error::waiting("Provisioning", UNDER_WAY, format!("making {} again", self.resource()));
+            let (health, before) =
+                (Health::Progressing(Phase::Create.problem(again)), status.conditions.unwrap_or_default());
+            let conditions = health.conditions(self.readiness, &before, status.observed_generation);
+            (status.reason, status.conditions) = (health.reason(&conditions), Some(conditions));
+        }
         if json!(status.record) != self.object.status["record"] {
             self.object = self.engine.api.write_status(&self.object, &json!(status)).await?;
             self.engine.publish(&self.object, std::mem::take(&mut self.events)).await;

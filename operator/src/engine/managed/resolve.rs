@@ -102,11 +102,10 @@ impl Pass<'_> {
     }
 
     fn dependency(&self, kind: &str, name: &str) -> Result<(), Error> {
-        for object in self.referenced(kind, &Which::Name(name.into()))?.iter().filter(|object| !object.ready().0) {
-            self.refuse_cycle(object, |_| true)?;
-            Err(self.not_ready(object))?;
-        }
-        Ok(())
+        let found = self.referenced(kind, &Which::Name(name.into()))?;
+        let Some(unready) = found.iter().find(|object| !object.ready().0) else { return Ok(()) };
+        self.refuse_cycle(unready, |_| true)?;
+        Err(self.not_ready(unready))
     }
 
     /// The name and value of each object. With an error comes whether an object refers back to this one.
@@ -171,7 +170,7 @@ impl Pass<'_> {
 
     fn not_ready(&self, used: &Object) -> Error {
         let (kind, name) = (&self.engine.registry[used.key.kind].resource.kind, &used.key.name);
-        let message = format!("waiting for {kind} {name} to be Ready; its own conditions say why it is not");
+        let message = format!("waiting for {kind} {name} to be Ready");
         Error::waiting("ReferenceNotReady", READINESS, message)
     }
 }
