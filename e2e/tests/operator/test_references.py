@@ -193,7 +193,7 @@ def test_a_role_and_the_policy_that_names_it_come_and_go_together(tenant):
     assert warnings(tenant) == []
 
 
-def test_deletion_runs_in_reverse_order_without_a_refusal(tenant):
+def test_deletion_runs_in_reverse_order_and_waits_for_each_step(tenant):
     tenant.account.configure(deletion_seconds=1)
     network = vpc(tenant)
     net = subnet(tenant, network, 0)
@@ -201,12 +201,21 @@ def test_deletion_runs_in_reverse_order_without_a_refusal(tenant):
     routes = [{"destination": "0.0.0.0/0", "targetRef": typed(nat)}]
     table = written(tenant, "RouteTable", "t", vpcIdRef=ref(network), routes=routes)
     come_up(table, nat, net, network)
-    go_together(network, net, nat, table)
+    with tenant.account.hold("before", operation="DeleteSubnet") as first_attempt:
+        for each in (network, net, nat, table):
+            each.delete()
+        first_attempt.wait()
+        [found] = tenant.account.client("ec2").describe_nat_gateways()["NatGateways"]
+        assert found["State"] == "deleted"
+    network.gone()
     things = ["Vpc", "Subnet", "NatGateway", "RouteTable"]
     wanted = [f"Create{each}" for each in things] + [f"Delete{each}" for each in reversed(things)]
     writes = tenant.account.writes()
-    assert [call.operation for call in writes if call.operation in wanted] == wanted
-    assert [call for call in writes if call.error] == []
+    accepted = [call.operation for call in writes if not call.error]
+    assert [each for each in accepted if each in wanted] == wanted
+    # A gateway's network interface outlives it for a moment.
+    assert {call.operation for call in writes if call.error} <= {"DeleteSubnet"}
+    assert warnings(tenant) == []
 
 
 def test_nothing_is_removed_or_guessed_while_a_reference_is_unresolved(tenant):
