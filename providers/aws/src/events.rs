@@ -25,7 +25,7 @@ impl Resource for Rule {
     /// The rule's own role, which the spec cannot express and a write would drop.
     type Extra = Option<String>;
 
-    const NAME: NameRule = NameRule::Derived(Some((64, "-_.")));
+    const NAME: NameRule = NameRule::Derived(None);
     const FIELDS: &[Field<Call>] = &[
         Field::value("eventPattern", Call::Rule).always().by(json_text),
         Field::value("scheduleExpression", Call::Rule).always(),
@@ -40,7 +40,10 @@ impl Resource for Rule {
         format!("{prefix}{}", given.strip_prefix(&prefix).unwrap_or(given))
     }
 
-    fn prepare(spec: &mut Parameters, _: &Context) -> Result<()> {
+    fn prepare(spec: &mut Parameters, context: &Context) -> Result<()> {
+        // A bus may have slashes in its name, so the rule's own begins where the bus's ends.
+        let given = context.name.strip_prefix(&format!("{}/", spec.event_bus_name));
+        NameRule::Given(1, 64, "-_.").check(given.unwrap_or(&context.name))?;
         let inputs =
             spec.targets.iter().flatten().map(|target| (format!("targets.{}.input", target.id), &target.input));
         for (field, text) in inputs.chain([("eventPattern".into(), &spec.event_pattern)]) {

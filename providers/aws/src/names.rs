@@ -8,7 +8,7 @@ const RENAME: &str = "Rename the object, or give another name in the annotation 
 pub enum NameRule {
     /// The shortest and longest length, and the punctuation allowed besides ASCII letters and digits.
     Given(usize, usize, &'static str),
-    /// Made from the spec. The rule, if there is one, is for the given name after the last `:` or `/`.
+    /// Made from the spec. The rule, if there is one, is for the given name after the first `:`.
     Derived(Option<(usize, &'static str)>),
     /// An id with this prefix.
     Assigned(&'static str),
@@ -34,7 +34,7 @@ impl NameRule {
             }
             // It is empty until the references that it is made from have values.
             Self::Derived(Some((longest, punctuation))) if !name.is_empty() => {
-                Self::Given(1, longest, punctuation).check(name.rsplit([':', '/']).next().unwrap_or_default())
+                Self::Given(1, longest, punctuation).check(name.split_once(':').map_or(name, |(_, given)| given))
             }
             Self::Assigned(prefix)
                 if !name.is_empty() && !name.strip_prefix(prefix).is_some_and(|rest| made_of(rest, "")) =>
@@ -75,8 +75,8 @@ mod tests {
     fn only_the_given_part_of_a_derived_name_is_checked() {
         let rule = NameRule::Derived(Some((3, "-")));
         assert_eq!(
-            ["", "cluster:a-b", "c:a.b", "c:long"].map(|name| rule.check(name).is_ok()),
-            [true, true, false, false]
+            ["", "cluster:a-b", "c:a/b", "c:a:b", "c:long"].map(|name| rule.check(name).is_ok()),
+            [true, true, false, false, false]
         );
     }
 }
