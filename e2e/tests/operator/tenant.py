@@ -253,7 +253,9 @@ class Tenant:
         mark = self.account.mark()
 
         def reads():
-            return self.calls_about(kind, name, mark, operation=kind.first_read)
+            calls = self.calls_about(kind, name, mark, write=False)
+            first = [call for call in calls if call.operation == kind.first_read]
+            return first or [call for call in calls if call.operation == kind.search_read]
 
         eventually(reads, lambda calls: len(calls) >= count, what=f"{count} polls of {name}")
 

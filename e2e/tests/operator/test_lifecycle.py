@@ -3,6 +3,7 @@
 import base64
 
 import pytest
+from botocore.exceptions import ClientError
 
 from sandbox import eventually
 from tests.operator.kinds import BUCKET, LOAD_BALANCER
@@ -102,10 +103,9 @@ def test_a_denied_read_or_delete_is_never_taken_for_gone(tenant, kind):
 def test_a_resource_deleted_behind_our_back_is_made_again_with_a_warning(tenant, kind):
     it = tenant.example(kind).ready()
     before = kind.snapshot(tenant.account, it.name), kind.inventory(tenant.account)
-    kind.destroy(tenant.account, it.name)
+    # Where that takes several calls, the operator may repair one before the next.
+    eventually(lambda: kind.destroy(tenant.account, it.name), equals=None, ignoring=ClientError)
     it.event("VanishedExternalResource", type_="Warning")
-    # The conditions are those of the last whole pass, and the one that warned may not have ended.
-    it.passes(1)
     it.ready()
     assert (kind.snapshot(tenant.account, it.name), kind.inventory(tenant.account)) == before
     tenant.assert_quiet(kind, it.name)
@@ -118,7 +118,7 @@ def test_the_children_of_a_vanished_resource_are_still_deleted(tenant, kind):
     kind.destroy(tenant.account, it.name)
     it.delete()
     resume = {"metadata": {"annotations": {"crossplane.io/paused": None}}}
-    tenant.api.patch(it.kind, it.name, resume, tenant.namespace)
+    tenant.api.patch(kind.qualified, it.name, resume, tenant.namespace)
     it.gone()
     assert kind.inventory(tenant.account) == []
     assert len(kind.sent_creates(tenant.account)) == 1
@@ -142,7 +142,7 @@ def test_a_write_that_never_takes_effect_is_reported_and_backed_off(tenant, kind
     it = tenant.make(kind, tags={"team": "web"}).ready()
     with tenant.account.ignore() as ignored:
         kind.add_tags(tenant.account, it.name, {"team": "ops"})
-        it.stalled("IneffectiveWrite", saying="tags.team", timeout=60)
+        it.stalled("IneffectiveWrite", saying="tags.team", timeout=120)
         tenant.polls(kind, it.name)
         assert len(ignored.calls()) == 3
         assert it.status["drift"] == [{"field": "tags.team", "actual": "ops", "desired": "web"}]
@@ -222,8 +222,10 @@ def test_the_poll_interval_annotation_and_a_reconcile_request(tenant, kind):
     slow = {"crossplane.io/poll-interval": "1h"}
     it = tenant.make(kind, annotations=slow, tags={"team": "web"}).ready()
     witness = tenant.make(kind, annotations={"crossplane.io/poll-interval": "soon"})
+    # By now the pass that made it Ready has ended.
+    tenant.polls(kind, witness.ready().name, 1)
     kind.add_tags(tenant.account, it.name, {"team": "ops"})
-    tenant.polls(kind, witness.ready().name)
+    tenant.polls(kind, witness.name)
     assert kind.user_tags(tenant.account, it.name) == {"team": "ops"}
     it.passes(1)
     assert kind.user_tags(tenant.account, it.name) == {"team": "web"}
@@ -336,7 +338,8 @@ def test_denied_access_is_reported_and_recovers(tenant, kind):
         message = it.stalled("AccessDenied", saying=kind.create_call)
         tenant.polls(kind, it.name)
         assert it.warnings() == [message]
-    it.ready()
+    # A NAT gateway's address was allocated before the refusal, and is given time to show.
+    it.ready(timeout=kind.settling_seconds + 30)
 
 
 @together

@@ -116,10 +116,16 @@ def test_markup_stays_text_in_xml_and_in_query_strings(tenant):
 @pytest.mark.parametrize("name", ["a/../b", "abc?policy", "abc#x", "arn:aws:s3:::abc", "a\nb"])
 @together
 def test_a_name_that_is_not_a_name_never_reaches_a_url(tenant, kind, name):
+    if kind.kind in ("LaunchTemplate", "AutoScalingGroup") and name == "a/../b":
+        name += "*"  # AWS lets these two have dots and slashes.
     it = tenant.make(kind, annotations={"crossplane.io/external-name": name})
     it.stalled("InvalidName")
     it.delete().gone()
-    assert [call for call in tenant.account.calls() if call.service != "sts"] == []
+    calls = [call for call in tenant.account.calls() if call.service != "sts"]
+    if kind.naming == "derived" and not kind.named_after_object:
+        # The deletion looks for what the spec names.
+        calls = [call for call in calls if call.write or repr(name)[1:-1] in str(call.params)]
+    assert calls == []
 
 
 def test_a_line_break_cannot_forge_a_log_line(tenant, operator):

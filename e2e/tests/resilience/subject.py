@@ -75,7 +75,9 @@ class Subject:
             return False
         # A deleted load balancer still shows for a while, and would pass for settled.
         self._destroyed_arn = self.kind.lingering_arn(self.account, self.name)
-        self.kind.destroy(self.account, self.name)
+        if not _unless_overtaken(lambda: self.kind.destroy(self.account, self.name)):
+            self._destroyed_arn = None
+            return False
         self.was_destroyed = True
         return True
 

@@ -1,18 +1,22 @@
 """Kills and faults for every kind. The kinds share an operator, so this costs few starts."""
 
+from contextlib import suppress
 from functools import partial
 
 import pytest
 
 from sandbox import Operator, eventually
+from tests.operator.kinds import BY_NAME
 from tests.parallel import in_step, side_by_side
 from tests.resilience import faults
-from tests.resilience.life import PATIENCE, STEPS, Life, is_gone, is_ready, run_arguments
+from tests.resilience.life import STEPS, Life, is_gone, is_ready, run_arguments
 
-pytestmark = [pytest.mark.every_kind, pytest.mark.timeout(1200)]
+pytestmark = pytest.mark.timeout(1200)
 RUN = run_arguments("4s")
 # No step of any kind needs nearly so many.
-MOST_KILLS = 40
+MOST_ROUNDS = 40
+# While one kind settles, the others' held calls must not reach their deadline and be passed over.
+ROUND_SECONDS = 10
 
 
 @pytest.fixture
@@ -40,17 +44,22 @@ def undisturbed(operator, new_life, kinds, outcomes):
 
 def kill_at_each_write(life, operator, finished):
     """Starts the operator and kills it at its first write, until it has none left to make."""
-    for kills in range(MOST_KILLS):
+    kills = 0
+    for _ in range(MOST_ROUNDS):
         with life.account.hold("after", write=True, times=None) as held:
             operator.start(*RUN)
-            what = "a write, or the end of the work"
-            eventually(lambda: held.calls() or finished(life.it), timeout=PATIENCE, what=what)
+            with suppress(TimeoutError):
+                eventually(lambda: held.calls() or finished(life.it), timeout=ROUND_SECONDS)
             operator.kill()
-        if not held.calls():
+        if held.calls():
+            kills += 1
+        elif finished(life.it):
             return kills
     raise AssertionError("it cannot get on without the reply to a write")
 
 
+# The crash matrix has every write of those two, which have by far the most.
+@pytest.mark.sample(*BY_NAME.keys() - {"Bucket", "LoadBalancer"})
 def test_a_life_in_which_every_cloud_write_is_fatal_ends_like_any_other(
     operator, new_life, kinds, undisturbed, figure
 ):
@@ -71,6 +80,7 @@ def test_a_life_in_which_every_cloud_write_is_fatal_ends_like_any_other(
         figure(f"fatal cloud writes, {name}: {kills}")
 
 
+@pytest.mark.every_kind
 def test_a_life_under_mixed_faults_ends_like_any_other(new_life, kinds, undisturbed, figure):
     def live(kind):
         with new_life(kind) as life:

@@ -76,6 +76,8 @@ class Kind(ABC):
     first_read: str
     create_call: str
     delete_call: str
+    # What opens the look in place of `first_read` while no id is known, if that differs.
+    search_read: str | None = None
     # The error code and status with which that first read says "absent"; None for an empty list.
     not_found: tuple[str, int] | None
     # Cases by name, each a function of (account, name). The suites add one for tags.

@@ -64,6 +64,7 @@ class Zone(Kind):
     kind, api_version, naming = "Zone", API_VERSION, "assigned"
     first_read, create_call, delete_call = "GetHostedZone", "CreateHostedZone", "DeleteHostedZone"
     not_found = ("NoSuchHostedZone", 404)
+    search_read = "ListHostedZonesByName"
     marked_by_create = False
 
     def __init__(self):
