@@ -46,6 +46,6 @@ def test_ec2_root_element(account):
 
 
 def test_services_left_to_moto_answer_in_the_callers_account(account):
-    role = account.client("iam").create_role(RoleName="r", AssumeRolePolicyDocument="{}")["Role"]
-    for arn in (role["Arn"], seed.kms_key(account), seed.topic(account), seed.certificate(account)):
+    user = account.client("iam").create_user(UserName="u")["User"]
+    for arn in (user["Arn"], seed.kms_key(account), seed.topic(account), seed.certificate(account)):
         assert arn.split(":")[4] == account.id

@@ -59,10 +59,7 @@ impl Pass<'_> {
             && link.unmet.is_empty()
             && link.resolution.unresolved.is_empty();
         if let Some(record) = self.status.record.as_mut().filter(|_| !link.context.claimant.observer) {
-            // A placeholder is no edit, so what differs once its value is back is still drift.
-            if link.resolution.unresolved.is_empty() {
-                record::settle(record, plan, &link.digest);
-            }
+            record::settle(record, plan, &link.digest);
             if complete {
                 record.stage = Stage::Established;
             }

@@ -75,9 +75,7 @@ impl Pass<'_> {
             }
         }
 
-        let secrets = link.context.resolved.secrets.values().map(|secret| secret.fingerprint(self.object.uid()));
-        let desired = json!([link.resolution.for_provider, secrets.collect_vec(), link.context.tag_policy.defaults]);
-        link.digest = short_hash(&[&desired.to_string()], 16);
+        link.digest = self.digest(link);
         self.memory.ledger.working_towards(&link.digest);
 
         link.validate()?;
@@ -87,6 +85,18 @@ impl Pass<'_> {
             self.wait_before_create(link)?;
         }
         Ok(())
+    }
+
+    /// A hash of what was written, then one of the references' values.
+    fn digest(&self, link: &Link) -> String {
+        let secrets = link.context.resolved.secrets.values().map(|secret| secret.fingerprint(self.object.uid()));
+        let written = json!([self.object.spec["forProvider"], secrets.collect_vec(), link.context.tag_policy.defaults]);
+        let [written, values] =
+            [&written, &link.resolution.for_provider].map(|part| short_hash(&[&part.to_string()], 12));
+        // A value that is missing for a while is no edit, so what differs once it is back is still drift.
+        let recorded = self.status.record.as_ref().and_then(|record| record.digest.clone());
+        let kept = recorded.filter(|digest| !link.resolution.unresolved.is_empty() && digest.starts_with(&written));
+        kept.unwrap_or(written + &values)
     }
 
     /// Stops the pass if anything that the resource must not be created without is missing.
