@@ -15,3 +15,4 @@ pub mod upbound;
 pub use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 pub use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;
 pub use kube::CustomResourceExt;
+pub use kube::core::ApiResource;

@@ -27,7 +27,7 @@ class Lab(Life):
             for part in (self.kubernetes, self.cloud, self.operator):
                 stack.enter_context(part)
             self.start()
-            self.tenant.config.wait("Ready", timeout=PATIENCE)
+            eventually(self._has_signed_in, timeout=PATIENCE, what="the ProviderConfig to be Ready")
             self._cleanup = stack.pop_all()
         return self
 
@@ -36,6 +36,12 @@ class Lab(Life):
             error.add_note(f"The log is {self.operator.log_path}")
         self._cleanup.__exit__(type_, error, traceback)
         assert "panicked" not in self.operator.log()
+
+    def _has_signed_in(self):
+        # It exits if its first request gets no answer in time, and a kubelet would start it again.
+        if not self.operator.running:
+            self.start()
+        return self.tenant.config.conditions().get("Ready", {}).get("status") == "True"
 
     def start(self):
         env = self.kubernetes.operator_env | self.cloud.operator_env

@@ -40,6 +40,7 @@ def test_no_fault_of_the_cloud_changes_how_things_end(new_lab, undisturbed, kind
     figure(f"faults survived, {kind.kind}, cloud: {counts}")
 
 
+@pytest.mark.sample("Bucket", "LoadBalancer")
 def test_no_fault_of_kubernetes_changes_how_things_end(new_lab, undisturbed, kind, figure):
     counts = live_through_each(faults.KUBERNETES, new_lab, undisturbed, kind)
     figure(f"faults survived, {kind.kind}, Kubernetes: {counts}")

@@ -56,9 +56,9 @@ impl Registry {
         }];
         for cloud in clouds {
             let (config, dialect) = (KindId(all.len()), cloud.dialect());
-            all.push(served(cloud.config_crd(), dialect, Role::Config(cloud.clone())));
+            all.push(served(stored_as(cloud.config_crd()), dialect, Role::Config(cloud.clone())));
             all.extend(
-                cloud.kinds().into_iter().map(|kind| served(kind.crd(), dialect, Role::Managed { kind, config })),
+                cloud.kinds().into_iter().map(|kind| served(kind.resource(), dialect, Role::Managed { kind, config })),
             );
         }
         Self(all)
@@ -94,13 +94,12 @@ impl std::ops::Index<KindId> for Registry {
     }
 }
 
-fn served(crd: CustomResourceDefinition, dialect: Dialect, role: Role) -> Served {
+fn served(resource: ApiResource, dialect: Dialect, role: Role) -> Served {
+    Served { crd_name: Some(format!("{}.{}", resource.plural, resource.group)), resource, dialect, role }
+}
+
+fn stored_as(crd: CustomResourceDefinition) -> ApiResource {
     let version = crd.spec.versions.iter().find(|version| version.storage).map_or("", |version| &version.name);
     let kind = GroupVersionKind::gvk(&crd.spec.group, version, &crd.spec.names.kind);
-    Served {
-        resource: ApiResource::from_gvk_with_plural(&kind, &crd.spec.names.plural),
-        crd_name: crd.metadata.name,
-        dialect,
-        role,
-    }
+    ApiResource::from_gvk_with_plural(&kind, &crd.spec.names.plural)
 }

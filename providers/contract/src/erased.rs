@@ -6,15 +6,17 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use serde_json::Value;
-use windlass_crds::CustomResourceDefinition;
 use windlass_crds::manifest::Managed;
 use windlass_crds::reference::Reference;
+use windlass_crds::{ApiResource, CustomResourceDefinition, CustomResourceExt};
 
 use crate::kind::Parameters;
 use crate::{Context, Error, Ids, Kind, Naming, Need, Outcome, Plan, Presence, Result, Session, Settling};
 
 pub trait AnyKind: Send + Sync {
     fn crd(&self) -> CustomResourceDefinition;
+    /// Its names in Kubernetes, without the cost of building the schema.
+    fn resource(&self) -> ApiResource;
     fn settling(&self) -> Settling;
     fn naming(&self) -> Naming;
     fn references(&self) -> &'static [Reference];
@@ -53,6 +55,10 @@ struct TypedStep<K: Kind>(K::Step);
 impl<K: Kind> AnyKind for TypedKind<K> {
     fn crd(&self) -> CustomResourceDefinition {
         K::Api::manifest()
+    }
+
+    fn resource(&self) -> ApiResource {
+        K::Api::api_resource()
     }
 
     fn settling(&self) -> Settling {
