@@ -2,7 +2,7 @@
 
 from contextlib import ExitStack
 
-from sandbox import CloudRelay, KubeProxy, Operator
+from sandbox import CloudRelay, KubeProxy, Operator, eventually
 from tests.resilience.life import PATIENCE, Life, run_arguments
 
 
