@@ -24,13 +24,13 @@ impl Pass<'_> {
     pub(super) fn wait_for_protected(&self, keeps: bool) -> Result<(), Stop> {
         let reachable = self.engine.store.reachable(&self.object, |_| true).into_iter().skip(usize::from(!keeps));
         let protected = reachable.map(|(object, _)| object).filter(|object| is_protected(object)).collect_vec();
+        let Some(first) = protected.first().filter(|_| self.status.record.is_some()) else { return Ok(()) };
         let is_held = |used| self.engine.store.reachable(used, |_| true).iter().any(|(object, _)| is_protected(object));
         let dependencies = self.doomed_dependencies();
         let doomed = dependencies.iter().filter(|used| !is_held(used)).collect_vec();
-        let Some(first) = protected.first().filter(|_| self.status.record.is_some() && !(keeps && doomed.is_empty()))
-        else {
+        if keeps && doomed.is_empty() {
             return Ok(());
-        };
+        }
         let name = |object: &Object| self.engine.registry.describe(&object.key);
         let going = doomed.iter().filter(|used| used.is_terminating()).map(|used| name(used)).join(", ");
         let just_deleted = self.object.metadata.deletion_timestamp.iter().any(|time| elapsed(time) < REST_OF_THE_BATCH);

@@ -71,9 +71,9 @@ impl Resource for NatGateway {
     }
 
     fn refine(planner: &mut Planner<Self>) {
-        match planner.live.map(|live| &live.life) {
-            Some(Life::Ready) => release_spares(planner),
-            Some(_) => planner.plan.refusals.clear(),
+        match planner.live {
+            Some(live) if live.life == Life::Ready => release_spares(planner),
+            Some(_) => {}
             None => {
                 if let Some(error) = still_in_use(&planner.state) {
                     planner.refuse(crate::resource::CREATE, error);

@@ -32,7 +32,8 @@ pub fn kind<R: Resource>() -> Arc<dyn AnyKind> {
 impl<R: Resource> Kind for Adapter<R> {
     type Api = R::Api;
     type Session = AwsSession;
-    type Observed = Reading<R>;
+    /// With the prepared spec that it was read for.
+    type Observed = (Spec<R>, Reading<R>);
     type Step = Step<R>;
 
     const SETTLING: Settling = R::SETTLING;
@@ -51,11 +52,13 @@ impl<R: Resource> Kind for Adapter<R> {
         R::prepare(&mut spec.clone(), context)
     }
 
-    async fn observe(session: &AwsSession, spec: &Spec<R>, context: &Context) -> Result<Reading<R>> {
-        Ok(R::read(&caller(session, context), &prepared::<R>(spec, context)?).await?)
+    async fn observe(session: &AwsSession, spec: &Spec<R>, context: &Context) -> Result<Self::Observed> {
+        let spec = prepared::<R>(spec, context)?;
+        let reading = R::read(&caller(session, context), &spec).await?;
+        Ok((spec, reading))
     }
 
-    fn presence(_: &Spec<R>, context: &Context, reading: &Reading<R>) -> Presence<Facts<R>> {
+    fn presence(_: &Spec<R>, context: &Context, (_, reading): &Self::Observed) -> Presence<Facts<R>> {
         let Some(live) = &reading.live else { return Presence::Absent };
         let name = if Self::NAMING == Naming::Assigned { &live.id } else { &context.name };
         let facts = json!(live.facts);
@@ -72,8 +75,8 @@ impl<R: Resource> Kind for Adapter<R> {
         })
     }
 
-    fn plan(spec: &Spec<R>, context: &Context, reading: &Reading<R>) -> Result<Plan<Step<R>>> {
-        let plan = planner::plan(prepared::<R>(spec, context)?, context, reading)?;
+    fn plan(_: &Spec<R>, context: &Context, (spec, reading): &Self::Observed) -> Result<Plan<Step<R>>> {
+        let plan = planner::plan(spec.clone(), context, reading)?;
         Ok(Plan {
             progress: reading.live.as_ref().map(|live| standing(live, context.goal).1).unwrap_or_default(),
             ..plan

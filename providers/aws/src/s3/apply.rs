@@ -7,9 +7,10 @@ use windlass_contract::tags::Tags;
 use windlass_contract::{Context, Error, Outcome, Result};
 
 use super::plan::Step;
-use super::to_sdk::{self, built};
+use super::to_sdk;
 use super::{Addressee, s3};
 use crate::failure::{AnswerExt, Failure};
+use crate::sdk::built;
 use crate::session::AwsSession;
 
 /// A role, or versioning on the destination, may have been made a moment ago.

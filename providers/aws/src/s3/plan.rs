@@ -8,7 +8,7 @@ use windlass_crds::aws::bucket::*;
 
 use super::canonical::{self, Notification, unless_empty};
 use super::observe::{DATE_ATTEMPTS, Observed, Reading, Settings};
-use super::to_sdk::built;
+use crate::sdk::built;
 
 /// An empty list or `None` removes the setting. That is planned only after a read has shown the
 /// setting, because some stores take the removal of one that they do not know for DeleteBucket.

@@ -11,8 +11,7 @@ use windlass_crds::aws::bucket::*;
 const REPLICATION_MINUTES: i32 = 15;
 
 /// The SDK's builders fail only on a missing field, and every one is set here.
-pub use crate::sdk::built;
-use crate::sdk::choice;
+use crate::sdk::{built, choice};
 
 fn list<Api, Sdk>(items: &Option<Vec<Api>>, convert: impl Fn(&Api) -> Result<Sdk>) -> Result<Option<Vec<Sdk>>> {
     items.as_ref().filter(|items| !items.is_empty()).map(|items| items.iter().map(convert).collect()).transpose()
