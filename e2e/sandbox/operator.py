@@ -2,6 +2,7 @@
 
 import subprocess
 from collections.abc import Mapping
+from functools import cached_property
 from pathlib import Path
 
 from sandbox.cluster import Cluster
@@ -47,10 +48,14 @@ class Operator(Service):
         return int(status.partition("RssAnon:")[2].split()[0]) * 1024
 
     def start(self, *arguments: str, env: Overrides | None = None) -> None:
-        """Starts `windlass ARGUMENTS` in the background."""
+        """Starts `windlass ARGUMENTS` in the background, without sweeps unless they are named."""
         if self.running:
             raise ProcessError("the operator is already running")
         self._arguments, self._overrides = arguments, env
+        # Sweeps would add calls at times of their own to those that tests count.
+        names_sweeps = any(each.startswith("--sweep") for each in arguments)
+        if arguments[:1] == ("run",) and not names_sweeps and self._can_sweep:
+            arguments += ("--sweep", "off")
         self._launch("windlass", [windlass_binary(), *arguments], self._environment(env))
 
     def stop(self) -> int:
@@ -94,6 +99,10 @@ class Operator(Service):
 
     def _start(self) -> None:
         self.log_path.touch()
+
+    @cached_property
+    def _can_sweep(self) -> bool:
+        return "--sweep" in self.run("run", "--help").stdout
 
     @property
     def _process(self) -> Process:
