@@ -4,11 +4,14 @@ groups:
   - name: windlass
     rules:
       - alert: WindlassNoLeader
-        expr: absent(windlass_leader == 1)
+        # A shard with no pod has no series, so each needs an `absent` line. The chart adds them.
+        expr: |
+          max by (shard) (windlass_leader) == 0
+            or absent(windlass_leader{shard="default"})
         for: 5m
         labels: {severity: critical}
         annotations:
-          summary: No replica of Windlass leads, so nothing is applied or repaired.
+          summary: No replica leads the shard {{ $labels.shard }}, so nothing in it is applied or repaired.
 
       - alert: WindlassResourceVanished
         expr: sum by (kind) (increase(windlass_resources_vanished_total[1h])) > 0
@@ -17,7 +20,7 @@ groups:
           summary: A resource of kind {{ $labels.kind }} was deleted outside Windlass.
 
       - alert: WindlassResourcesStalled
-        expr: max by (kind) (windlass_resources{state="stalled"}) > 0
+        expr: sum by (kind) (windlass_resources{state="stalled"}) > 0
         for: 15m
         labels: {severity: warning}
         annotations:
@@ -39,7 +42,7 @@ groups:
           summary: Something keeps changing resources of kind {{ $labels.kind }}, and Windlass keeps repairing them.
 
       - alert: WindlassDriftStanding
-        expr: max by (kind) (windlass_resources_drifted) > 0
+        expr: sum by (kind) (windlass_resources_drifted) > 0
         for: 1h
         labels: {severity: info}
         annotations:
@@ -63,8 +66,18 @@ groups:
           summary: "{{ $value | humanizePercentage }} of the calls to {{ $labels.service }} are throttled or fail."
 
       - alert: WindlassQueueBacklog
+        # Each shard has workers of its own, so their queues are not added up.
         expr: max(windlass_queue_depth) > 50
         for: 15m
         labels: {severity: warning}
         annotations:
           summary: "{{ $value }} objects are waiting for a worker."
+
+      - alert: WindlassEventsMalformed
+        expr: |
+          sum(increase(windlass_event_messages_total{result="malformed"}[30m]))
+            / sum(increase(windlass_event_messages_total[30m])) > 0.5
+        for: 1h
+        labels: {severity: info}
+        annotations:
+          summary: "{{ $value | humanizePercentage }} of the messages in the event queues cannot be read."

@@ -5,16 +5,30 @@ tests:
   - name: only a standby is left, and then nothing
     interval: 1m
     input_series:
-      - {series: 'windlass_leader{instance="a"}', values: 1+0x9 stale}
-      - {series: 'windlass_leader{instance="b"}', values: 0+0x19 stale}
+      - {series: 'windlass_leader{instance="a",shard="default"}', values: 1+0x9 stale}
+      - {series: 'windlass_leader{instance="b",shard="default"}', values: 0+0x19 stale}
     alert_rule_test:
       - {alertname: WindlassNoLeader, eval_time: 14m}
       - alertname: WindlassNoLeader
         eval_time: 15m
         exp_alerts: &leaderless
-          - exp_labels: {severity: critical}
-            exp_annotations: {summary: "No replica of Windlass leads, so nothing is applied or repaired."}
-      - {alertname: WindlassNoLeader, eval_time: 30m, exp_alerts: *leaderless}
+          - exp_labels: {severity: critical, shard: default}
+            exp_annotations: {summary: "No replica leads the shard default, so nothing in it is applied or repaired."}
+      - {alertname: WindlassNoLeader, eval_time: 21m, exp_alerts: *leaderless}
+
+  - name: a shard without a leader, beside one that changes its leader
+    interval: 1m
+    input_series:
+      - {series: 'windlass_leader{instance="a",shard="default"}', values: 1+0x3 stale}
+      - {series: 'windlass_leader{instance="b",shard="default"}', values: 0+0x4 1+0x15}
+      - {series: 'windlass_leader{instance="c",shard="blue"}', values: 1+0x4 0+0x15}
+    alert_rule_test:
+      - {alertname: WindlassNoLeader, eval_time: 9m}
+      - alertname: WindlassNoLeader
+        eval_time: 10m
+        exp_alerts:
+          - exp_labels: {severity: critical, shard: blue}
+            exp_annotations: {summary: "No replica leads the shard blue, so nothing in it is applied or repaired."}
 
   - name: a loss shows for an hour, and a restart is not a loss
     interval: 1m
@@ -30,11 +44,12 @@ tests:
             exp_annotations: {summary: A resource of kind Bucket was deleted outside Windlass.}
       - {alertname: WindlassResourceVanished, eval_time: 75m}
 
-  - name: a stall counts across a change of leader
+  - name: stalls count across a change of leader, and add up over shards
     interval: 1m
     input_series:
       - {series: 'windlass_resources{instance="a",kind="Bucket",state="stalled"}', values: 2+0x7 stale}
       - {series: 'windlass_resources{instance="b",kind="Bucket",state="stalled"}', values: _x8 2+0x10}
+      - {series: 'windlass_resources{instance="c",kind="Bucket",state="stalled"}', values: 0+0x9 3+0x10}
       - {series: 'windlass_resources{instance="b",kind="LoadBalancer",state="paused"}', values: 1+0x20}
     alert_rule_test:
       - {alertname: WindlassResourcesStalled, eval_time: 14m}
@@ -42,7 +57,7 @@ tests:
         eval_time: 15m
         exp_alerts:
           - exp_labels: {severity: warning, kind: Bucket}
-            exp_annotations: {summary: "Stalled objects of kind Bucket: 2."}
+            exp_annotations: {summary: "Stalled objects of kind Bucket: 5."}
 
   - name: reads that stop, beside a slow poll
     interval: 1m
@@ -71,10 +86,11 @@ tests:
             exp_annotations:
               summary: Something keeps changing resources of kind Bucket, and Windlass keeps repairing them.
 
-  - name: drift that stands, beside drift that goes
+  - name: drift that stands in two shards, beside drift that goes
     interval: 1m
     input_series:
-      - {series: 'windlass_resources_drifted{kind="Bucket"}', values: 3+0x60}
+      - {series: 'windlass_resources_drifted{instance="a",kind="Bucket"}', values: 2+0x60}
+      - {series: 'windlass_resources_drifted{instance="c",kind="Bucket"}', values: 1+0x60}
       - {series: 'windlass_resources_drifted{kind="LoadBalancer"}', values: 1+0x50 0+0x10}
     alert_rule_test:
       - {alertname: WindlassDriftStanding, eval_time: 59m}
@@ -114,10 +130,11 @@ tests:
           - exp_labels: {severity: warning, service: ec2}
             exp_annotations: {summary: 16% of the calls to ec2 are throttled or fail.}
 
-  - name: a backlog that stays, after one that drains
+  - name: a backlog that stays, after one that drains, beside a short queue in another shard
     interval: 1m
     input_series:
-      - {series: windlass_queue_depth, values: 900-100x9 80+0x20}
+      - {series: 'windlass_queue_depth{instance="a"}', values: 900-100x9 80+0x20}
+      - {series: 'windlass_queue_depth{instance="c"}', values: 40+0x30}
     alert_rule_test:
       - {alertname: WindlassQueueBacklog, eval_time: 24m}
       - alertname: WindlassQueueBacklog
@@ -125,3 +142,25 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning}
             exp_annotations: {summary: 80 objects are waiting for a worker.}
+
+  - name: a queue that is fed something other than events
+    interval: 1m
+    input_series:
+      - {series: 'windlass_event_messages_total{result="malformed"}', values: 0+3x70}
+      - {series: 'windlass_event_messages_total{result="used"}', values: 0+1x70}
+    alert_rule_test:
+      - {alertname: WindlassEventsMalformed, eval_time: 60m}
+      - alertname: WindlassEventsMalformed
+        eval_time: 61m
+        exp_alerts:
+          - exp_labels: {severity: info}
+            exp_annotations: {summary: 75% of the messages in the event queues cannot be read.}
+
+  - name: one stray message in a quiet queue
+    interval: 1m
+    input_series:
+      - {series: 'windlass_event_messages_total{result="malformed"}', values: 0 1+0x70}
+      - {series: 'windlass_event_messages_total{result="used"}', values: 0+0x71}
+    alert_rule_test:
+      - {alertname: WindlassEventsMalformed, eval_time: 20m}
+      - {alertname: WindlassEventsMalformed, eval_time: 61m}
