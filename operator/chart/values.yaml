@@ -18,7 +18,12 @@ upbound:
   enabled: false
 
 # The flags of `windlass run`. --namespace is the release's.
-poll: 1m
+# Empty means 1m, stretched by the read budget to 10m at most. A value is stretched only if readBudget is set too.
+poll: ""
+# Calls a second that polls may spend in each account. Empty means 2.
+readBudget: ""
+# How often bulk calls look for changed tags and missing resources, or "off".
+sweep: 15s
 observeOnly: false
 takeOverFrom: []
 leaderElection: true
@@ -101,7 +106,10 @@ rbac:
   # Confines Windlass to the Secrets of these namespaces and its own. Empty means all namespaces.
   secretNamespaces: []
 
-# One replica works and the others stand by.
+# Each name gets a further Deployment, for the ProviderConfigs labelled windlass.dev/shard: NAME.
+shards: []
+
+# Of each shard. One replica works and the others stand by.
 replicas: 2
 podDisruptionBudget:
   enabled: true

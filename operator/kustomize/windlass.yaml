@@ -241,12 +241,13 @@ metadata:
 rules:
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
-    resourceNames: [windlass]
-    verbs: [get, list, watch, update]
-  # RBAC cannot limit a create by name.
+    resourceNames:
+      - windlass
+    verbs: [list, watch, update]
+  # RBAC cannot limit a create by name. get shows whether a shard, perhaps a removed one, still works.
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
-    verbs: [create]
+    verbs: [get, create]
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: RoleBinding
@@ -294,7 +295,7 @@ spec:
           args:
             - run
             - --namespace=windlass-system
-            - --poll=1m
+            - --sweep=15s
             - --listen=:8080
             - --log-format=text
           ports:

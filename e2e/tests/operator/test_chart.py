@@ -73,9 +73,9 @@ class Pod(Operator):
         super()._start()
         self.port, self.webhook_port = self._reserve_port(), self._reserve_port()
 
-    def launch(self, secrets=None):
+    def launch(self, secrets=None, name="windlass"):
         """`secrets` has the files of each Secret that is mounted."""
-        spec = deployment(self._cluster)["spec"]["template"]["spec"]
+        spec = deployment(self._cluster, name)["spec"]["template"]["spec"]
         [self.container] = spec["containers"]
         token = self._cluster.kubectl(
             "create", "token", spec["serviceAccountName"], "-n", NAMESPACE
@@ -89,8 +89,8 @@ class Pod(Operator):
         for volume, mount in zip(volumes, self.container.get("volumeMounts", []), strict=True):
             folder = self.directory / mount["name"]
             folder.mkdir()
-            for name, content in secrets[volume["secret"]["secretName"]].items():
-                (folder / name).write_bytes(content)
+            for key, content in secrets[volume["secret"]["secretName"]].items():
+                (folder / key).write_bytes(content)
             arguments = [each.replace(mount["mountPath"], str(folder)) for each in arguments]
         self.start(*arguments, env={"KUBECONFIG": str(kubeconfig)})
 
@@ -126,6 +126,20 @@ def rendered(*values):
     return {each["kind"]: each for each in found}
 
 
+def selects(selector, labels):
+    def holds(it):
+        return (labels.get(it["key"]) in it["values"]) == (it["operator"] == "In")
+
+    equal = selector.get("matchLabels", {}).items() <= labels.items()
+    return equal and all(map(holds, selector.get("matchExpressions", [])))
+
+
+def arguments_of(found):
+    """A Deployment's flags, with their values."""
+    [container] = found["spec"]["template"]["spec"]["containers"]
+    return dict(each.partition("=")[::2] for each in container["args"])
+
+
 def crds(cluster):
     return {crd["metadata"]["name"]: crd for crd in cluster.api.list(CRD)}
 
@@ -135,8 +149,8 @@ def source_crds(name):
     return {crd["metadata"]["name"]: crd for crd in documents(text)}
 
 
-def deployment(cluster):
-    return cluster.api.get("Deployment", "windlass", NAMESPACE)
+def deployment(cluster, name="windlass"):
+    return cluster.api.get("Deployment", name, NAMESPACE)
 
 
 def for_provider(crd):
@@ -206,6 +220,8 @@ def test_the_defaults_give_restricted_pods_and_narrow_rights(cluster):
     may = partial(cluster.allows, OPERATOR_USER, namespace=NAMESPACE)
     assert may("update", LEASES, name="windlass")
     assert not may("update", LEASES, name="another")
+    assert may("get", LEASES, name="windlass-removed")
+    assert not may("get", LEASES, namespace="kube-system")
     assert not may("create", LEASES, namespace="kube-system")
     assert may("get", "customresourcedefinitions.apiextensions.k8s.io", name=UPBOUND_BUCKETS)
     beyond = [
@@ -429,10 +445,88 @@ def test_values_reach_the_pod_and_prometheus():
     assert template["spec"]["volumes"] == container["volumeMounts"] == [{"name": "token"}]
 
     monitor = found["PodMonitor"]["spec"]
-    assert monitor["selector"] == found["Deployment"]["spec"]["selector"]
+    assert selects(monitor["selector"], template["metadata"]["labels"])
     assert monitor["podMetricsEndpoints"][0]["port"] == container["ports"][0]["name"]
     alerts = (REPOSITORY / "operator/monitoring/alerts.yaml").read_text()
     assert found["PrometheusRule"]["spec"] == yaml.safe_load(alerts)
+
+
+@pytest.mark.parametrize(
+    ("values", "wanted"),
+    [
+        ("", {"--sweep": "15s"}),
+        ("{poll: 30s, sweep: 1m}", {"--poll": "30s", "--sweep": "1m"}),
+        ("{readBudget: 0.5, sweep: off}", {"--read-budget": "0.5", "--sweep": "off"}),
+        ("{readBudget: 10, sweep: 'off'}", {"--read-budget": "10", "--sweep": "off"}),
+    ],
+)
+def test_poll_and_budget_are_passed_only_when_given(values, wanted, tmp_path):
+    (tmp_path / "values.yaml").write_text(values)
+    [found] = chart.objects(
+        "--show-only=templates/deployment.yaml", f"--values={tmp_path / 'values.yaml'}"
+    )
+    pacing = ("--poll", "--read-budget", "--sweep")
+    assert {flag: value for flag, value in arguments_of(found).items() if flag in pacing} == wanted
+
+
+def test_each_shard_has_pods_of_its_own_and_only_the_default_one_has_front_ends():
+    found = chart.objects(
+        "--set=crds.install=false,podMonitor.enabled=true,podLabels.team=web,readBudget=0.5",
+        "--set=clusterName=prod,podWebhook.enabled=true,podWebhook.certManager.enabled=true",
+        '--set-json=shards=["blue", "7"]',
+    )
+
+    def specs(kind):
+        return {it["metadata"]["name"]: it["spec"] for it in found if it["kind"] == kind}
+
+    pods = {name: spec["template"] for name, spec in specs("Deployment").items()}
+
+    def selected(selector):
+        return [name for name, pod in pods.items() if selects(selector, pod["metadata"]["labels"])]
+
+    assert list(pods) == ["windlass", "windlass-blue", "windlass-7"]
+    for name, pod in pods.items():
+        selectors = [specs(k)[name]["selector"] for k in ("Deployment", "PodDisruptionBudget")]
+        selectors += [each["labelSelector"] for each in pod["spec"]["topologySpreadConstraints"]]
+        assert list(map(selected, selectors)) == [[name]] * 4
+    assert selected({"matchLabels": specs("Service")["windlass-webhook"]["selector"]}) == [
+        "windlass"
+    ]
+    [hooks] = [it["webhooks"] for it in found if "webhooks" in it]
+    assert selected(hooks[0]["objectSelector"]) == []
+    monitor = specs("PodMonitor")["windlass"]
+    assert selected(monitor["selector"]) == list(pods)
+    assert {pod["metadata"]["labels"][monitor["jobLabel"]] for pod in pods.values()} == {"windlass"}
+
+    first, blue, seventh = (arguments_of(it) for it in found if it["kind"] == "Deployment")
+    assert ("--shard" in first, blue["--shard"], seventh["--shard"]) == (False, "blue", "7")
+    assert {"--cluster-name", "--webhook-listen"} < first.keys() - blue.keys()
+    assert first["--read-budget"] == blue["--read-budget"] == "0.5"
+    assert "volumes" not in pods["windlass-blue"]["spec"]
+    assert pods["windlass-7"]["metadata"]["labels"]["windlass.dev/shard"] == "7"
+
+
+def test_an_upgrade_adds_a_shard_that_works_with_the_charts_rights_and_removes_it(
+    cluster, tmp_path, gateway, account
+):
+    with Pod(tmp_path / "pod", cluster, gateway) as pod:
+        values = f"listen.host=127.0.0.1,listen.port={pod.port},crds.services={{ec2,elbv2,s3}}"
+        mark = cluster.mark()
+        install(cluster, values)
+        notes = install(cluster, values, "shards={blue},clusterName=a,readBudget=2.5,sweep=off")
+        assert "windlass.dev/shard=blue" in notes.stdout
+        eventually(lambda: cluster.api.serves("Bucket") and cluster.api.serves("ProviderConfig"))
+        tenant = Tenant(cluster, account)
+        tenant.config.change({"metadata": {"labels": {"windlass.dev/shard": "blue"}}})
+        pod.launch(name="windlass-blue")
+        tenant.make(BUCKET).ready().delete().gone()
+        assert pod.probe("readinessProbe") == 200
+        tenant.config.delete().gone()
+        assert (pod.stop(), cluster.operator_refusals(mark)) == (0, [])
+
+    install(cluster, values)
+    for kind in ("Deployment", "PodDisruptionBudget"):
+        assert [it["metadata"]["name"] for it in cluster.api.list(kind, NAMESPACE)] == ["windlass"]
 
 
 def test_the_default_image_is_this_version():
@@ -448,6 +542,15 @@ def test_the_default_image_is_this_version():
         ("crds.instal=false", "'instal' not allowed"),
         ("poll=10", "/poll"),
         ("poll=0s", "/poll"),
+        ("readBudget=0", "/readBudget"),
+        ("readBudget=0.0", "/readBudget"),
+        ("readBudget=-1.5", "/readBudget"),
+        ("sweep=true", "/sweep"),
+        ("shards={Blue}", "/shards/0"),
+        (f"shards={{{'a' * 41}}}", "/shards/0"),
+        ("shards={a,a}", "/shards"),
+        ("shards={default}", "must not include default"),
+        ("shards={a},leaderElection=false,replicas=1", "shards need leaderElection"),
         ("logFormat=xml", "must be one of 'text', 'json'"),
         ("serviceAccount.roleArn=windlass", "/serviceAccount/roleArn"),
         ("crds.services={s4}", 'no service "s4". Choose from: .*eks.*s3'),

@@ -9,7 +9,7 @@ import subprocess
 import pytest
 import yaml
 
-from sandbox import eventually
+from sandbox import chart, eventually
 from sandbox.paths import REPOSITORY, program
 from sandbox.process import Service, loopback_session
 from tests.operator.kinds import BUCKET
@@ -62,14 +62,39 @@ def as_grafana_sends(expression):
     return re.sub(r"\$__(rate_interval|range)", "1m", expression).replace("$kind", ".*")
 
 
-@pytest.mark.parametrize("arguments", ["check rules alerts.yaml", "test rules alerts_test.yaml"])
-def test_promtool_passes_the_rules(arguments):
+def run_promtool(arguments, folder):
     promtool = shutil.which("promtool")
     if not promtool and not os.environ.get("CI"):
         pytest.skip("promtool is not on PATH, and conda-forge has none; .ci/run fetches Debian's")
     command = [promtool or "promtool", *arguments.split()]
-    done = subprocess.run(command, cwd=FOLDER, capture_output=True, text=True)
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("arguments", ["check rules alerts.yaml", "test rules alerts_test.yaml"])
+def test_promtool_passes_the_rules(arguments):
+    run_promtool(arguments, FOLDER)
+
+
+def test_the_charts_rules_miss_a_shard_that_has_never_had_a_pod(tmp_path):
+    [rule] = chart.objects(
+        "--show-only=templates/monitoring.yaml",
+        "--set=prometheusRule.enabled=true,shards={blue,green}",
+    )
+    leaders = [f'windlass_leader{{shard="{shard}"}}' for shard in ("default", "blue")]
+    check = {
+        "expr": 'count by (alertname, shard) (ALERTS{alertstate="firing"})',
+        "eval_time": "6m",
+        "exp_samples": [{"labels": '{alertname="WindlassNoLeader",shard="green"}', "value": 1}],
+    }
+    case = {
+        "interval": "1m",
+        "input_series": [{"series": each, "values": "1+0x10"} for each in leaders],
+        "promql_expr_test": [check],
+    }
+    (tmp_path / "rules.json").write_text(json.dumps(rule["spec"]))
+    (tmp_path / "test.json").write_text(json.dumps({"rule_files": ["rules.json"], "tests": [case]}))
+    run_promtool("test rules test.json", tmp_path)
 
 
 def test_every_alert_has_a_case_that_fires_one_that_does_not_and_a_remedy():

@@ -1,20 +1,26 @@
 {{- if and (not .Values.leaderElection) (gt (int .Values.replicas) 1) }}
   {{- fail "leaderElection=false needs replicas=1: without the Lease, every replica would write" }}
 {{- end }}
+{{- range $it := include "windlass.shards" . | fromJsonArray }}
+{{- with $ }}
+{{- $isDefault := eq $it.shard "default" }}
+{{- $webhook := and $isDefault .Values.podWebhook.enabled }}
+{{- $labels := merge dict $it.selector (include "windlass.labels" . | fromYaml) }}
 {{- $volumes := .Values.extraVolumes | default list }}
 {{- $mounts := .Values.extraVolumeMounts | default list }}
-{{- if .Values.podWebhook.enabled }}
+{{- if $webhook }}
   {{- /* Optional, so that a certificate that is yet to be issued holds up only the webhook. */}}
   {{- $secret := dict "secretName" (include "windlass.webhookSecret" .) "optional" true }}
   {{- $volumes = append $volumes (dict "name" "webhook-certificate" "secret" $secret) }}
   {{- $mounts = append $mounts (dict "name" "webhook-certificate" "mountPath" (include "windlass.webhookFolder" .) "readOnly" true) }}
 {{- end }}
+---
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  name: windlass
+  name: {{ $it.name }}
   namespace: {{ quote .Release.Namespace }}
-  labels: {{- include "windlass.labels" . | nindent 4 }}
+  labels: {{- toYaml $labels | nindent 4 }}
 spec:
   replicas: {{ int .Values.replicas }}
   {{- if .Values.leaderElection }}
@@ -25,10 +31,10 @@ spec:
   strategy: {type: Recreate}
   {{- end }}
   selector:
-    matchLabels: {{- include "windlass.selector" . | nindent 6 }}
+    matchLabels: {{- toYaml $it.selector | nindent 6 }}
   template:
     metadata:
-      labels: {{- merge (include "windlass.labels" . | fromYaml) (.Values.podLabels | default dict) | toYaml | nindent 8 }}
+      labels: {{- merge dict $labels (.Values.podLabels | default dict) | toYaml | nindent 8 }}
       {{- /* EKS gives a pod its role only when it is made, so a new role must replace the pods. */}}
       {{- $annotations := deepCopy (.Values.podAnnotations | default dict) }}
       {{- with .Values.serviceAccount.roleArn }}{{ $_ := set $annotations "windlass.dev/role-arn" . }}{{ end }}
@@ -48,7 +54,13 @@ spec:
           args:
             - run
             - --namespace={{ .Release.Namespace }}
-            - --poll={{ .Values.poll }}
+            {{- with .Values.poll }}
+            - --poll={{ . }}
+            {{- end }}
+            {{- with .Values.readBudget }}
+            - --read-budget={{ . }}
+            {{- end }}
+            - --sweep={{ .Values.sweep | default "off" }}
             - --listen={{ .Values.listen.host }}:{{ int .Values.listen.port }}
             - --log-format={{ .Values.logFormat }}
             {{- if .Values.observeOnly }}
@@ -60,15 +72,19 @@ spec:
             {{- range .Values.takeOverFrom }}
             - --take-over-from={{ . }}
             {{- end }}
+            {{- if $isDefault }}
             {{- range include "windlass.frontEndArgs" . | fromJsonArray }}
             - {{ quote . }}
+            {{- end }}
+            {{- else }}
+            - --shard={{ $it.shard }}
             {{- end }}
             {{- range .Values.extraArgs }}
             - {{ quote . }}
             {{- end }}
           ports:
             - {name: http, containerPort: {{ int .Values.listen.port }}}
-            {{- if .Values.podWebhook.enabled }}
+            {{- if $webhook }}
             - {name: webhook, containerPort: {{ int .Values.podWebhook.port }}}
             {{- end }}
           livenessProbe:
@@ -103,6 +119,8 @@ spec:
           maxSkew: 1
           whenUnsatisfiable: ScheduleAnyway
           labelSelector:
-            matchLabels: {{- include "windlass.selector" . | nindent 14 }}
+            matchLabels: {{- toYaml $it.selector | nindent 14 }}
         {{- end }}
       {{- end }}
+{{- end }}
+{{- end }}

@@ -8,13 +8,23 @@ metadata:
   namespace: {{ quote .Release.Namespace }}
   labels: {{- merge dict (.Values.podMonitor.labels | default dict) $labels | toYaml | nindent 4 }}
 spec:
-  jobLabel: app.kubernetes.io/name
+  jobLabel: app.kubernetes.io/part-of
   selector:
-    matchLabels: {{- include "windlass.selector" . | nindent 6 }}
+    matchExpressions:
+      - {key: app.kubernetes.io/name, operator: In, values: {{ include "windlass.podNames" . }}}
   podMetricsEndpoints:
     - {port: http, path: /metrics, interval: {{ .Values.podMonitor.interval }}}
 {{- end }}
 {{- if .Values.prometheusRule.enabled }}
+{{- $alerts := .Files.Get "files/alerts.yaml" | fromYaml }}
+{{- /* A shard with no pod has no series, so the rule must name it to miss it. */}}
+{{- range $rule := (first $alerts.groups).rules }}
+  {{- if eq $rule.alert "WindlassNoLeader" }}
+    {{- range $.Values.shards }}
+      {{- $_ := set $rule "expr" (printf "%s  or absent(windlass_leader{shard=%q})\n" $rule.expr .) }}
+    {{- end }}
+  {{- end }}
+{{- end }}
 ---
 apiVersion: monitoring.coreos.com/v1
 kind: PrometheusRule
@@ -22,5 +32,5 @@ metadata:
   name: windlass
   namespace: {{ quote .Release.Namespace }}
   labels: {{- merge dict (.Values.prometheusRule.labels | default dict) $labels | toYaml | nindent 4 }}
-spec: {{- .Files.Get "files/alerts.yaml" | fromYaml | toYaml | nindent 2 }}
+spec: {{- toYaml $alerts | nindent 2 }}
 {{- end }}

@@ -40,7 +40,7 @@ webhooks:
     # Windlass's own pods must not wait for Windlass.
     objectSelector:
       matchExpressions:
-        - {key: app.kubernetes.io/name, operator: NotIn, values: [windlass]}
+        - {key: app.kubernetes.io/name, operator: NotIn, values: {{ include "windlass.podNames" . }}}
     rules:
       - {apiGroups: [""], apiVersions: [v1], resources: [pods], operations: [CREATE], scope: Namespaced}
 {{- if .certManager.enabled }}

@@ -45,12 +45,15 @@ metadata:
 rules:
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
-    resourceNames: [windlass]
-    verbs: [get, list, watch, update]
-  # RBAC cannot limit a create by name.
+    resourceNames:
+      {{- range include "windlass.shards" . | fromJsonArray }}
+      - {{ .name }}
+      {{- end }}
+    verbs: [list, watch, update]
+  # RBAC cannot limit a create by name. get shows whether a shard, perhaps a removed one, still works.
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
-    verbs: [create]
+    verbs: [get, create]
 ---
 {{ include "windlass.binding" (dict "root" $ "name" "windlass-lease" "namespace" .Release.Namespace) }}
 {{- with .Values.rbac.secretNamespaces }}
