@@ -1,13 +1,14 @@
 """An AWS account of the gateway's. One for each test keeps tests apart."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, Unpack
 
 from sandbox.clients import Key, aws_client
 from sandbox.control import Control
 from sandbox.observer import Observer
-from sandbox.records import Health, Routing, Settings
+from sandbox.records import Health, Json, Routing, Settings
 from sandbox.snapshot import Snapshot
 
 DEFAULT_REGION = "ap-northeast-2"
@@ -31,8 +32,8 @@ class Account(Observer):
             self._clients[identity] = aws_client(service, region, self.endpoint, identity[2])
         return self._clients[identity]
 
-    def new_key(self) -> Key:
-        return Key(**self._control("new_key", account=self.id))
+    def new_key(self, user: str = "sandbox") -> Key:
+        return Key(**self._control("new_key", account=self.id, user=user))
 
     def revoke(self, key: Key) -> None:
         self._control("revoke_key", key=key.id)
@@ -63,6 +64,21 @@ class Account(Observer):
     def set_certificate(self, arn: str, status: str, more_names: Sequence[str] = ()) -> None:
         """Issues a certificate, lets it expire, or gives it more names than a request may have."""
         self._control("set_certificate", arn=arn, status=status, more_names=more_names)
+
+    @contextmanager
+    def withholding_events(self) -> Iterator[list[Json]]:
+        """No rule sees the block's events. When it ends, the list holds them."""
+        events: list[Json] = []
+        self.configure(withhold_events=True)
+        try:
+            yield events
+        finally:
+            self.configure(withhold_events=False)
+            events += self._control("take_withheld_events", account=self.id)
+
+    def deliver(self, *events: Json) -> None:
+        """Puts each event on the default bus of the account and region that it names."""
+        self._control("deliver_events", events=events)
 
     def snapshot(self, region: str = DEFAULT_REGION) -> Snapshot:
         """The load balancers and target groups as they are now."""

@@ -10,6 +10,9 @@ FAULTS: tuple[Fault, ...] = get_args(Fault)
 Health = Literal["initial", "healthy", "unhealthy", "unused", "draining"]
 # On the reply to a write, with the operation's name, so that a relay need not decode the call.
 WRITE_HEADER = "x-sandbox-write"
+# The `detail-type` of each sort of event.
+API_CALL, TAG_CHANGE = "AWS API Call via CloudTrail", "Tag Change on Resource"
+TAG_INDEX = "resourcegroupstaggingapi"
 
 
 @dataclass
@@ -82,6 +85,11 @@ class Settings(TypedDict, total=False):
     free_addresses: dict[str, int]
     # What the targets that are registered from now on show.
     new_target_health: Health
+    # GetResources goes on listing what it has listed once.
+    index_keeps_deleted: bool
+    # The tags that GetResources shows for these ARNs, whatever is true. None leaves one out.
+    index_overrides: dict[str, dict[str, str] | None]
+    withhold_events: bool
 
 
 def matches(match: Match, call: Call) -> bool:

@@ -11,6 +11,7 @@ from sandbox.aws.autoscaling.tagging import plant as plant_on_scaling_group
 from sandbox.aws.ec2 import tagging as ec2_tagging
 from sandbox.aws.eks import tagging as eks_tagging
 from sandbox.aws.elbv2 import snapshot
+from sandbox.aws.events.delivery import deliver
 from sandbox.aws.identity import Role
 from sandbox.aws.interference import Rule
 from sandbox.aws.pipeline import Pipeline
@@ -40,8 +41,8 @@ class Commands:
     def new_account(self) -> str:
         return self._identities.new_account()
 
-    def new_key(self, account: str) -> Json:
-        return asdict(self._identities.issue(account, f"arn:aws:iam::{account}:user/sandbox").key)
+    def new_key(self, account: str, user: str) -> Json:
+        return asdict(self._identities.issue(account, f"arn:aws:iam::{account}:user/{user}").key)
 
     def revoke_key(self, key: str) -> None:
         self._identities.principals[key].revoked = True
@@ -74,6 +75,13 @@ class Commands:
 
     def set_certificate(self, arn: str, status: str, more_names: list[str]) -> None:
         acm.change(self._world, arn, status, more_names)
+
+    def take_withheld_events(self, account: str) -> list[Json]:
+        return self._pipeline.recorder.withheld.pop(account, [])
+
+    def deliver_events(self, events: list[Json]) -> None:
+        for event in events:
+            deliver(self._world, event)
 
     def mark(self) -> int:
         return len(self._pipeline.calls)

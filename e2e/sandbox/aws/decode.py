@@ -14,7 +14,7 @@ from moto.core.parse import PROTOCOL_PARSERS, RequestParserError
 
 from sandbox.aws.messages import AwsError, Request, not_emulated
 from sandbox.aws.signature import Signature
-from sandbox.records import Json
+from sandbox.records import TAG_INDEX, Json
 
 _CONTROL_TAGS_PATH = "/v20180820/tags/"
 _CONTROL_TAGS = {"GET": "ListTagsForResource", "POST": "TagResource", "DELETE": "UntagResource"}
@@ -22,6 +22,9 @@ _CONTROL_TAGS = {"GET": "ListTagsForResource", "POST": "TagResource", "DELETE": 
 _SUPERSEDED = {"GetBucketLifecycle", "PutBucketLifecycle", "ListDirectoryBuckets"}
 _SUPERSEDED |= {"GetBucketNotification", "PutBucketNotification"}
 _READS = ("Get", "Head", "List", "Describe", "AssumeRole", "Simulate", "Test")
+# These change no resource.
+_MESSAGE_CALLS = ("ChangeMessageVisibility", "DeleteMessage", "ReceiveMessage", "SendMessage")
+_BY_SIGNING_NAME = {"elasticloadbalancing": "elbv2", "tagging": TAG_INDEX}
 _MALFORMED = {
     "s3": "MalformedXML",
     "s3control": "MalformedXML",
@@ -30,6 +33,7 @@ _MALFORMED = {
     "events": "ValidationException",
     "route53": "InvalidInput",
     "sqs": "InvalidParameterValue",
+    TAG_INDEX: "InvalidParameterException",
     "wafv2": "ValidationException",
 }
 
@@ -55,7 +59,7 @@ class Operation:
 
     @property
     def is_write(self) -> bool:
-        return not self.name.startswith(_READS)
+        return not self.name.startswith(_READS + _MESSAGE_CALLS)
 
 
 def identify(request: Request, signature: Signature | None) -> Operation:
@@ -63,7 +67,7 @@ def identify(request: Request, signature: Signature | None) -> Operation:
     if signature is None:
         service = "sts" if request.form.get("Version") == "2011-06-15" else "s3"
     else:
-        service = {"elasticloadbalancing": "elbv2"}.get(signature.service, signature.service)
+        service = _BY_SIGNING_NAME.get(signature.service, signature.service)
     if service == "s3":
         return _route_s3(request)
     target = request.headers.get("X-Amz-Target", "")
@@ -135,7 +139,11 @@ def _malformed(operation: Operation, detail: str) -> AwsError:
 
 @cache
 def _model(service: str) -> Any:
-    return ServiceModel(Loader().load_service_model(service, "service-2"), service)
+    description = Loader().load_service_model(service, "service-2")
+    # Where CBOR is offered too, the SDKs still speak JSON.
+    if "json" in description["metadata"].get("protocols", ()):
+        description["metadata"]["protocol"] = "json"
+    return ServiceModel(description, service)
 
 
 @cache

@@ -18,6 +18,7 @@ from sandbox.aws import (
     route53,
     sqs,
     sts,
+    tag_index,
     waf,
 )
 from sandbox.aws.decode import check_constraints
@@ -26,6 +27,7 @@ from sandbox.aws.elbv2 import tagging as elb_tagging
 from sandbox.aws.messages import Reply, not_emulated
 from sandbox.aws.s3 import buckets, documents, lifecycle, objects, policy, protection, tagging
 from sandbox.aws.world import Invocation
+from sandbox.records import TAG_INDEX
 
 _STAND_INS: dict[str, list[ModuleType]] = {
     "s3": [buckets, documents, lifecycle, objects, policy, protection, tagging],
@@ -40,10 +42,11 @@ _STAND_INS: dict[str, list[ModuleType]] = {
     "route53": route53.MODULES,
     "sqs": sqs.MODULES,
     "sts": [sts],
+    TAG_INDEX: [tag_index],
     "wafv2": [waf],
 }
 # moto knows nothing of these stand-ins' resources, so its answers would mislead.
-_WITHOUT_MOTO = ("acm", "autoscaling", "elbv2", "eks", "events", "route53")
+_WITHOUT_MOTO = ("acm", "autoscaling", "elbv2", "eks", "events", "route53", TAG_INDEX)
 
 
 def perform(call: Invocation) -> Reply:

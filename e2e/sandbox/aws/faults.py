@@ -5,7 +5,7 @@ from sandbox.aws.identity import denial, refusal
 from sandbox.aws.interference import Rule
 from sandbox.aws.messages import AwsError
 from sandbox.aws.world import Invocation
-from sandbox.records import Call
+from sandbox.records import TAG_INDEX, Call
 
 _THROTTLING = {
     "rest-xml": ("SlowDown", "Please reduce your request rate.", 503),
@@ -14,7 +14,10 @@ _THROTTLING = {
     "json": ("ThrottlingException", "Rate exceeded", 400),
     "rest-json": ("TooManyRequestsException", "Too Many Requests", 429),
 }
-_SQS_THROTTLING = ("RequestThrottled", "Request is throttled.", 403)
+_OWN_THROTTLING = {
+    "sqs": ("RequestThrottled", "Request is throttled.", 403),
+    TAG_INDEX: ("ThrottledException", "Rate exceeded", 400),
+}
 _CODES_FOR_500_AND_503 = {
     "rest-xml": ("InternalError", "ServiceUnavailable"),
     "query": ("InternalFailure", "ServiceUnavailable"),
@@ -25,8 +28,7 @@ _CODES_FOR_500_AND_503 = {
 
 
 def throttling(operation: Operation) -> AwsError:
-    is_sqs = operation.service == "sqs"
-    return AwsError(*(_SQS_THROTTLING if is_sqs else _THROTTLING[operation.dialect]))
+    return AwsError(*_OWN_THROTTLING.get(operation.service, _THROTTLING[operation.dialect]))
 
 
 def error_for(invocation: Invocation, call: Call, rule: Rule) -> AwsError:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from sandbox.aws.world import Invocation, World
+from sandbox.records import TAG_INDEX
 
 _SHARES_STATE_WITH = {"s3control": "s3"}
 _NEVER_STALE = ("sts", "wafv2")
@@ -24,15 +25,29 @@ class History:
     def remember(self, write: Invocation) -> None:
         """Keeps the state that a write is about to end."""
         if write.settings["lag_seconds"] and write.operation.service not in _NEVER_STALE:
-            self._recent(write).append(_Past(time.monotonic(), _copy_for(write)))
+            self._recent(write, write.operation.service).append(
+                _Past(time.monotonic(), _copy_for(write))
+            )
 
     def stale_world(self, read: Invocation) -> World | None:
         """The state before the account's recent writes, if there are any."""
-        recent = self._recent(read)
+        if read.operation.service == TAG_INDEX:
+            return self._stale_in_every_service(read)
+        recent = self._recent(read, read.operation.service)
         return recent[0].world if recent else None
 
-    def _recent(self, call: Invocation) -> deque[_Past]:
-        service = call.operation.service
+    def _stale_in_every_service(self, read: Invocation) -> World | None:
+        services = [service for account, service in self._pasts if account == read.account]
+        oldest = {each: pasts[0] for each in services if (pasts := self._recent(read, each))}
+        if not oldest:
+            return None
+        # A copy holds either the buckets or everything else.
+        present = _Past(time.monotonic(), read.world)
+        buckets = oldest.pop("s3", present).world.buckets
+        rest = min(oldest.values(), key=lambda past: past.ended_at, default=present)
+        return replace(rest.world, buckets=buckets)
+
+    def _recent(self, call: Invocation, service: str) -> deque[_Past]:
         pasts = self._pasts[call.account, _SHARES_STATE_WITH.get(service, service)]
         horizon = time.monotonic() - call.settings["lag_seconds"]
         while pasts and pasts[0].ended_at <= horizon:

@@ -1,5 +1,6 @@
 """HTTP messages and errors, apart from any socket or protocol."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from urllib.parse import parse_qsl
@@ -13,6 +14,8 @@ class Request:
     target: str
     headers: Headers
     body: bytes
+    # Whether the caller has hung up.
+    is_abandoned: Callable[[], bool] = lambda: False
 
     @property
     def path(self) -> str:

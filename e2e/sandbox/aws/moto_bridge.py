@@ -7,6 +7,7 @@ from botocore.awsrequest import AWSPreparedRequest
 from moto.core.botocore_stubber import BotocoreStubber
 from moto.ec2.models import ec2_backends
 from moto.iam.models import iam_backends
+from moto.sqs.models import sqs_backends
 
 from sandbox.aws.messages import Reply, not_emulated
 from sandbox.aws.world import Invocation
@@ -45,6 +46,11 @@ def free_addresses(call: Invocation, subnet: Any) -> int:
 def iam(call: Invocation) -> Any:
     """moto's IAM in the caller's account."""
     return iam_backends[call.account]["aws"]
+
+
+def sqs(call: Invocation) -> Any:
+    """moto's SQS in the caller's account and region."""
+    return sqs_backends[call.account][call.region]
 
 
 def _reply(status: int, headers: Any, body: Any) -> Reply:

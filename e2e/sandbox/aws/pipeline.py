@@ -17,6 +17,8 @@ from sandbox.aws.messages import AwsError, Reply, Request
 from sandbox.aws.rates import RateLimits
 from sandbox.aws.resources import resource_of
 from sandbox.aws.signature import Signature
+from sandbox.aws.sqs.receiving import await_message, seconds_to_wait
+from sandbox.aws.trail.recorder import Recorder
 from sandbox.aws.world import Invocation, World
 from sandbox.records import FAULTS, WRITE_HEADER, Call, Json, Routing
 
@@ -32,6 +34,7 @@ class Pipeline:
         self.routing: dict[str, list[Routing]] = defaultdict(list)
         # By account: each write's sequence number, and the state that it left, as JSON.
         self.snapshots: dict[str, list[tuple[int, str]]] = defaultdict(list)
+        self.recorder = Recorder()
         self._history = History()
         self._rates = RateLimits()
 
@@ -56,8 +59,13 @@ class Pipeline:
                 rule.removed.wait(rule.hang_seconds)
             if call.fault in ("hang", "reset"):
                 return None
+            if call.operation == "ReceiveMessage" and call.fault in (None, "lose-reply"):
+                self._long_poll(invocation)
+                # The messages that it took would stay hidden from the next poll.
+                if request.is_abandoned():
+                    return None
             with self.lock:
-                reply = self._act(invocation, call, rule)
+                reply = self.recorder.watch(invocation, lambda: self._act(invocation, call, rule))
         except AwsError as error:
             reply = encode.failure(operation, error)
         except Exception as error:
@@ -106,6 +114,12 @@ class Pipeline:
             rule = catch(self.rules, call, effect)
         if rule:
             rule.removed.wait()
+
+    def _long_poll(self, invocation: Invocation) -> None:
+        with self.lock:
+            decode.check_constraints(invocation.operation, invocation.params)
+            seconds = seconds_to_wait(invocation)
+        await_message(invocation, seconds)
 
     def _act(self, invocation: Invocation, call: Call, rule: Rule | None) -> Reply:
         if rule and call.fault == "ignore":

@@ -1,9 +1,9 @@
-"""AWS's documented token buckets for ELBv2, EC2 and Route 53, each for one account and region."""
+"""AWS's documented token buckets for the services that have them, by account and region."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from sandbox.records import Call
+from sandbox.records import TAG_INDEX, Call
 
 
 class Limit(NamedTuple):
@@ -57,6 +57,8 @@ def _limits(call: Call) -> list[Limit]:
             return [Limit(f"{call.operation}, unfiltered", 50, 10)]
         case "route53":
             return [Limit("all", 5, 5)]
+        case service if service == TAG_INDEX:
+            return [Limit("all", 15, 15)]
         case _:
             return []
 

@@ -1,6 +1,7 @@
 """The gateway's sockets."""
 
 import json
+import socket
 import traceback
 from http.server import ThreadingHTTPServer
 
@@ -26,7 +27,8 @@ class Handler(HttpHandler):
     server: Server
 
     def _serve(self) -> None:
-        request = Request(self.command, self.path, Headers(self.headers.items()), self.read_body())
+        headers = Headers(self.headers.items())
+        request = Request(self.command, self.path, headers, self.read_body(), self._has_hung_up)
         if request.path.startswith(CONTROL_PATH):
             self._send(self._control(request))
         elif reply := self.server.pipeline.answer(request):
@@ -35,6 +37,12 @@ class Handler(HttpHandler):
             self.reset()
 
     do_GET = do_HEAD = do_PUT = do_POST = do_DELETE = _serve  # noqa: N815
+
+    def _has_hung_up(self) -> bool:
+        try:
+            return not self.connection.recv(1, socket.MSG_PEEK | socket.MSG_DONTWAIT)
+        except OSError as error:
+            return not isinstance(error, BlockingIOError)
 
     def _control(self, request: Request) -> Reply:
         name = request.path.removeprefix(CONTROL_PATH)

@@ -15,6 +15,9 @@ from sandbox.records import Json, Settings
 
 T = TypeVar("T")
 
+# Where IAM's and Route 53's events go, and where their tags are indexed.
+GLOBAL_REGION = "us-east-1"
+
 _DEFAULTS = Settings(
     provisioning_seconds=0.5,
     draining_seconds=0.5,
@@ -33,6 +36,8 @@ class World:
     # The state of every other stand-in: by account, then by its class and region.
     states: dict[str, dict[tuple[type, str], Any]] = field(default_factory=dict)
     settings: dict[str, Settings] = field(default_factory=lambda: defaultdict(_DEFAULTS.copy))
+    # By account and region: the tags that GetResources last found on each ARN.
+    indexed: dict[tuple[str, str], dict[str, dict[str, str]]] = field(default_factory=dict)
     # A copy that a stale read or an ignored write gets. moto is not copied: leave it alone then.
     is_fork: bool = False
 

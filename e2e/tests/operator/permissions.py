@@ -1,6 +1,8 @@
 """Which IAM action each AWS call needs."""
 
-PREFIXES = {"elbv2": "elasticloadbalancing"}
+from sandbox.records import TAG_INDEX
+
+PREFIXES = {"elbv2": "elasticloadbalancing", TAG_INDEX: "tag"}
 # S3's actions that are not named after their operation.
 S3_ACTIONS = {
     "DeleteBucketCors": "PutBucketCORS",
@@ -25,10 +27,11 @@ S3_ACTIONS = {
         "PublicAccessBlock": "BucketPublicAccessBlock",
     }.items()
 }
+RENAMED = {"s3": S3_ACTIONS, "sqs": {"DeleteMessageBatch": "DeleteMessage"}}
 
 
 def action_of(call):
-    renamed = S3_ACTIONS.get(call.operation) if call.service == "s3" else None
+    renamed = RENAMED.get(call.service, {}).get(call.operation)
     return f"{PREFIXES.get(call.service, call.service)}:{renamed or call.operation}"
 
 

@@ -64,8 +64,11 @@ def set_desired_capacity(call: Invocation) -> None:
 
 def describe_auto_scaling_groups(call: Invocation) -> Json:
     groups, names = groups_of(call), call.params.get("AutoScalingGroupNames")
+    size = call.params.get("MaxRecords", 50)
+    require(size <= 100, "MaxRecords may be 100 at most.")
+    require(len(names or []) <= max(size, 50), "The number of group names exceeds the limit.")
     found = [groups[name] for name in sorted(groups) if not names or name in names]
-    shown, token = call.page(found, call.params.get("NextToken"), call.params.get("MaxRecords", 50))
+    shown, token = call.page(found, call.params.get("NextToken"), size)
     with_instances = call.params.get("IncludeInstances", True)
     described = [_described(group, with_instances=with_instances) for group in shown]
     return {"AutoScalingGroups": described, "NextToken": token}

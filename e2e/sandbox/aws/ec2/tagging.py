@@ -2,13 +2,45 @@
 
 from moto.ec2.models import ec2_backends
 
-from sandbox.aws.ec2.common import INVALID
-from sandbox.aws.ec2.lookup import get, is_known_sort
+from sandbox.aws.ec2.common import INVALID, arn, describe
+from sandbox.aws.ec2.lookup import get, held, is_known_sort
 from sandbox.aws.messages import require
 from sandbox.aws.moto_bridge import ec2
-from sandbox.aws.tags import MOST_TAGS, is_reserved, user_tag_count
+from sandbox.aws.tags import MOST_TAGS, is_reserved, listed, user_tag_count
 from sandbox.aws.world import Invocation
 from sandbox.records import Json
+
+_TYPES = {
+    "eipalloc": "elastic-ip",
+    "eni": "network-interface",
+    "i": "instance",
+    "igw": "internet-gateway",
+    "lt": "launch-template",
+    "nat": "natgateway",
+    "pl": "prefix-list",
+    "rtb": "route-table",
+    "sg": "security-group",
+    "sgr": "security-group-rule",
+    "tgw": "transit-gateway",
+    "vpce": "vpc-endpoint",
+}
+_FILTERS = {
+    "key": "Key",
+    "resource-id": "ResourceId",
+    "resource-type": "ResourceType",
+    "value": "Value",
+}
+
+
+def describe_tags(call: Invocation) -> Json:
+    size = call.params.get("MaxResults", 1000)
+    require(5 <= size <= 1000, f"Value ( {size} ) for parameter maxResults is invalid.", INVALID)
+    rows = [
+        {"ResourceId": resource_id, "ResourceType": _type_of(resource_id)} | tag
+        for resource_id, tags in sorted(_of_existing(call).items())
+        for tag in listed(tags)
+    ]
+    return describe(call, "Tags", rows, "ResourceId", _FILTERS, page=size)
 
 
 def create_tags(call: Invocation) -> None:
@@ -41,11 +73,28 @@ def requested(call: Invocation, resource_type: str) -> dict[str, str]:
     return tags
 
 
-def planted(arn: str) -> dict[str, str]:
+def by_arn(call: Invocation) -> dict[str, dict[str, str]]:
+    return {arn(call, f"{_type_of(id_)}/{id_}"): tags for id_, tags in _of_existing(call).items()}
+
+
+def planted(resource_arn: str) -> dict[str, str]:
     """A resource's tags, to be changed as AWS itself can."""
-    region, account, path = arn.split(":")[3:6]
+    region, account, path = resource_arn.split(":")[3:6]
     tags: dict[str, str] = ec2_backends[account][region].tags[path.rpartition("/")[2]]
     return tags
+
+
+def _of_existing(call: Invocation) -> dict[str, dict[str, str]]:
+    """moto keeps the tags of what has been deleted."""
+    tags = ec2(call).tags
+    prefixes = {resource_id.partition("-")[0] for resource_id in filter(is_known_sort, tags)}
+    existing = {resource_id for prefix in prefixes for resource_id in held(call, prefix)}
+    return {id_: each for id_, each in tags.items() if id_ in existing or not is_known_sort(id_)}
+
+
+def _type_of(resource_id: str) -> str:
+    prefix = resource_id.partition("-")[0]
+    return _TYPES.get(prefix, prefix)
 
 
 def _targets(call: Invocation) -> list[dict[str, str]]:
@@ -54,8 +103,8 @@ def _targets(call: Invocation) -> list[dict[str, str]]:
     return [ec2(call).tags[resource_id] for resource_id in call.params["Resources"]]
 
 
-def _checked(listed: list[Json]) -> dict[str, str]:
-    tags = {tag.get("Key", ""): tag.get("Value") or "" for tag in listed}
+def _checked(given: list[Json]) -> dict[str, str]:
+    tags = {tag.get("Key", ""): tag.get("Value") or "" for tag in given}
     for key, value in tags.items():
         require(0 < len(key) <= 128 and len(value) <= 256, f"The tag '{key}' is invalid", INVALID)
         message = "Tag keys starting with 'aws:' are reserved for internal use"

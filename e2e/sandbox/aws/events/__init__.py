@@ -1,4 +1,4 @@
-"""EventBridge: rules and their targets. No event is delivered."""
+"""EventBridge: rules, their targets, and delivery to those that are queues."""
 
 from types import ModuleType
 

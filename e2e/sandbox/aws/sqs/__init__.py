@@ -2,9 +2,9 @@
 
 from types import ModuleType
 
-from sandbox.aws.sqs import queues
+from sandbox.aws.sqs import queues, receiving
 from sandbox.aws.sqs.state import tags_of
 
 __all__ = ["MODULES", "tags_of"]
 
-MODULES: list[ModuleType] = [queues]
+MODULES: list[ModuleType] = [queues, receiving]

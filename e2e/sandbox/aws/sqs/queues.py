@@ -2,11 +2,8 @@
 
 import re
 import time
-from typing import Any
 
-from moto.sqs.models import sqs_backends
-
-from sandbox.aws import tags
+from sandbox.aws import moto_bridge, tags
 from sandbox.aws.messages import require
 from sandbox.aws.sqs import attributes
 from sandbox.aws.sqs.state import Queue, Queues
@@ -38,14 +35,14 @@ def create_queue(call: Invocation) -> Json:
         return {"QueueUrl": _url(call, name)}
     message = "You must wait 60 seconds after deleting a queue before you can create another."
     require(time.monotonic() >= queues.free_at.get(name, 0), message, "QueueDeletedRecently")
-    arn = _moto(call).create_queue(name, FifoQueue=str(fifo)).queue_arn
+    arn = moto_bridge.sqs(call).create_queue(name, FifoQueue=str(fifo)).queue_arn
     queue = queues.by_name[name] = Queue(name, {}, given_tags)
     _store(call, queue, wanted | {"QueueArn": arn, "CreatedTimestamp": _now()})
     return {"QueueUrl": _url(call, name)}
 
 
 def get_queue_url(call: Invocation) -> Json:
-    return {"QueueUrl": _url(call, _queue(call).name)}
+    return {"QueueUrl": _url(call, the_queue(call).name)}
 
 
 def list_queues(call: Invocation) -> Json:
@@ -62,9 +59,9 @@ def list_queues(call: Invocation) -> Json:
 
 
 def get_queue_attributes(call: Invocation) -> Json:
-    queue, names = _queue(call), call.params.get("AttributeNames", [])
+    queue, names = the_queue(call), call.params.get("AttributeNames", [])
     # A lagging read may show a queue whose twin is gone.
-    twin = _moto(call).queues.get(queue.name)
+    twin = moto_bridge.sqs(call).queues.get(queue.name)
     held = queue.attributes | {key: str(getattr(twin, of, 0)) for key, of in _COUNTS.items()}
     for name in names:
         known = name in {"All", *held, *attributes.OPTIONAL}
@@ -76,20 +73,20 @@ def get_queue_attributes(call: Invocation) -> Json:
 
 
 def set_queue_attributes(call: Invocation) -> None:
-    queue, given = _queue(call), call.params["Attributes"]
+    queue, given = the_queue(call), call.params["Attributes"]
     require(given, "The request must contain the parameter Attribute.Name.", "MissingParameter")
     _store(call, queue, attributes.changed(call, queue.attributes, given))
 
 
 def delete_queue(call: Invocation) -> None:
-    queues, name = call.state(Queues), _queue(call).name
+    queues, name = call.state(Queues), the_queue(call).name
     del queues.by_name[name]
-    _moto(call).delete_queue(name)
+    moto_bridge.sqs(call).delete_queue(name)
     queues.free_at[name] = time.monotonic() + call.settings["deletion_seconds"]
 
 
 def tag_queue(call: Invocation) -> None:
-    queue, given = _queue(call), _checked(call.params["Tags"])
+    queue, given = the_queue(call), _checked(call.params["Tags"])
     require(given, "The request must contain the parameter Tags.", "MissingParameter")
     fits = tags.user_tag_count(queue.tags | given) <= tags.MOST_TAGS
     require(fits, f"Too many tags added for queue {queue.name}.", "InvalidParameterValue")
@@ -97,19 +94,15 @@ def tag_queue(call: Invocation) -> None:
 
 
 def untag_queue(call: Invocation) -> None:
-    queue, keys = _queue(call), call.params["TagKeys"]
+    queue, keys = the_queue(call), call.params["TagKeys"]
     valid = keys and not any(map(tags.is_reserved, keys))
     require(valid, "Tag keys must be given, and not begin with aws:.", "InvalidParameterValue")
     queue.tags = {key: value for key, value in queue.tags.items() if key not in keys}
 
 
 def list_queue_tags(call: Invocation) -> Json:
-    held = _queue(call).tags
+    held = the_queue(call).tags
     return {"Tags": held} if held else {}
-
-
-def _moto(call: Invocation) -> Any:
-    return sqs_backends[call.account][call.region]
 
 
 def _url(call: Invocation, name: str) -> str:
@@ -120,7 +113,7 @@ def _now() -> str:
     return str(int(time.time()))
 
 
-def _queue(call: Invocation) -> Queue:
+def the_queue(call: Invocation) -> Queue:
     name = call.params.get("QueueName") or call.params["QueueUrl"].rpartition("/")[2]
     queues = call.state(Queues).by_name
     require(name in queues, "The specified queue does not exist.", "QueueDoesNotExist")
@@ -137,4 +130,4 @@ def _store(call: Invocation, queue: Queue, held: dict[str, str]) -> None:
     queue.attributes = held | {"LastModifiedTimestamp": _now()}
     for_messages = ("ContentBasedDeduplication", "DelaySeconds", "VisibilityTimeout")
     shared = {name: held[name] for name in for_messages if name in held}
-    _moto(call).set_queue_attributes(queue.name, shared)
+    moto_bridge.sqs(call).set_queue_attributes(queue.name, shared)
