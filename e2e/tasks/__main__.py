@@ -7,11 +7,14 @@ generate     write the CRDs, the kustomize manifests and the API reference
 e2e [ARGS]   build, then run pytest in e2e/ with ARGS; WINDLASS_BIN skips the build
 soak [--seed N] [--minutes M]
              put 320 objects through random edits, drift, kills and faults
+bench [MEASURE...] [--scale X]
+             measure a release build beside OpenTofu; --help lists the measures
 """
 
 import signal
 import sys
 
+from bench.command import bench
 from sandbox.process import ProcessError
 from tasks import checks
 from tasks.demo import demo
@@ -33,6 +36,8 @@ def main(arguments: list[str]) -> None:
             checks.e2e(pytest_arguments)
         case ["soak", *options]:
             soak(options)
+        case ["bench", *options]:
+            bench(options)
         case ["help" | "-h" | "--help"]:
             print(__doc__)
         case _:

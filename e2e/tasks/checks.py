@@ -49,7 +49,7 @@ def lint_without_compiling() -> None:
     run("cargo", "fmt", "--check")
     run_module("ruff", "check", "--config", "pyproject.toml", ".", "../dev")
     run_module("ruff", "format", "--check", "--config", "pyproject.toml", ".", "../dev")
-    run_module("mypy", "--strict", "sandbox", "tasks", "../dev")
+    run_module("mypy", "--strict", "bench", "sandbox", "tasks", "../dev")
     run(program("shellcheck"), ".ci/run", CLIPPY_COMPILER)
     run(program("actionlint"), f"-shellcheck={program('shellcheck')}", "-pyflakes=")
     run(program("cargo-deny"), "--locked", "check", "licenses", "bans", "sources")

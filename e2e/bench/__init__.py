@@ -1,0 +1,1 @@
+"""The benchmark: Windlass, a peer and a bare floor, against the same emulators."""

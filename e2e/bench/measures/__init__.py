@@ -1,0 +1,1 @@
+"""Each module sets something up, measures it, and gives rows of the table."""
