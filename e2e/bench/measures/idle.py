@@ -13,7 +13,7 @@ _CROSSPLANE_POLL_SECONDS = 600
 
 
 class IdleWindow:
-    """Opens a minute or more after the fleet became Ready. Other stages may work in the meantime."""
+    """Opens a minute or more after the fleet became Ready."""
 
     def __init__(self, fleet: Fleet):
         self._fleet, self._mark = fleet, fleet.cloud.mark()
