@@ -292,6 +292,26 @@ spec:
                     pattern: ^https?://[^\s@?#]+$
                     type: string
                 type: object
+              events:
+                description: >-
+                  Where Windlass hears of changes, so that it repairs them at once and says who
+                  made them.
+                nullable: true
+                properties:
+                  queueURLs:
+                    description: >-
+                      SQS queues that EventBridge fills with CloudTrail and tag-change events.
+                      Windlass deletes those events, so nothing else may read these queues.
+                    items:
+                      maxLength: 512
+                      pattern: ^https?://[^\s@?#/]+/([^\s?#]+/)?[0-9]{12}/[A-Za-z0-9_.-]{1,80}$
+                      type: string
+                    maxItems: 40
+                    type: array
+                    x-kubernetes-list-type: set
+                required:
+                - queueURLs
+                type: object
               ignoreTags:
                 description: Tags that other tools set. They are never removed or reported as drift.
                 nullable: true
@@ -386,6 +406,12 @@ spec:
                 type: integer
               reason:
                 description: The most telling reason among the conditions.
+                nullable: true
+                type: string
+              shard:
+                description: >-
+                  The shard that holds it; left out for the default one. It follows the label
+                  windlass.dev/shard once the last holder has stopped.
                 nullable: true
                 type: string
               users:
@@ -1645,6 +1671,14 @@ spec:
                 description: The most recent repair of drift.
                 nullable: true
                 properties:
+                  action:
+                    description: The call that they made.
+                    nullable: true
+                    type: string
+                  actor:
+                    description: Who last changed the resource before the repair, if an event has told.
+                    nullable: true
+                    type: string
                   changes:
                     description: Each field that was put right.
                     items:
@@ -3512,6 +3546,14 @@ spec:
                 description: The most recent repair of drift.
                 nullable: true
                 properties:
+                  action:
+                    description: The call that they made.
+                    nullable: true
+                    type: string
+                  actor:
+                    description: Who last changed the resource before the repair, if an event has told.
+                    nullable: true
+                    type: string
                   changes:
                     description: Each field that was put right.
                     items:
@@ -4049,6 +4091,14 @@ spec:
                 description: The most recent repair of drift.
                 nullable: true
                 properties:
+                  action:
+                    description: The call that they made.
+                    nullable: true
+                    type: string
+                  actor:
+                    description: Who last changed the resource before the repair, if an event has told.
+                    nullable: true
+                    type: string
                   changes:
                     description: Each field that was put right.
                     items:
@@ -4655,6 +4705,14 @@ spec:
                 description: The most recent repair of drift.
                 nullable: true
                 properties:
+                  action:
+                    description: The call that they made.
+                    nullable: true
+                    type: string
+                  actor:
+                    description: Who last changed the resource before the repair, if an event has told.
+                    nullable: true
+                    type: string
                   changes:
                     description: Each field that was put right.
                     items:
@@ -5199,6 +5257,14 @@ spec:
                 description: The most recent repair of drift.
                 nullable: true
                 properties:
+                  action:
+                    description: The call that they made.
+                    nullable: true
+                    type: string
+                  actor:
+                    description: Who last changed the resource before the repair, if an event has told.
+                    nullable: true
+                    type: string
                   changes:
                     description: Each field that was put right.
                     items:
@@ -5787,6 +5853,14 @@ spec:
                 description: The most recent repair of drift.
                 nullable: true
                 properties:
+                  action:
+                    description: The call that they made.
+                    nullable: true
+                    type: string
+                  actor:
+                    description: Who last changed the resource before the repair, if an event has told.
+                    nullable: true
+                    type: string
                   changes:
                     description: Each field that was put right.
                     items:
@@ -6440,6 +6514,14 @@ spec:
                 description: The most recent repair of drift.
                 nullable: true
                 properties:
+                  action:
+                    description: The call that they made.
+                    nullable: true
+                    type: string
+                  actor:
+                    description: Who last changed the resource before the repair, if an event has told.
+                    nullable: true
+                    type: string
                   changes:
                     description: Each field that was put right.
                     items:
@@ -7201,6 +7283,14 @@ spec:
                 description: The most recent repair of drift.
                 nullable: true
                 properties:
+                  action:
+                    description: The call that they made.
+                    nullable: true
+                    type: string
+                  actor:
+                    description: Who last changed the resource before the repair, if an event has told.
+                    nullable: true
+                    type: string
                   changes:
                     description: Each field that was put right.
                     items:
@@ -7861,6 +7951,14 @@ spec:
                 description: The most recent repair of drift.
                 nullable: true
                 properties:
+                  action:
+                    description: The call that they made.
+                    nullable: true
+                    type: string
+                  actor:
+                    description: Who last changed the resource before the repair, if an event has told.
+                    nullable: true
+                    type: string
                   changes:
                     description: Each field that was put right.
                     items:
@@ -8813,6 +8911,14 @@ spec:
                 description: The most recent repair of drift.
                 nullable: true
                 properties:
+                  action:
+                    description: The call that they made.
+                    nullable: true
+                    type: string
+                  actor:
+                    description: Who last changed the resource before the repair, if an event has told.
+                    nullable: true
+                    type: string
                   changes:
                     description: Each field that was put right.
                     items:
@@ -9616,6 +9722,14 @@ spec:
                 description: The most recent repair of drift.
                 nullable: true
                 properties:
+                  action:
+                    description: The call that they made.
+                    nullable: true
+                    type: string
+                  actor:
+                    description: Who last changed the resource before the repair, if an event has told.
+                    nullable: true
+                    type: string
                   changes:
                     description: Each field that was put right.
                     items:
@@ -10398,6 +10512,14 @@ spec:
                 description: The most recent repair of drift.
                 nullable: true
                 properties:
+                  action:
+                    description: The call that they made.
+                    nullable: true
+                    type: string
+                  actor:
+                    description: Who last changed the resource before the repair, if an event has told.
+                    nullable: true
+                    type: string
                   changes:
                     description: Each field that was put right.
                     items:
@@ -10956,6 +11078,14 @@ spec:
                 description: The most recent repair of drift.
                 nullable: true
                 properties:
+                  action:
+                    description: The call that they made.
+                    nullable: true
+                    type: string
+                  actor:
+                    description: Who last changed the resource before the repair, if an event has told.
+                    nullable: true
+                    type: string
                   changes:
                     description: Each field that was put right.
                     items:
@@ -11495,6 +11625,14 @@ spec:
                 description: The most recent repair of drift.
                 nullable: true
                 properties:
+                  action:
+                    description: The call that they made.
+                    nullable: true
+                    type: string
+                  actor:
+                    description: Who last changed the resource before the repair, if an event has told.
+                    nullable: true
+                    type: string
                   changes:
                     description: Each field that was put right.
                     items:
@@ -12038,6 +12176,14 @@ spec:
                 description: The most recent repair of drift.
                 nullable: true
                 properties:
+                  action:
+                    description: The call that they made.
+                    nullable: true
+                    type: string
+                  actor:
+                    description: Who last changed the resource before the repair, if an event has told.
+                    nullable: true
+                    type: string
                   changes:
                     description: Each field that was put right.
                     items:
@@ -12874,6 +13020,14 @@ spec:
                 description: The most recent repair of drift.
                 nullable: true
                 properties:
+                  action:
+                    description: The call that they made.
+                    nullable: true
+                    type: string
+                  actor:
+                    description: Who last changed the resource before the repair, if an event has told.
+                    nullable: true
+                    type: string
                   changes:
                     description: Each field that was put right.
                     items:
@@ -13784,6 +13938,14 @@ spec:
                 description: The most recent repair of drift.
                 nullable: true
                 properties:
+                  action:
+                    description: The call that they made.
+                    nullable: true
+                    type: string
+                  actor:
+                    description: Who last changed the resource before the repair, if an event has told.
+                    nullable: true
+                    type: string
                   changes:
                     description: Each field that was put right.
                     items:
@@ -14470,6 +14632,14 @@ spec:
                 description: The most recent repair of drift.
                 nullable: true
                 properties:
+                  action:
+                    description: The call that they made.
+                    nullable: true
+                    type: string
+                  actor:
+                    description: Who last changed the resource before the repair, if an event has told.
+                    nullable: true
+                    type: string
                   changes:
                     description: Each field that was put right.
                     items:
@@ -15157,6 +15327,14 @@ spec:
                 description: The most recent repair of drift.
                 nullable: true
                 properties:
+                  action:
+                    description: The call that they made.
+                    nullable: true
+                    type: string
+                  actor:
+                    description: Who last changed the resource before the repair, if an event has told.
+                    nullable: true
+                    type: string
                   changes:
                     description: Each field that was put right.
                     items:
@@ -15830,6 +16008,14 @@ spec:
                 description: The most recent repair of drift.
                 nullable: true
                 properties:
+                  action:
+                    description: The call that they made.
+                    nullable: true
+                    type: string
+                  actor:
+                    description: Who last changed the resource before the repair, if an event has told.
+                    nullable: true
+                    type: string
                   changes:
                     description: Each field that was put right.
                     items:
@@ -16457,6 +16643,14 @@ spec:
                 description: The most recent repair of drift.
                 nullable: true
                 properties:
+                  action:
+                    description: The call that they made.
+                    nullable: true
+                    type: string
+                  actor:
+                    description: Who last changed the resource before the repair, if an event has told.
+                    nullable: true
+                    type: string
                   changes:
                     description: Each field that was put right.
                     items:
@@ -17032,6 +17226,14 @@ spec:
                 description: The most recent repair of drift.
                 nullable: true
                 properties:
+                  action:
+                    description: The call that they made.
+                    nullable: true
+                    type: string
+                  actor:
+                    description: Who last changed the resource before the repair, if an event has told.
+                    nullable: true
+                    type: string
                   changes:
                     description: Each field that was put right.
                     items:
@@ -17775,6 +17977,14 @@ spec:
                 description: The most recent repair of drift.
                 nullable: true
                 properties:
+                  action:
+                    description: The call that they made.
+                    nullable: true
+                    type: string
+                  actor:
+                    description: Who last changed the resource before the repair, if an event has told.
+                    nullable: true
+                    type: string
                   changes:
                     description: Each field that was put right.
                     items:
@@ -18444,6 +18654,14 @@ spec:
                 description: The most recent repair of drift.
                 nullable: true
                 properties:
+                  action:
+                    description: The call that they made.
+                    nullable: true
+                    type: string
+                  actor:
+                    description: Who last changed the resource before the repair, if an event has told.
+                    nullable: true
+                    type: string
                   changes:
                     description: Each field that was put right.
                     items:
@@ -19080,6 +19298,14 @@ spec:
                 description: The most recent repair of drift.
                 nullable: true
                 properties:
+                  action:
+                    description: The call that they made.
+                    nullable: true
+                    type: string
+                  actor:
+                    description: Who last changed the resource before the repair, if an event has told.
+                    nullable: true
+                    type: string
                   changes:
                     description: Each field that was put right.
                     items:

@@ -397,6 +397,12 @@ spec:
                 description: The most telling reason among the conditions.
                 nullable: true
                 type: string
+              shard:
+                description: >-
+                  The shard that holds it; left out for the default one. It follows the label
+                  windlass.dev/shard once the last holder has stopped.
+                nullable: true
+                type: string
               users:
                 description: >-
                   How many managed resources use this ProviderConfig, counting those being
@@ -993,6 +999,14 @@ spec:
                 description: The most recent repair of drift.
                 nullable: true
                 properties:
+                  action:
+                    description: The call that they made.
+                    nullable: true
+                    type: string
+                  actor:
+                    description: Who last changed the resource before the repair, if an event has told.
+                    nullable: true
+                    type: string
                   changes:
                     description: Each field that was put right.
                     items:
@@ -1737,6 +1751,14 @@ spec:
                 description: The most recent repair of drift.
                 nullable: true
                 properties:
+                  action:
+                    description: The call that they made.
+                    nullable: true
+                    type: string
+                  actor:
+                    description: Who last changed the resource before the repair, if an event has told.
+                    nullable: true
+                    type: string
                   changes:
                     description: Each field that was put right.
                     items:

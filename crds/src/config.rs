@@ -76,6 +76,8 @@ objects!(
         pub account: Option<String>,
         /// How many managed resources use this ProviderConfig, counting those being deleted.
         pub users: Option<i64>,
+        /// The shard that holds it; left out for the default one. It follows the label windlass.dev/shard once the last holder has stopped.
+        pub shard: Option<String>,
     }
 );
 

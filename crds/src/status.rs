@@ -47,6 +47,10 @@ objects!(
         pub time: Option<Time>,
         /// Each field that was put right.
         pub changes: Vec<Difference>,
+        /// Who last changed the resource before the repair, if an event has told.
+        pub actor: Option<String>,
+        /// The call that they made.
+        pub action: Option<String>,
     }
 
     pub struct Loss {

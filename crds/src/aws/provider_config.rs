@@ -6,6 +6,8 @@ use super::{ARN, Tags, tag_rules};
 use crate::config::{Allow, ConfigStatus, IgnoreTags, SecretRef};
 use crate::schema::{rules, text};
 
+const QUEUE_URL: &str = r"^https?://[^\s@?#/]+/([^\s?#]+/)?[0-9]{12}/[A-Za-z0-9_.-]{1,80}$";
+
 objects!(
     /// Credentials for one AWS account, and the limits on their use.
     #[derive(CustomResource)]
@@ -29,6 +31,15 @@ objects!(
         pub ignore_tags: Option<IgnoreTags>,
         /// Who may use this ProviderConfig, and for what.
         pub allow: Option<Allow>,
+        /// Where Windlass hears of changes, so that it repairs them at once and says who made them.
+        pub events: Option<Events>,
+    }
+
+    pub struct Events {
+        /// SQS queues that EventBridge fills with CloudTrail and tag-change events. Windlass deletes those events, so nothing else may read these queues.
+        #[serde(rename = "queueURLs")]
+        #[schemars(length(max = 40), extend("x-kubernetes-list-type" = "set", "items" = {"type": "string", "maxLength": 512, "pattern": QUEUE_URL}))]
+        pub queue_urls: Vec<String>,
     }
 
     #[schemars(extend("x-kubernetes-validations" = rules(&[

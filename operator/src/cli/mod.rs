@@ -10,7 +10,8 @@ mod webhook;
 
 use std::sync::Arc;
 
-use clap::{Parser, Subcommand};
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser, Subcommand};
 use windlass_contract::Cloud;
 
 /// Keeps cloud resources as Kubernetes objects declare them.
@@ -40,7 +41,10 @@ pub type Failure = Box<dyn std::error::Error>;
 impl Cli {
     pub fn execute(self, clouds: &[Arc<dyn Cloud>]) -> Result<(), Failure> {
         match self.command {
-            Command::Run(arguments) => run::run(*arguments, clouds),
+            Command::Run(arguments) => match arguments.conflict() {
+                Some(conflict) => Self::command().error(ErrorKind::ArgumentConflict, conflict).exit(),
+                None => run::run(*arguments, clouds),
+            },
             Command::Crds(arguments) => crds::print(&arguments, clouds),
             Command::IamPolicy(arguments) => iam_policy::print(&arguments),
         }

@@ -8,14 +8,29 @@ use tokio_util::sync::CancellationToken;
 use windlass_contract::Cloud;
 
 use super::{Failure, listen, logging, webhook};
-use crate::engine::{self, Engine, Options};
+use crate::engine::budget::Pace;
+use crate::engine::{self, Engine, Options, shard};
 use crate::frontends;
+
+const DEFAULT_PACE: Pace = Pace { poll: Duration::from_secs(60), longest: Duration::from_secs(600), budget: 2.0 };
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// How often to read each resource for drift, such as 30s or 10m
-    #[arg(long, default_value = "1m", value_name = "DURATION", value_parser = engine::parse_interval)]
-    poll: Duration,
+    /// How often to read each resource for drift, such as 30s or 10m [default: 1m, and up to 10m in a large account]
+    #[arg(long, value_name = "DURATION", value_parser = engine::parse_interval)]
+    poll: Option<Duration>,
+    /// How many calls a second polls may make in each account [default: 2]
+    ///
+    /// To keep to it, the poll interval is stretched to 10m at most. A --poll that you give is
+    /// stretched only if you give this flag too.
+    #[arg(long, value_name = "CALLS", value_parser = parse_budget)]
+    read_budget: Option<f64>,
+    /// How often to look at the existence and tags of all resources by bulk calls, or off
+    #[arg(long, default_value = "15s", value_name = "DURATION", value_parser = parse_sweep)]
+    sweep: Sweep,
+    /// Serve only the ProviderConfigs with this value of the label windlass.dev/shard, under a Lease of their own
+    #[arg(long, default_value = shard::DEFAULT, value_name = "NAME", value_parser = shard::parse_name)]
+    shard: String,
     /// The namespace for Windlass's own objects, such as its Lease
     #[arg(long, default_value = "windlass-system")]
     namespace: String,
@@ -43,10 +58,40 @@ pub struct Arguments {
     webhook: webhook::Arguments,
 }
 
+#[derive(Clone)]
+struct Sweep(Option<Duration>);
+
+fn parse_sweep(text: &str) -> Result<Sweep, String> {
+    let interval = (text != "off").then(|| engine::parse_interval(text).map_err(|advice| advice + ", or off"));
+    interval.transpose().map(Sweep)
+}
+
+fn parse_budget(text: &str) -> Result<f64, String> {
+    let budget = text.trim().parse().ok().filter(|calls| (0.001..=1e6).contains(calls));
+    budget.ok_or_else(|| "give a number of calls a second, from 0.001 to 1000000".into())
+}
+
+fn pace(poll: Option<Duration>, budget: Option<f64>) -> Pace {
+    let Pace { poll: usual_poll, longest, budget: usual_budget } = DEFAULT_PACE;
+    let longest = poll.map_or(longest, |poll| if budget.is_some() { poll.max(longest) } else { poll });
+    Pace { poll: poll.unwrap_or(usual_poll), longest, budget: budget.unwrap_or(usual_budget) }
+}
+
+impl Arguments {
+    /// Why the flags do not go together, if they do not.
+    pub fn conflict(&self) -> Option<&'static str> {
+        (self.shard != shard::DEFAULT && self.front_ends.cluster_name.is_some())
+            .then_some("only the default shard serves Ingresses and Services. Leave out --cluster-name or --shard")
+    }
+}
+
 #[tokio::main]
 pub async fn run(arguments: Arguments, clouds: &[Arc<dyn Cloud>]) -> Result<(), Failure> {
     let Arguments {
         poll,
+        read_budget,
+        sweep: Sweep(sweep),
+        shard,
         namespace,
         no_leader_election,
         observe_only,
@@ -62,7 +107,8 @@ pub async fn run(arguments: Arguments, clouds: &[Arc<dyn Cloud>]) -> Result<(), 
     };
     let webhook = webhook.bind().await?;
     let guest = frontends::guest(front_ends, &namespace);
-    let engine = Arc::new(Engine::connect(clouds, guest, Options { poll, observe_only, take_over_from }).await?);
+    let options = Options { pace: pace(poll, read_budget), sweep, shard, namespace, observe_only, take_over_from };
+    let engine = Arc::new(Engine::connect(clouds, guest, options).await?);
     logging::start(log_format);
     if let Some(listener) = listener {
         tokio::spawn(listen::serve(listener, engine.clone()));
@@ -79,5 +125,5 @@ pub async fn run(arguments: Arguments, clouds: &[Arc<dyn Cloud>]) -> Result<(), 
             stop.cancel();
         });
     }
-    Ok(engine.run(stop, (!no_leader_election).then_some(&namespace)).await?)
+    Ok(engine.run(stop, !no_leader_election).await?)
 }

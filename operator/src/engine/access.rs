@@ -26,8 +26,8 @@ impl Engine {
         Err(Error::waiting("ProviderConfigNotFound", ARRIVAL, message))
     }
 
-    pub fn check_allowed(&self, Key { kind, namespace, .. }: &Key, config: &str, allow: &Allow) -> Result<(), Error> {
-        let kind = &self.registry[*kind].resource.kind;
+    pub fn check_allowed(&self, key: &Key, config: &str, allow: &Allow) -> Result<(), Error> {
+        let (kind, namespace) = (&self.registry[key.kind].resource.kind, &key.namespace);
         let refuse = |what: String, remedy: &str| {
             let message =
                 format!("ProviderConfig {config} does not allow {what}. {remedy}, or use another ProviderConfig");

@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 use windlass_contract::{Error, Fence};
 use windlass_crds::CustomResourceDefinition;
 
+use super::document::Document;
 use super::object::{Key, Object};
 use super::registry::{KindId, Registry};
 use super::store::Store;
@@ -95,11 +96,11 @@ impl Api {
         if self.fence.leads() { send(request).await } else { Err(ApiError::Superseded) }
     }
 
-    pub fn all(&self, kind: KindId) -> kube::Api<DynamicObject> {
+    pub fn all(&self, kind: KindId) -> kube::Api<Document> {
         kube::Api::all_with(self.client.clone(), &self.registry[kind].resource)
     }
 
-    fn of(&self, key: &Key) -> kube::Api<DynamicObject> {
+    fn of(&self, key: &Key) -> kube::Api<Document> {
         match key.namespace.as_str() {
             "" => self.all(key.kind),
             namespace => kube::Api::namespaced_with(self.client.clone(), namespace, &self.registry[key.kind].resource),
@@ -157,8 +158,9 @@ impl Api {
 
     /// With `dry_run`, the API server only checks the object.
     pub async fn create(&self, key: &Key, object: &DynamicObject, dry_run: bool) -> Result<Arc<Object>, ApiError> {
-        let written = self.write(self.of(key).create(&PostParams { dry_run, ..post_params() }, object)).await?;
-        Ok(self.store.answered(key.kind, written))
+        let api = kube::Api::namespaced_with(self.client.clone(), &key.namespace, &self.registry[key.kind].resource);
+        let written = self.write(api.create(&PostParams { dry_run, ..post_params() }, object)).await?;
+        Ok(self.store.answered(key.kind, written.into()))
     }
 
     /// Deletes the object, if it is unchanged.

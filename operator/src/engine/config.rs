@@ -8,17 +8,21 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use windlass_contract::{Class, Cloud, ConfigFacts, Error, Oversight, Result, SecretValue, Session};
+use tokio::task::JoinSet;
+use windlass_contract::{Class, Cloud, ConfigFacts, Error, Oversight, Result, SecretValue, Session, Urgency};
 use windlass_crds::config::ConfigStatus;
 
-use super::Engine;
 use super::api::ApiError;
-use super::health::{Patience, Phase, Problem, Readiness, in_use};
+use super::health::{Phase, Problem, Readiness, in_use};
 use super::object::{Key, Object, Use};
+use super::shard::Tenure;
+use super::{Engine, Recollection};
 
 const AFTER_API_FAILURE: Duration = Duration::from_secs(1);
 /// Keeps a stream of new users from causing a stream of sign-ins with broken credentials.
 const SOONEST_RECHECK: Duration = Duration::from_millis(400);
+
+const RECOUNT: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub struct Connections(Mutex<HashMap<Key, Connection>>);
@@ -32,6 +36,9 @@ struct Connection {
     /// What the last check found. A passing failure leaves the session in use.
     failure: Option<Error>,
     recheck_at: Instant,
+    recount_at: Instant,
+    /// The sweeps and listeners of `session`, which end when this is dropped.
+    lookout: Option<Arc<JoinSet<()>>>,
 }
 
 /// All that a session is made from.
@@ -53,6 +60,9 @@ impl Engine {
     /// The session of a ProviderConfig. `None` means that it has changed and is about to be tried,
     /// after which its users are woken.
     pub async fn session(&self, config: &Object, facts: &ConfigFacts) -> Option<Result<Arc<dyn Session>>> {
+        if let Err(error) = self.check_served(config) {
+            return Some(Err(error));
+        }
         let basis = self.basis(config, Ok(facts)).await;
         let connections = self.connections.0.lock();
         connections
@@ -72,12 +82,12 @@ impl Engine {
 }
 
 pub async fn reconcile(
-    engine: &Engine,
+    engine: &Arc<Engine>,
     cloud: &dyn Cloud,
     config: Arc<Object>,
-    patience: &mut Patience,
+    memory: &mut Recollection,
 ) -> Option<Duration> {
-    match pass(engine, cloud, config, patience).await {
+    match pass(engine, cloud, config, memory).await {
         Ok(next) => next,
         Err(ApiError::Superseded) => Some(SOONEST_RECHECK),
         Err(error) => {
@@ -88,11 +98,18 @@ pub async fn reconcile(
 }
 
 async fn pass(
-    engine: &Engine,
+    engine: &Arc<Engine>,
     cloud: &dyn Cloud,
-    mut config: Arc<Object>,
-    patience: &mut Patience,
+    config: Arc<Object>,
+    Recollection { patience, rival, .. }: &mut Recollection,
 ) -> Result<Option<Duration>, ApiError> {
+    if !engine.serves(&config) {
+        engine.connections.forget(&config.key);
+    }
+    let mut config = match engine.tenure(config, rival).await? {
+        Tenure::Held(config) => config,
+        Tenure::NotHeld(next) => return Ok(next),
+    };
     let (used, finalizer) = (Use::Object(config.key.clone()), config.dialect.in_use_finalizer());
     let (users, held) = (engine.store.count_users(&used), config.has_finalizer(finalizer));
     if config.is_terminating() && users == 0 {
@@ -121,12 +138,14 @@ async fn pass(
     let health = patience.judge(&problems, &before, now);
     if checked {
         let failures = &problems[..usize::from(connection.failure.is_some())];
-        connection.recheck_at =
-            now + patience.next_pass(failures, config.poll_interval(engine.options.poll), now).max(SOONEST_RECHECK);
+        connection.recheck_at = now
+            + patience
+                .next_pass(failures, config.poll_interval().unwrap_or(engine.options.pace.poll), now)
+                .max(SOONEST_RECHECK);
         publish(engine, &config.key, connection.clone());
     }
 
-    let mut status = ConfigStatus { users: Some(users as i64), ..stored };
+    let mut status = ConfigStatus { users: Some(users as i64), ..stored.clone() };
     let quiet = health.is_blip() && status.observed_generation == generation;
     if !quiet {
         let readiness = if connection.failure.is_none() { Readiness::Available } else { Readiness::Unavailable };
@@ -136,19 +155,32 @@ async fn pass(
         status.conditions = Some(conditions);
         status.account = connection.session.as_ref().ok().map(|session| session.account().to_owned());
     }
-    engine.api.report_status(&config, &json!(status)).await?;
+    let (status, mut next) = (json!(status), connection.recheck_at.saturating_duration_since(Instant::now()));
+    // A thousand new users must not cause a thousand writes.
+    let only_counts = status == json!(ConfigStatus { users: Some(users as i64), ..stored });
+    match connection.recount_at.checked_duration_since(now).filter(|_| only_counts && status != config.status) {
+        Some(wait) => next = next.min(wait),
+        None if status == config.status => {}
+        None => {
+            engine.api.report_status(&config, &status).await?;
+            engine.connections.0.lock().entry(config.key.clone()).and_modify(|known| known.recount_at = now + RECOUNT);
+        }
+    }
     engine.publish(&config, health.event(&before).filter(|_| !quiet)).await;
-    Ok(Some(connection.recheck_at.saturating_duration_since(Instant::now())))
+    Ok(Some(next))
 }
 
 /// The connection as it now stands, and whether it has just been made or checked.
-async fn connect(engine: &Engine, cloud: &dyn Cloud, config: &Object) -> (Connection, bool) {
-    let basis = engine.basis(config, cloud.config_facts(&config.spec).as_ref()).await;
+async fn connect(engine: &Arc<Engine>, cloud: &dyn Cloud, config: &Object) -> (Connection, bool) {
+    let facts = cloud.config_facts(&config.spec);
+    let basis = engine.basis(config, facts.as_ref()).await;
     let known = engine.connections.0.lock().get(&config.key).cloned();
     let last_good = known.as_ref().filter(|known| (&known.basis.uid, &known.basis.spec) == (&basis.uid, &basis.spec));
     let last_good = last_good.and_then(|known| known.last_good.clone());
 
-    let (session, failure) = match (known.filter(|known| known.basis == basis), &basis.secret, &last_good) {
+    let known = known.filter(|known| known.basis == basis);
+    let lookout = known.as_ref().and_then(|known| known.lookout.clone());
+    let (session, failure) = match (known, &basis.secret, &last_good) {
         (Some(known), ..) if Instant::now() < known.recheck_at => return (known, false),
         (Some(Connection { session: Ok(session), .. }), ..) => match session.verify().await {
             Err(error) if error.class == Class::Terminal => (Err(error), None),
@@ -163,13 +195,27 @@ async fn connect(engine: &Engine, cloud: &dyn Cloud, config: &Object) -> (Connec
         (_, Err(error), _) => (Err(error.clone()), None),
     };
     let (last_good, failure) = (session.clone().ok().or(last_good), session.clone().err().or(failure));
-    (Connection { basis, session, last_good, failure, recheck_at: Instant::now() }, true)
+    let working = session.as_ref().ok().zip(facts.ok());
+    let lookout = working
+        .map(|(session, facts)| lookout.unwrap_or_else(|| engine.keep_lookout(&config.key, session, facts).into()));
+    (
+        Connection {
+            basis,
+            session,
+            last_good,
+            failure,
+            recheck_at: Instant::now(),
+            recount_at: Instant::now(),
+            lookout,
+        },
+        true,
+    )
 }
 
 fn publish(engine: &Engine, key: &Key, connection: Connection) {
     let before = engine.connections.0.lock().insert(key.clone(), connection.clone());
     if before.is_none_or(|before| before.basis != connection.basis || before.session.err() != connection.session.err())
     {
-        engine.store.wake_users(&Use::Object(key.clone()));
+        engine.store.wake_users(&Use::Object(key.clone()), Urgency::Poll);
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use futures::future::BoxFuture;
 use kube::api::ApiResource;
+use windlass_contract::Urgency;
 
 use super::Engine;
 use super::object::{Key, Object, Use};
@@ -26,9 +27,9 @@ pub struct Watched {
     pub uses: fn(&Registry, &Object) -> Vec<Use>,
 }
 
-/// An object has changed, or something that it uses has.
-pub struct Notice {
-    pub key: Key,
-    /// What it used before the change, and what it uses now.
-    pub uses: BTreeSet<Use>,
+pub enum Notice {
+    /// With what the object used before the change, and what it uses now.
+    Changed { key: Key, uses: BTreeSet<Use> },
+    /// Something that the object uses has changed, or it is to be read.
+    Woken { key: Key, urgency: Urgency },
 }

@@ -124,15 +124,24 @@ impl Patience {
         if stalled.is_empty() { Health::Progressing(problem) } else { Health::Stalled(problem) }
     }
 
+    /// Whether any of the problems may pass by itself, and so calls for a look before the next poll.
+    pub fn is_hopeful(&self, problems: &[Problem], now: Instant) -> bool {
+        problems.iter().any(|problem| self.may_pass(&problem.error, now))
+    }
+
+    fn may_pass(&self, error: &Error, now: Instant) -> bool {
+        match error.class {
+            Class::Waiting { patience } => self.since.get(error.reason).is_none_or(|since| now - *since < patience),
+            Class::Retryable => true,
+            Class::Terminal => false,
+        }
+    }
+
     /// When to look again: the soonest that any of the problems calls for.
     pub fn next_pass(&self, problems: &[Problem], poll: Duration, now: Instant) -> Duration {
         let backoff = FIRST_RETRY * 2u32.pow(self.troubled_passes.min(12));
         let delays = problems.iter().map(|Problem { error, .. }| match error.class {
-            Class::Waiting { patience }
-                if self.since.get(error.reason).is_some_and(|since| now - *since >= patience) =>
-            {
-                poll
-            }
+            Class::Waiting { .. } if !self.may_pass(error, now) => poll,
             Class::Waiting { .. } => backoff.min(SLOWEST_WAIT).min(poll),
             Class::Retryable => backoff.min(SLOWEST_RETRY).min(poll.max(SLOWEST_WAIT)),
             Class::Terminal => poll,

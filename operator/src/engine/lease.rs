@@ -26,13 +26,29 @@ const REQUEST_DEADLINE: Duration = Duration::from_secs(4);
 pub struct Election {
     api: kube::Api<Lease>,
     namespace: String,
+    name: String,
     identity: String,
     fence: Fence,
     /// Yields when someone else writes the Lease, so that a loss or a release is noticed at once.
     changes: BoxStream<'static, ()>,
-    /// The version of the Lease last seen in another's hands, and since when.
-    rival: Option<(Option<String>, Instant)>,
+    rival: Stillness,
     last_complaint: String,
+}
+
+/// The version of a Lease last seen in another's hands, and since when.
+#[derive(Default)]
+pub struct Stillness(Option<(Option<String>, Instant)>);
+
+impl Stillness {
+    pub fn has_expired(&mut self, lease: &Lease, now: Instant) -> bool {
+        let version = &lease.metadata.resource_version;
+        self.0.take_if(|(seen, _)| seen != version);
+        now - self.0.get_or_insert_with(|| (version.clone(), now)).1 >= DURATION
+    }
+}
+
+pub fn name(shard: &str) -> String {
+    if shard == super::shard::DEFAULT { NAME.into() } else { format!("{NAME}-{shard}") }
 }
 
 enum Round {
@@ -42,17 +58,27 @@ enum Round {
 }
 
 impl Election {
-    pub fn new(client: kube::Client, namespace: &str, fence: Fence) -> Self {
+    pub fn new(client: kube::Client, namespace: &str, shard: &str, fence: Fence) -> Self {
+        let name = name(shard);
         let host = std::env::var("HOSTNAME").unwrap_or_else(|_| NAME.into());
         let identity = format!("{host}_{:016x}", fastrand::u64(..));
         let (api, ours) = (kube::Api::<Lease>::namespaced(client, namespace), identity.clone());
-        let only = watcher::Config::default().fields(&format!("metadata.name={NAME}"));
+        let only = watcher::Config::default().fields(&format!("metadata.name={name}"));
         let changes = watcher(api.clone(), only).applied_objects().default_backoff();
         let changes = changes
             .filter_map(move |lease| std::future::ready(lease.ok().filter(|lease| holder(lease) != ours).map(drop)));
         fence.lead_until(Instant::now());
         let (namespace, changes) = (namespace.into(), changes.boxed());
-        Self { api, namespace, identity, fence, changes, rival: None, last_complaint: String::new() }
+        Self {
+            api,
+            namespace,
+            name,
+            identity,
+            fence,
+            changes,
+            rival: Stillness::default(),
+            last_complaint: String::new(),
+        }
     }
 
     pub async fn win(&mut self, meanwhile: impl Fn(Activity)) {
@@ -85,10 +111,10 @@ impl Election {
     pub async fn release(&mut self) {
         self.fence.lead_until(Instant::now());
         let release = async {
-            let mut lease = send(self.api.get(NAME)).await?;
+            let mut lease = send(self.api.get(&self.name)).await?;
             if holder(&lease) == self.identity {
                 lease.spec.get_or_insert_default().holder_identity = None;
-                send(self.api.replace(NAME, &post_params(), &lease)).await?;
+                send(self.api.replace(&self.name, &post_params(), &lease)).await?;
             }
             Ok::<_, ApiError>(())
         };
@@ -115,35 +141,35 @@ impl Election {
             Err(_) => "no answer in time".into(),
         };
         self.complain(format!(
-            "cannot hold the Lease {}/{NAME}, and writes nothing without it: {cause}",
-            self.namespace
+            "cannot hold the Lease {}/{}, and writes nothing without it: {cause}",
+            self.namespace, self.name
         ));
         Round::Unknown
     }
 
     async fn try_to_hold(&mut self, leading: bool) -> Result<Round, ApiError> {
-        let Some(mut lease) = send(self.api.get_opt(NAME)).await? else { return self.create().await };
+        let Some(mut lease) = send(self.api.get_opt(&self.name)).await? else { return self.create().await };
         let (holder, spec) = (holder(&lease).to_owned(), lease.spec.take().unwrap_or_default());
         let now = Some(MicroTime(jiff::Timestamp::now()));
         lease.spec = Some(if holder == self.identity {
             LeaseSpec { renew_time: now, ..spec }
-        } else if leading || !(holder.is_empty() || self.has_stood_still(&lease.metadata.resource_version)) {
+        } else if leading || !(holder.is_empty() || self.rival.has_expired(&lease, Instant::now())) {
             return Ok(Round::HeldBy(if holder.is_empty() { "nobody".into() } else { holder }));
         } else {
             self.fresh_spec(spec.lease_transitions.unwrap_or(0).saturating_add(1))
         });
         // The version that was read goes along, so of two contenders only one succeeds.
-        send(self.api.replace(NAME, &post_params(), &lease)).await?;
-        self.rival = None;
+        send(self.api.replace(&self.name, &post_params(), &lease)).await?;
+        self.rival = Stillness::default();
         Ok(Round::Held)
     }
 
     async fn create(&mut self) -> Result<Round, ApiError> {
         // Deleting the Lease does not stop its holder.
-        if self.rival.as_ref().is_some_and(|(_, since)| since.elapsed() < DURATION) {
+        if self.rival.0.as_ref().is_some_and(|(_, since)| since.elapsed() < DURATION) {
             return Ok(Round::Unknown);
         }
-        let metadata = ObjectMeta { name: Some(NAME.into()), ..Default::default() };
+        let metadata = ObjectMeta { name: Some(self.name.clone()), ..Default::default() };
         match self.api.create(&post_params(), &Lease { metadata, spec: Some(self.fresh_spec(0)) }).await {
             Err(kube::Error::Api(status)) if status.code == 404 => {
                 let cause =
@@ -152,11 +178,6 @@ impl Election {
             }
             created => send(async { created }).await.map(|_| Round::Held),
         }
-    }
-
-    fn has_stood_still(&mut self, version: &Option<String>) -> bool {
-        self.rival.take_if(|(seen, _)| seen != version);
-        self.rival.get_or_insert_with(|| (version.clone(), Instant::now())).1.elapsed() >= DURATION
     }
 
     fn fresh_spec(&self, transitions: i32) -> LeaseSpec {
@@ -180,6 +201,6 @@ impl Election {
     }
 }
 
-fn holder(lease: &Lease) -> &str {
+pub fn holder(lease: &Lease) -> &str {
     lease.spec.as_ref().and_then(|spec| spec.holder_identity.as_deref()).unwrap_or_default()
 }

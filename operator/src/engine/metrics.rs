@@ -12,10 +12,10 @@ use prometheus_client::metrics::histogram::Histogram;
 use prometheus_client::registry::Metric;
 use windlass_contract::CallMeter;
 
-use super::Engine;
 use super::activity::Activity;
 use super::object::{Key, Object};
 use super::registry::{KindId, Registry, Role, Served};
+use super::{Engine, shard};
 
 type Prometheus = prometheus_client::registry::Registry;
 type ByKind<M> = Family<[(&'static str, String); 1], M, fn() -> M>;
@@ -27,9 +27,26 @@ const SECONDS_TO_READY: [f64; 12] = [1.0, 2.0, 5.0, 10.0, 30.0, 60.0, 120.0, 300
 pub struct Metrics {
     counted: Prometheus,
     pub calls: CallMeter,
+    pub hints: Tally,
+    pub messages: Tally,
     kinds: HashMap<KindId, KindMetrics>,
     /// When each object last read its resource, or first tried to.
     observed: Mutex<HashMap<Key, Instant>>,
+}
+
+/// A counter with one label, whose values all start at 0.
+pub struct Tally(&'static str, Family<[(&'static str, &'static str); 1], Counter>);
+
+impl Tally {
+    fn new(registry: &mut Prometheus, name: &str, help: &str, label: &'static str, values: &[&'static str]) -> Self {
+        let tally = Self(label, registered(registry, name, help, Family::default()));
+        values.iter().for_each(|value| drop(tally.1.get_or_create(&[(label, value)])));
+        tally
+    }
+
+    pub fn count(&self, value: &'static str) {
+        self.1.get_or_create(&[(self.0, value)]).inc();
+    }
 }
 
 pub struct KindMetrics {
@@ -58,7 +75,23 @@ impl Metrics {
             };
             (id, metrics)
         });
-        Self { kinds: kinds.collect(), calls: CallMeter::new(&mut counted), counted, observed: Mutex::default() }
+        let hints = Tally::new(
+            &mut counted,
+            "hints",
+            "Reads that a sweep or an event asked for",
+            "source",
+            &["sweep", "event"],
+        );
+        let results = ["used", "own", "unrelated", "malformed"];
+        let messages = Tally::new(&mut counted, "event_messages", "Messages from the event queues", "result", &results);
+        Self {
+            kinds: kinds.collect(),
+            hints,
+            messages,
+            calls: CallMeter::new(&mut counted),
+            counted,
+            observed: Mutex::default(),
+        }
     }
 
     pub fn of(&self, kind: KindId) -> Option<&KindMetrics> {
@@ -83,10 +116,11 @@ impl Engine {
     pub fn scrape(&self) -> String {
         let mut gauges = Prometheus::with_prefix("windlass");
         let activity = self.activity();
-        let mut gauge =
-            |name, help, value: usize| registered(&mut gauges, name, help, Gauge::<i64>::default()).set(value as i64);
-        gauge("leader", "1 while this replica leads", matches!(activity, Activity::Listing | Activity::Working).into());
-        gauge("queue_depth", "Objects that are due and wait for a worker", self.queue.depth());
+        let leaders = registered(&mut gauges, "leader", "1 while this replica leads", Family::<_, Gauge>::default());
+        let leads = matches!(activity, Activity::Listing | Activity::Working);
+        leaders.get_or_create(&[("shard", self.options.shard.clone())]).set(leads.into());
+        let help = "Objects that are due and wait for a worker";
+        registered(&mut gauges, "queue_depth", help, Gauge::<i64>::default()).set(self.queue.depth() as i64);
         let builds = registered(&mut gauges, "build_info", "The release", Family::<_, Gauge>::default());
         builds.get_or_create(&[("version", env!("CARGO_PKG_VERSION"))]).set(1);
         if activity == Activity::Working {
@@ -109,7 +143,11 @@ impl Engine {
             registered(gauges, "oldest_observation_age_seconds", help, Family::default());
 
         for (id, served) in self.registry.iter().filter(|(_, served)| served.has_conditions()) {
-            let (objects, kind) = (self.store.all(id), label(served));
+            let (mut objects, kind) = (self.store.all(id), label(served));
+            // Otherwise nobody would count a ProviderConfig whose shard does not run.
+            let is_stray =
+                |object: &Object| self.options.shard == shard::DEFAULT && object.status["reason"] == shard::AWAITED;
+            objects.retain(|object| self.serves(object) || is_stray(object));
             for state in STATES {
                 let count = objects.iter().filter(|object| state_of(object) == state).count();
                 states.get_or_create(&[kind[0].clone(), ("state", state.into())]).set(count as i64);

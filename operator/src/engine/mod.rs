@@ -3,42 +3,48 @@
 mod access;
 mod activity;
 pub mod api;
+pub mod budget;
 mod config;
+pub mod document;
 pub mod events;
 mod graph;
 pub mod guest;
 pub mod health;
 mod interval;
 mod lease;
+pub mod lookout;
 mod managed;
 mod metrics;
 pub mod object;
 pub mod queue;
 pub mod registry;
 mod secrets;
+pub mod shard;
 mod store;
 pub mod watch;
 
 use std::collections::HashMap;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use futures::FutureExt;
 use parking_lot::Mutex;
 use tokio::task::JoinSet;
 use tokio_util::sync::CancellationToken;
 use tracing::Instrument;
-use windlass_contract::{Cloud, Fence};
+use windlass_contract::{Cloud, Errand, Fence, Urgency};
 
 use activity::Activity;
 use api::Api;
+use budget::{Budget, Pace};
 use guest::Guest;
 pub use interval::parse_interval;
 use lease::Election;
+use lookout::Lookout;
 use metrics::Metrics;
-use object::Key;
-use queue::Queue;
+use object::{Key, Object};
+use queue::{Next, Queue};
 use registry::{Registry, Role};
 use secrets::Secrets;
 use store::Store;
@@ -46,7 +52,12 @@ use store::Store;
 const WHILE_FENCED: Duration = Duration::from_secs(1);
 
 pub struct Options {
-    pub poll: Duration,
+    pub pace: Pace,
+    /// How often to sweep, if at all.
+    pub sweep: Option<Duration>,
+    pub shard: String,
+    /// Where the Leases are.
+    pub namespace: String,
     pub observe_only: bool,
     pub take_over_from: Vec<String>,
 }
@@ -73,11 +84,13 @@ pub struct Engine {
     pub api: Api,
     pub store: Arc<Store>,
     queue: Arc<Queue>,
+    pub budget: Budget,
+    pub lookout: Lookout,
     pub secrets: Secrets,
     guest: Option<Arc<dyn Guest>>,
     connections: config::Connections,
     /// What each object's passes remember between them. All of it may be lost without harm.
-    memories: Mutex<HashMap<Key, Recollection>>,
+    memories: Mutex<HashMap<Key, Box<Recollection>>>,
     pub fence: Fence,
     metrics: Metrics,
     activity: Mutex<Activity>,
@@ -89,6 +102,11 @@ struct Recollection {
     never_ready: bool,
     patience: health::Patience,
     ledger: managed::Ledger,
+    inquiry: managed::Inquiry,
+    /// When a poll goes ahead without a turn. `None` until this process has made a pass.
+    read_by: Option<Instant>,
+    /// Of the Lease of the shard that a ProviderConfig is to be taken from.
+    rival: lease::Stillness,
 }
 
 impl Engine {
@@ -117,9 +135,11 @@ impl Engine {
             return Err(Fatal::NoCrds);
         }
         let secrets = Secrets::new(client, store.clone());
-        let (connections, memories, activity) = Default::default();
+        let (connections, memories, activity, lookout) = Default::default();
         let metrics = Metrics::new(&registry);
         Ok(Self {
+            budget: Budget::new(options.pace),
+            lookout,
             options,
             installation,
             registry,
@@ -147,10 +167,13 @@ impl Engine {
         *self.activity.lock() = activity;
     }
 
-    /// Works until `stop`. With a `lease_namespace`, it works only while it holds the Lease there.
-    pub async fn run(self: Arc<Self>, stop: CancellationToken, lease_namespace: Option<&str>) -> Result<(), Fatal> {
-        let Some(namespace) = lease_namespace else { return self.work(stop).await };
-        let mut election = Election::new(self.api.client.clone(), namespace, self.fence.clone());
+    /// Works until `stop`. With `needs_lease`, it works only while it holds its shard's Lease.
+    pub async fn run(self: Arc<Self>, stop: CancellationToken, needs_lease: bool) -> Result<(), Fatal> {
+        if !needs_lease {
+            return self.work(stop).await;
+        }
+        let Options { namespace, shard, .. } = &self.options;
+        let mut election = Election::new(self.api.client.clone(), namespace, shard, self.fence.clone());
         // The watches start afterwards, so a new leader sees all that the last one wrote.
         let ending = match stop.run_until_cancelled(election.win(|activity| self.turn_to(activity))).await {
             None => Ok(()),
@@ -169,6 +192,7 @@ impl Engine {
         self.turn_to(Activity::Listing);
         let filled = watch::start(&self, &mut watches);
         let filled = filled.shared();
+        watches.spawn(self.clone().pace_polls());
         if let Some(guest) = self.guest.clone() {
             let (engine, filled) = (self.clone(), filled.clone());
             watches.spawn(filled.then(move |()| guest.work(engine)));
@@ -179,9 +203,9 @@ impl Engine {
             self.turn_to(Activity::Working);
             tracing::info!(installation = self.installation, "started");
             loop {
-                let key = self.queue.next().await;
+                let (key, urgency) = self.queue.next().await;
                 while passes.try_join_next().is_some() {}
-                passes.spawn(self.clone().work_on(key));
+                passes.spawn(Errand::run(urgency, self.clone().work_on(key)));
             }
         };
         let ending = tokio::select! {
@@ -200,28 +224,40 @@ impl Engine {
         let span = tracing::info_span!("pass", object = %self.registry.describe(&key));
         let next = AssertUnwindSafe(self.pass(&key)).catch_unwind().instrument(span).await;
         // A bug that one object sets off must not stop the others.
-        self.queue.done(&key, next.unwrap_or(Some(self.options.poll)));
+        self.queue.done(&key, next.unwrap_or(Some(Next::poll(self.options.pace.poll))));
     }
 
     /// One pass over one object. Returns when the next is due.
-    async fn pass(&self, key: &Key) -> Option<Duration> {
+    async fn pass(self: &Arc<Self>, key: &Key) -> Option<Next> {
         if !self.fence.is_open() {
-            return Some(WHILE_FENCED);
+            return Some(Next { after: WHILE_FENCED, urgency: Errand::urgency() });
         }
-        let recalled = self.memories.lock().remove(key);
-        let Some(object) = self.store.get(key) else {
+        let (recalled, role) = (self.memories.lock().remove(key), &self.registry[key.kind].role);
+        // A ProviderConfig of another shard may yet have to be handed over or taken.
+        let concerns_us = |object: &Arc<Object>| matches!(role, Role::Config(_)) || self.serves(object);
+        let Some(object) = self.store.get(key).filter(concerns_us) else {
             self.connections.forget(key);
-            self.metrics.forget(key);
+            self.stop_watching(key);
             return None;
         };
         let fresh = || Recollection { uid: object.uid().into(), never_ready: object.is_new(), ..Default::default() };
-        let mut memory = recalled.filter(|memory| memory.uid == object.uid()).unwrap_or_else(fresh);
-        let next = match &self.registry[key.kind].role {
+        let mut memory = recalled.filter(|memory| memory.uid == object.uid()).unwrap_or_else(|| Box::new(fresh()));
+        let next = match role {
             Role::Managed { kind, .. } => managed::reconcile(self, kind.as_ref(), object, &mut memory).await,
-            Role::Config(cloud) => config::reconcile(self, cloud.as_ref(), object, &mut memory.patience).await,
+            Role::Config(cloud) => {
+                let after = config::reconcile(self, cloud.as_ref(), object, &mut memory).await;
+                after.map(|after| Next { after, urgency: Urgency::Edit })
+            }
             Role::Namespace | Role::Watched(_) => None,
         };
         self.memories.lock().insert(key.clone(), memory);
         next
+    }
+
+    /// No poll, sweep or event is to wake the object any more.
+    pub fn stop_watching(&self, key: &Key) {
+        self.metrics.forget(key);
+        self.budget.forget(key);
+        self.lookout.forget(key);
     }
 }

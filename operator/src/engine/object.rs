@@ -1,9 +1,10 @@
 //! A watched object, and what it uses.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::time::Duration;
 
-use kube::api::{DynamicObject, ObjectMeta};
+use kube::api::ObjectMeta;
 use serde::Deserialize;
 use serde_json::Value;
 use windlass_contract::references::{self, Which};
@@ -12,13 +13,18 @@ use windlass_crds::dialect::Dialect;
 use windlass_crds::envelope::{AdoptionPolicy, Envelope, annotation};
 use windlass_crds::reference::Shape;
 
+use super::document::Document;
 use super::interval::parse_interval;
 use super::registry::{KindId, Registry, Role};
 
 pub const GENERATED_FOR: &str = "windlass.dev/generated-for";
 
+/// Shared, because every index holds one for each object.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Key {
+pub struct Key(Arc<KeyParts>);
+
+#[derive(Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct KeyParts {
     pub kind: KindId,
     /// Empty for a cluster-scoped object.
     pub namespace: String,
@@ -27,7 +33,24 @@ pub struct Key {
 
 impl Key {
     pub fn new(kind: KindId, namespace: &str, name: &str) -> Self {
-        Self { kind, namespace: namespace.into(), name: name.into() }
+        Self(Arc::new(KeyParts { kind, namespace: namespace.into(), name: name.into() }))
+    }
+
+    pub fn as_kind(&self, kind: KindId) -> Self {
+        Self::new(kind, &self.namespace, &self.name)
+    }
+
+    /// Objects share a lane with those that share their ProviderConfig, and so their troubles.
+    pub fn lane_of_users(&self) -> Self {
+        Self::new(self.kind, "users", &self.name)
+    }
+}
+
+impl std::ops::Deref for Key {
+    type Target = KeyParts;
+
+    fn deref(&self) -> &KeyParts {
+        &self.0
     }
 }
 
@@ -79,23 +102,10 @@ pub struct Object {
 }
 
 impl Object {
-    pub fn new(registry: &Registry, kind: KindId, watched: DynamicObject) -> Self {
-        let DynamicObject { mut metadata, mut data, .. } = watched;
-        // Each of these is about as large as the spec, and neither is ever read.
-        metadata.managed_fields = None;
-        metadata.annotations.get_or_insert_default().remove("kubectl.kubernetes.io/last-applied-configuration");
-
-        let mut take = |field| data.get_mut(field).map(Value::take).unwrap_or_default();
+    pub fn new(registry: &Registry, kind: KindId, Document { metadata, spec, status }: Document) -> Self {
         let key = Key::new(kind, metadata.namespace.as_deref().unwrap_or(""), metadata.name.as_deref().unwrap_or(""));
-        let mut object = Self {
-            key,
-            dialect: registry[kind].dialect,
-            metadata,
-            spec: take("spec"),
-            status: take("status"),
-            ties: vec![],
-            uses: BTreeSet::new(),
-        };
+        let mut object =
+            Self { key, dialect: registry[kind].dialect, metadata, spec, status, ties: vec![], uses: BTreeSet::new() };
         object.uses = match &registry[kind].role {
             Role::Managed { kind, config } => {
                 let secrets = object.find_ties(registry, kind.as_ref());
@@ -160,8 +170,8 @@ impl Object {
     }
 
     /// As in Crossplane, an annotation that cannot be read is ignored.
-    pub fn poll_interval(&self, default: Duration) -> Duration {
-        self.annotation(annotation::POLL_INTERVAL).and_then(|text| parse_interval(text).ok()).unwrap_or(default)
+    pub fn poll_interval(&self) -> Option<Duration> {
+        self.annotation(annotation::POLL_INTERVAL).and_then(|text| parse_interval(text).ok())
     }
 
     pub fn envelope(&self) -> Result<Envelope, serde_json::Error> {
@@ -185,6 +195,12 @@ impl Object {
     /// Whether the status describes this very spec.
     pub fn is_current(&self) -> bool {
         self.status["observedGeneration"].as_i64() == self.metadata.generation
+    }
+
+    /// Whether the last pass over this very spec left nothing to do.
+    pub fn is_settled(&self) -> bool {
+        let is_well = self.condition("Synced")["status"] == "True" && self.condition("Reconciling").is_null();
+        self.is_current() && !self.is_terminating() && self.ready().0 && is_well
     }
 
     /// The status and reason of the Ready condition.
@@ -213,7 +229,7 @@ impl Object {
     }
 
     fn find_uses(&self, registry: &Registry, naming: Naming, config: KindId) -> Vec<Use> {
-        let Key { kind, namespace, .. } = &self.key;
+        let KeyParts { kind, namespace, .. } = &*self.key;
         let tied = self.ties.iter().map(|tie| match &tie.which {
             Which::Name(name) => Use::Object(Key::new(tie.kind, namespace, name)),
             Which::Labels { .. } => Use::Members { kind: tie.kind, namespace: namespace.clone() },

@@ -7,9 +7,30 @@ use std::time::Duration;
 use parking_lot::Mutex;
 use tokio::sync::Notify;
 use tokio::time::Instant;
+use windlass_contract::Urgency;
 
-/// How many objects of one lane are worked on at once.
-const LANE_WIDTH: usize = 16;
+/// Each urgency has workers of its own in a lane, so slow polls never leave an edit without one.
+fn workers(urgency: Urgency) -> usize {
+    match urgency {
+        Urgency::Edit => 16,
+        Urgency::Hint => 8,
+        // Enough to fill a batch.
+        Urgency::Poll => 20,
+    }
+}
+
+/// When an object's next pass is due, unless it is woken before.
+#[derive(Clone, Copy, Debug)]
+pub struct Next {
+    pub after: Duration,
+    pub urgency: Urgency,
+}
+
+impl Next {
+    pub fn poll(after: Duration) -> Self {
+        Self { after, urgency: Urgency::Poll }
+    }
+}
 
 pub struct Queue<K = super::object::Key> {
     state: Mutex<State<K>>,
@@ -20,73 +41,78 @@ struct State<K> {
     entries: HashMap<K, Entry<K>>,
     timers: BTreeSet<(Instant, K)>,
     lanes: HashMap<K, Lane<K>>,
+    lined: usize,
 }
 
 struct Entry<K> {
     lane: K,
+    urgency: Urgency,
     phase: Phase<K>,
 }
 
 enum Phase<K> {
     Due(Instant),
     Lined,
-    /// `again` holds the lane of a wake that came meanwhile.
+    /// `again` holds a wake that came meanwhile, with its lane.
     Running {
-        again: Option<K>,
+        again: Option<(K, Urgency)>,
     },
 }
 
-struct Lane<K> {
-    /// Changes go ahead of timers.
-    woken: VecDeque<K>,
-    timed: VecDeque<K>,
+/// By urgency.
+type Lane<K> = [Line<K>; Urgency::ALL.len()];
+
+struct Line<K> {
+    /// An object that has moved to another line stays here too, and is skipped.
+    waiting: VecDeque<K>,
     running: usize,
 }
 
 impl<K> Default for Queue<K> {
     fn default() -> Self {
-        let state = State { entries: HashMap::new(), timers: BTreeSet::new(), lanes: HashMap::new() };
+        let state = State { entries: HashMap::new(), timers: BTreeSet::new(), lanes: HashMap::new(), lined: 0 };
         Self { state: Mutex::new(state), changed: Notify::new() }
     }
 }
 
 impl<K: Clone + Ord + Hash> Queue<K> {
-    /// Asks for a pass as soon as may be.
-    pub fn wake(&self, key: &K, lane: K) {
-        self.state.lock().wake(key, lane);
+    /// Asks for a pass. It never lowers the urgency of one that is already due.
+    pub fn wake(&self, key: &K, lane: K, urgency: Urgency) {
+        self.state.lock().wake(key, lane, urgency);
         self.changed.notify_one();
     }
 
-    /// Ends a pass, and sets when the next is due.
-    pub fn done(&self, key: &K, next: Option<Duration>) {
+    /// Ends a pass.
+    pub fn done(&self, key: &K, next: Option<Next>) {
         let mut state = self.state.lock();
-        if let Some(Entry { lane, phase: Phase::Running { again } }) = state.entries.remove(key) {
-            state.lane(&lane).running -= 1;
-            match (again, next) {
-                (Some(lane), _) => state.wake(key, lane),
-                (None, Some(delay)) => {
-                    let due = Instant::now() + delay;
-                    state.timers.insert((due, key.clone()));
-                    state.entries.insert(key.clone(), Entry { lane, phase: Phase::Due(due) });
-                }
-                (None, None) => {}
+        if let Some(Entry { lane, urgency, phase: Phase::Running { again } }) = state.entries.remove(key) {
+            state.line(&lane, urgency).running -= 1;
+            if let Some(Next { after, urgency }) = next {
+                let due = Instant::now() + after;
+                state.timers.insert((due, key.clone()));
+                state.entries.insert(key.clone(), Entry { lane, urgency, phase: Phase::Due(due) });
             }
+            again.into_iter().for_each(|(lane, urgency)| state.wake(key, lane, urgency));
         }
         self.changed.notify_one();
     }
 
     /// How many objects are due and not being worked on.
     pub fn depth(&self) -> usize {
-        self.state.lock().entries.values().filter(|entry| matches!(entry.phase, Phase::Lined)).count()
+        self.state.lock().lined
+    }
+
+    pub fn is_working_in(&self, lane: &K) -> bool {
+        self.state.lock().lanes.get(lane).into_iter().flatten().any(|line| line.running > 0)
     }
 
     /// Waits for an object to work on. Only one task may call this.
-    pub async fn next(&self) -> K {
+    pub async fn next(&self) -> (K, Urgency) {
         loop {
             let next_timer = {
                 let mut state = self.state.lock();
-                if let Some(key) = state.take(Instant::now()) {
-                    return key;
+                if let Some(taken) = state.take(Instant::now()) {
+                    return taken;
                 }
                 state.timers.first().map(|(due, _)| *due)
             };
@@ -99,44 +125,52 @@ impl<K: Clone + Ord + Hash> Queue<K> {
 }
 
 impl<K: Clone + Ord + Hash> State<K> {
-    fn lane(&mut self, lane: &K) -> &mut Lane<K> {
-        self.lanes.entry(lane.clone()).or_insert_with(|| Lane {
-            woken: VecDeque::new(),
-            timed: VecDeque::new(),
-            running: 0,
-        })
+    fn line(&mut self, lane: &K, urgency: Urgency) -> &mut Line<K> {
+        let empty = || Urgency::ALL.map(|_| Line { waiting: VecDeque::new(), running: 0 });
+        &mut self.lanes.entry(lane.clone()).or_insert_with(empty)[urgency as usize]
     }
 
-    fn wake(&mut self, key: &K, lane: K) {
-        match self.entries.get_mut(key).map(|entry| &mut entry.phase) {
-            Some(Phase::Running { again }) => return *again = Some(lane),
-            Some(Phase::Due(due)) => drop(self.timers.remove(&(*due, key.clone()))),
-            // Its earlier place in line is skipped when that comes up.
-            Some(Phase::Lined) | None => {}
-        }
-        self.lane(&lane).woken.push_back(key.clone());
-        self.entries.insert(key.clone(), Entry { lane, phase: Phase::Lined });
-    }
-
-    fn take(&mut self, now: Instant) -> Option<K> {
-        while self.timers.first().is_some_and(|(due, _)| *due <= now) {
-            let (_, key) = self.timers.pop_first()?;
-            let entry = self.entries.get_mut(&key)?;
-            entry.phase = Phase::Lined;
-            let lane = entry.lane.clone();
-            self.lane(&lane).timed.push_back(key);
-        }
-        self.lanes.retain(|_, lane| lane.running + lane.woken.len() + lane.timed.len() > 0);
-        for (name, lane) in self.lanes.iter_mut().filter(|(_, lane)| lane.running < LANE_WIDTH) {
-            while let Some(key) = lane.woken.pop_front().or_else(|| lane.timed.pop_front()) {
-                if let Some(entry) = self.entries.get_mut(&key)
-                    && matches!(entry.phase, Phase::Lined)
-                    && entry.lane == *name
-                {
-                    entry.phase = Phase::Running { again: None };
-                    lane.running += 1;
-                    return Some(key);
+    fn wake(&mut self, key: &K, lane: K, mut urgency: Urgency) {
+        if let Some(entry) = self.entries.get_mut(key) {
+            match &mut entry.phase {
+                Phase::Running { again } => {
+                    let urgency = again.as_ref().map_or(urgency, |(_, earlier)| urgency.max(*earlier));
+                    return *again = Some((lane, urgency));
                 }
+                Phase::Due(due) => drop(self.timers.remove(&(*due, key.clone()))),
+                Phase::Lined if entry.lane == lane && entry.urgency >= urgency => return,
+                Phase::Lined => self.lined -= 1,
+            }
+            urgency = urgency.max(entry.urgency);
+        }
+        self.lined += 1;
+        self.line(&lane, urgency).waiting.push_back(key.clone());
+        self.entries.insert(key.clone(), Entry { lane, urgency, phase: Phase::Lined });
+    }
+
+    fn take(&mut self, now: Instant) -> Option<(K, Urgency)> {
+        while let Some((_, key)) = self.timers.first().filter(|(due, _)| *due <= now).cloned() {
+            let lane = self.entries.get(&key)?.lane.clone();
+            self.wake(&key, lane, Urgency::Poll);
+        }
+        self.lanes.retain(|_, lane| lane.iter().any(|line| line.running + line.waiting.len() > 0));
+        for (name, lane) in &mut self.lanes {
+            let mut gives_way = false;
+            for (line, urgency) in lane.iter_mut().zip(Urgency::ALL).rev() {
+                // One worker goes on regardless, so that a stream of edits cannot stop the polls for good.
+                while line.running < if gives_way { 1 } else { workers(urgency) }
+                    && let Some(key) = line.waiting.pop_front()
+                {
+                    if let Some(entry) = self.entries.get_mut(&key)
+                        && matches!(entry.phase, Phase::Lined)
+                        && (&entry.lane, entry.urgency) == (name, urgency)
+                    {
+                        entry.phase = Phase::Running { again: None };
+                        (line.running, self.lined) = (line.running + 1, self.lined - 1);
+                        return Some((key, urgency));
+                    }
+                }
+                gives_way |= !line.waiting.is_empty();
             }
         }
         None
@@ -145,43 +179,71 @@ impl<K: Clone + Ord + Hash> State<K> {
 
 #[cfg(test)]
 mod tests {
+    use Urgency::{Edit, Hint, Poll};
+
     use super::*;
 
-    fn drain(queue: &Queue<usize>, after: u64) -> Vec<usize> {
+    fn drain(queue: &Queue<usize>, after: u64) -> Vec<(usize, Urgency)> {
         std::iter::from_fn(|| queue.state.lock().take(Instant::now() + Duration::from_secs(after))).collect()
     }
 
     #[test]
     fn wakes_merge_and_one_during_a_pass_waits_for_its_end() {
         let queue = Queue::default();
-        queue.wake(&1, 0);
-        queue.wake(&1, 0);
-        assert_eq!(drain(&queue, 0), [1]);
-        queue.wake(&1, 0);
-        assert_eq!(drain(&queue, 0), [0; 0]);
+        [Poll, Edit, Hint].into_iter().for_each(|urgency| queue.wake(&1, 0, urgency));
+        assert_eq!((queue.depth(), drain(&queue, 0)), (1, vec![(1, Edit)]));
+        [Hint, Poll].into_iter().for_each(|urgency| queue.wake(&1, 0, urgency));
+        assert_eq!(drain(&queue, 0), []);
         queue.done(&1, None);
-        assert_eq!(drain(&queue, 0), [1]);
+        assert_eq!(drain(&queue, 0), [(1, Hint)]);
         queue.done(&1, None);
-        assert_eq!(drain(&queue, 3600), [0; 0]);
+        assert_eq!((drain(&queue, 3600), queue.depth()), (vec![], 0));
     }
 
     #[test]
     fn a_wake_goes_ahead_of_timers_and_replaces_its_own() {
         let queue = Queue::default();
-        [1, 2].iter().for_each(|key| queue.wake(key, 0));
-        drain(&queue, 0).iter().for_each(|key| queue.done(key, Some(Duration::from_secs(60))));
-        assert_eq!(drain(&queue, 0), [0; 0]);
-        queue.wake(&2, 0);
-        assert_eq!(drain(&queue, 61), [2, 1]);
+        [1, 2].iter().for_each(|key| queue.wake(key, 0, Edit));
+        drain(&queue, 0).iter().for_each(|(key, _)| queue.done(key, Some(Next::poll(Duration::from_secs(60)))));
+        assert_eq!(drain(&queue, 0), []);
+        queue.wake(&2, 0, Edit);
+        assert_eq!(drain(&queue, 61), [(2, Edit), (1, Poll)]);
+    }
+
+    #[test]
+    fn an_edit_that_had_to_wait_is_still_an_edit() {
+        let queue = Queue::default();
+        queue.wake(&1, 0, Edit);
+        drain(&queue, 0);
+        queue.done(&1, Some(Next { after: Duration::from_secs(5), urgency: Edit }));
+        queue.wake(&1, 0, Poll);
+        assert_eq!(drain(&queue, 0), [(1, Edit)]);
+    }
+
+    #[test]
+    fn busy_polls_leave_room_for_an_edit() {
+        let queue = Queue::default();
+        (0..100).for_each(|key| queue.wake(&key, 0, Poll));
+        assert_eq!(drain(&queue, 0).len(), workers(Poll));
+        queue.wake(&99, 0, Edit);
+        assert_eq!(drain(&queue, 0), [(99, Edit)]);
+    }
+
+    #[test]
+    fn while_edits_wait_one_hint_and_one_poll_go_on() {
+        let queue = Queue::default();
+        (0..300).for_each(|key| queue.wake(&key, 0, Urgency::ALL[key % 3]));
+        let started: Vec<_> = drain(&queue, 0).into_iter().map(|(_, urgency)| urgency).collect();
+        assert_eq!(started, [vec![Edit; workers(Edit)], vec![Hint, Poll]].concat());
     }
 
     #[test]
     fn a_full_lane_does_not_hold_up_another() {
         let queue = Queue::default();
-        (0..100).for_each(|key| queue.wake(&key, 0));
-        assert_eq!(drain(&queue, 0).len(), LANE_WIDTH);
-        assert_eq!(queue.depth(), 100 - LANE_WIDTH);
-        queue.wake(&500, 1);
-        assert_eq!(drain(&queue, 0), [500]);
+        (0..100).for_each(|key| queue.wake(&key, 0, Edit));
+        assert_eq!(drain(&queue, 0).len(), workers(Edit));
+        assert_eq!(queue.depth(), 100 - workers(Edit));
+        queue.wake(&500, 1, Poll);
+        assert_eq!(drain(&queue, 0), [(500, Poll)]);
     }
 }

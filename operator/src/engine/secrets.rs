@@ -11,7 +11,7 @@ use kube::runtime::watcher::{self, Event};
 use parking_lot::Mutex;
 use tokio::sync::watch;
 use tokio_util::task::AbortOnDropHandle;
-use windlass_contract::{Error, Result, SecretValue};
+use windlass_contract::{Error, Result, SecretValue, Urgency};
 
 use super::health::ARRIVAL;
 use super::object::Use;
@@ -96,7 +96,7 @@ async fn follow(
     let publish = |content: Content| {
         let before = sender.send_replace(content.clone());
         if before != content && before != Content::Unread {
-            store.wake_users(&secret);
+            store.wake_users(&secret, Urgency::Edit);
         }
     };
     while let Some(event) = events.next().await {

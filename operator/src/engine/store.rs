@@ -3,14 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::sync::{Arc, OnceLock};
 
-use kube::api::DynamicObject;
 use parking_lot::RwLock;
 use tokio::sync::mpsc::UnboundedSender;
+use windlass_contract::Urgency;
 
+use super::document::Document;
 use super::guest::Notice;
 use super::object::{Key, Object, Use};
 use super::queue::Queue;
 use super::registry::{KindId, Registry, Role};
+use super::shard;
 
 pub struct Store {
     registry: Arc<Registry>,
@@ -35,10 +37,8 @@ impl Store {
         self.guest.get_or_init(|| guest);
     }
 
-    fn tell_guest(&self, key: &Key, versions: [Option<&Object>; 2]) {
-        let Some(guest) = self.guest.get() else { return };
-        let uses = versions.into_iter().flatten().flat_map(|object| object.uses.iter().cloned()).collect();
-        drop(guest.send(Notice { key: key.clone(), uses }));
+    fn tell_guest(&self, notice: impl FnOnce() -> Notice) {
+        self.guest.get().map(|guest| guest.send(notice()));
     }
 
     pub fn get(&self, key: &Key) -> Option<Arc<Object>> {
@@ -46,7 +46,7 @@ impl Store {
     }
 
     pub fn all(&self, kind: KindId) -> Vec<Arc<Object>> {
-        self.state.read().objects.values().filter(|object| object.key.kind == kind).cloned().collect()
+        self.state.read().of_kind(kind).cloned().collect()
     }
 
     pub fn in_namespace(&self, kind: KindId, namespace: &str) -> Vec<Arc<Object>> {
@@ -61,12 +61,16 @@ impl Store {
         self.state.read().users.get(used).map_or(0, BTreeSet::len)
     }
 
-    pub fn wake_users(&self, used: &Use) {
-        self.state.read().users(used).for_each(|user| self.wake(user));
+    pub fn wake_users(&self, used: &Use, urgency: Urgency) {
+        self.state.read().users(used).for_each(|user| self.wake(user, urgency));
+    }
+
+    pub fn wake_key(&self, key: &Key, urgency: Urgency) {
+        self.get(key).inspect(|object| self.wake(object, urgency));
     }
 
     /// Takes an object from a watch. `relisted` says that it comes from a list, which is never out of date.
-    pub fn watched(&self, kind: KindId, object: DynamicObject, relisted: bool) -> Key {
+    pub fn watched(&self, kind: KindId, object: Document, relisted: bool) -> Key {
         let object = Arc::new(Object::new(&self.registry, kind, object));
         let mut state = self.state.write();
         let outdated = |held: &Arc<Object>| held.uid() == object.uid() && is_newer(held, &object);
@@ -77,7 +81,7 @@ impl Store {
     }
 
     /// Takes the API server's answer to our own request, so that the next pass does not see the past.
-    pub fn answered(&self, kind: KindId, object: DynamicObject) -> Arc<Object> {
+    pub fn answered(&self, kind: KindId, object: Document) -> Arc<Object> {
         let object = Arc::new(Object::new(&self.registry, kind, object));
         let mut state = self.state.write();
         // Only the watch adds objects: it may already have reported this one's deletion.
@@ -94,7 +98,7 @@ impl Store {
     pub fn keep_only(&self, kind: KindId, listed: &HashSet<Key>) {
         let mut state = self.state.write();
         let gone: Vec<_> =
-            state.objects.keys().filter(|key| key.kind == kind && !listed.contains(key)).cloned().collect();
+            state.of_kind(kind).map(|object| &object.key).filter(|key| !listed.contains(key)).cloned().collect();
         gone.iter().for_each(|key| self.replace(&mut state, key, None));
     }
 
@@ -114,15 +118,19 @@ impl Store {
             state.users.entry(used.clone()).or_default().insert(key.clone());
         }
 
-        self.tell_guest(key, [old, new]);
-        let both = old.zip(new);
+        self.tell_guest(|| Notice::Changed { key: key.clone(), uses: old_uses | new_uses });
+        let (both, role) = (old.zip(new), &self.registry[key.kind].role);
+        let urgency = new.filter(|_| old.is_none()).map_or(Urgency::Edit, urgency_on_arrival);
         if let Some(object) = new.or(old).filter(|_| both.is_none_or(|(old, new)| calls_for_a_pass(old, new))) {
-            self.wake(object);
+            self.wake(object, urgency);
         }
         let began_to_go = both.is_some_and(|(old, new)| old.is_terminating() != new.is_terminating());
         if began_to_go || both.is_none_or(|(old, new)| self.concerns_users(old, new)) {
+            // These have thousands of users, of whom the change concerns few.
+            let urgency = if matches!(role, Role::Config(_) | Role::Namespace) { Urgency::Poll } else { urgency };
             let selectors = Use::Members { kind: key.kind, namespace: key.namespace.clone() };
-            state.users(&Use::Object(key.clone())).chain(state.users(&selectors)).for_each(|user| self.wake(user));
+            let users = state.users(&Use::Object(key.clone())).chain(state.users(&selectors));
+            users.for_each(|user| self.wake(user, urgency));
         }
         // A ProviderConfig counts its users, and an object that is being deleted waits for them.
         for used in old_uses.symmetric_difference(new_uses).chain(new_uses.iter().filter(|_| began_to_go)) {
@@ -132,7 +140,9 @@ impl Store {
                 _ => continue,
             };
             let is_config = |used: &Object| matches!(self.registry[used.key.kind].role, Role::Config(_));
-            used.into_iter().filter(|used| used.is_terminating() || is_config(used)).for_each(|used| self.wake(used));
+            used.into_iter()
+                .filter(|used| used.is_terminating() || is_config(used))
+                .for_each(|used| self.wake(used, Urgency::Edit));
         }
     }
 
@@ -144,31 +154,43 @@ impl Store {
                     || old.metadata.labels != new.metadata.labels
                     || old.spec["deletionPolicy"] != new.spec["deletionPolicy"]
             }
-            Role::Config(_) => old.spec != new.spec,
+            Role::Config(_) => old.spec != new.spec || shard::of(old) != shard::of(new),
             Role::Namespace => old.metadata.labels != new.metadata.labels,
             Role::Watched(_) => false,
         }
     }
 
-    fn wake(&self, object: &Object) {
-        // Objects share a lane with those that share their ProviderConfig, and so their troubles.
+    fn wake(&self, object: &Object, urgency: Urgency) {
         let lane = match self.registry[object.key.kind].role {
-            Role::Managed { config, .. } => Key::new(config, "users", object.config_name()),
+            Role::Managed { config, .. } => Key::new(config, "", object.config_name()).lane_of_users(),
             Role::Config(_) => object.key.clone(),
             Role::Namespace => return,
-            Role::Watched(_) => return self.tell_guest(&object.key, [None, None]),
+            Role::Watched(_) => return self.tell_guest(|| Notice::Woken { key: object.key.clone(), urgency }),
         };
-        self.queue.wake(&object.key, lane);
+        self.queue.wake(&object.key, lane, urgency);
     }
 }
 
 impl State {
+    fn of_kind(&self, kind: KindId) -> impl Iterator<Item = &Arc<Object>> {
+        let from_first = self.objects.range(Key::new(kind, "", "")..).map(|(_, object)| object);
+        from_first.take_while(move |object| object.key.kind == kind)
+    }
     fn in_namespace<'a>(&'a self, kind: KindId, namespace: &'a str) -> impl Iterator<Item = &'a Arc<Object>> {
         let from_first = self.objects.range(Key::new(kind, namespace, "")..).map(|(_, object)| object);
         from_first.take_while(move |object| object.key.kind == kind && object.key.namespace == namespace)
     }
     fn users(&self, used: &Use) -> impl Iterator<Item = &Arc<Object>> + use<'_> {
         self.users.get(used).into_iter().flatten().filter_map(|key| self.objects.get(key))
+    }
+}
+
+/// After a restart every object arrives, and few of them have changed.
+fn urgency_on_arrival(object: &Object) -> Urgency {
+    match () {
+        () if object.is_terminating() || !object.is_current() => Urgency::Edit,
+        () if object.condition("Reconciling").is_null() => Urgency::Poll,
+        () => Urgency::Hint,
     }
 }
 
@@ -179,6 +201,7 @@ fn calls_for_a_pass(old: &Object, new: &Object) -> bool {
         || before.generation != after.generation
         || before.annotations != after.annotations
         || before.deletion_timestamp != after.deletion_timestamp
+        || shard::of(old) != shard::of(new)
         || before.finalizers.iter().flatten().any(|finalizer| !new.has_finalizer(finalizer))
 }
 

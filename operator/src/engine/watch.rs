@@ -12,6 +12,7 @@ use windlass_crds::dialect::Dialect;
 
 use super::Engine;
 use super::api::{Crd, root_cause};
+use super::document::in_small_pages;
 use super::object::Key;
 use super::registry::KindId;
 
@@ -71,7 +72,7 @@ async fn taken_over(engine: &Engine, kind: KindId) {
 
 /// Returns if the API server no longer serves the kind.
 async fn watch(engine: &Engine, kind: KindId, unfilled: &mut Option<DropGuard>) {
-    let mut events = watcher::watcher(engine.api.all(kind), watcher::Config::default()).boxed();
+    let mut events = watcher::watcher(engine.api.all(kind), in_small_pages()).boxed();
     let (mut listed, mut pause) = (HashSet::new(), Pause::default());
     while let Some(event) = events.next().await {
         match event {

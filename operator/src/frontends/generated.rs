@@ -41,8 +41,8 @@ impl Generated {
     fn patch(&self, live: &Object) -> Option<Value> {
         let mut annotations = self.annotations.clone();
         annotations.retain(|key, value| live.annotation(key) != value.as_deref());
-        let patch = json!({"metadata": {"annotations": annotations}, "spec": difference(&live.spec, &self.spec)});
-        (!annotations.is_empty() || live.spec != self.spec).then_some(patch)
+        let patch = || json!({"metadata": {"annotations": annotations}, "spec": difference(&live.spec, &self.spec)});
+        (!annotations.is_empty() || live.spec != self.spec).then(patch)
     }
 
     pub fn is_met_by(&self, live: &Object) -> bool {

@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use std::sync::Arc;
 
 use futures::StreamExt;
-use k8s_openapi::api::core::v1::{self, Pod};
+
 use k8s_openapi::api::discovery::v1::EndpointSlice;
 use kube::runtime::watcher::{self, Event};
 use kube::{Api, Resource, ResourceExt};
@@ -14,9 +14,10 @@ use serde::de::DeserializeOwned;
 use tokio::task::JoinSet;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
-use super::Hub;
 use super::task::{Task, Topic};
+use super::{Hub, outline};
 use crate::engine::api::root_cause;
+use crate::engine::document::in_small_pages;
 use crate::engine::watch::Pause;
 
 const EXCLUDING_LABELS: [&str; 3] = [
@@ -142,7 +143,7 @@ async fn follow<K, T: PartialEq>(
         }
     };
     let name = |object: &K| (object.namespace().unwrap_or_default(), object.name_any());
-    let mut events = watcher::watcher(Api::<K>::all(hub.engine.api.client.clone()), Default::default()).boxed();
+    let mut events = watcher::watcher(Api::<K>::all(hub.engine.api.client.clone()), in_small_pages()).boxed();
     let (mut unlisted, mut unfilled, mut pause) = (HashSet::new(), Some(unfilled), Pause::default());
     while let Some(event) = events.next().await {
         match event {
@@ -185,9 +186,9 @@ fn slice(slice: EndpointSlice) -> Option<(Topic, Slice)> {
     ))
 }
 
-fn node(node: v1::Node) -> Option<(Topic, Node)> {
-    let (spec, labels) = (node.spec.unwrap_or_default(), node.metadata.labels.unwrap_or_default());
-    let conditions = node.status.and_then(|status| status.conditions).unwrap_or_default();
+fn node(node: outline::Node) -> Option<(Topic, Node)> {
+    let (spec, labels) = (node.spec, node.metadata.labels.unwrap_or_default());
+    let conditions = node.status.conditions.unwrap_or_default();
     let ready = conditions.iter().find(|condition| condition.type_ == "Ready").map(|ready| ready.status.as_str());
     let is_leaving = spec.taints.iter().flatten().any(|taint| {
         taint.key == "ToBeDeletedByClusterAutoscaler"
@@ -208,10 +209,10 @@ fn node(node: v1::Node) -> Option<(Topic, Node)> {
     Some((Topic::Nodes, node))
 }
 
-fn gated_pod(pod: Pod) -> Option<(Topic, GatedPod)> {
+fn gated_pod(pod: outline::Pod) -> Option<(Topic, GatedPod)> {
     let gates =
-        pod.spec?.readiness_gates.filter(|gates| !gates.is_empty() && pod.metadata.deletion_timestamp.is_none())?;
-    let conditions = pod.status.and_then(|status| status.conditions).unwrap_or_default();
+        pod.spec.readiness_gates.filter(|gates| !gates.is_empty() && pod.metadata.deletion_timestamp.is_none())?;
+    let conditions = pod.status.conditions.unwrap_or_default();
     let condition = |type_: &str| conditions.iter().find(|condition| condition.type_ == type_);
     let holds = |type_: &str| condition(type_).is_some_and(|condition| condition.status == "True");
     let closed = gates.into_iter().map(|gate| gate.condition_type).filter(|gate| !holds(gate)).map(|gate| {

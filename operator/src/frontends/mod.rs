@@ -15,6 +15,7 @@ mod kinds;
 mod lookups;
 mod mirror;
 mod options;
+mod outline;
 mod reader;
 mod service;
 mod services;
@@ -25,6 +26,7 @@ mod task;
 #[cfg(test)]
 mod tests;
 
+use std::collections::BTreeSet;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 use std::time::Duration;
@@ -34,15 +36,15 @@ use futures::future::BoxFuture;
 use parking_lot::Mutex;
 use tokio::task::JoinSet;
 use tracing::Instrument;
-use windlass_contract::{Class, Error};
+use windlass_contract::{Class, Errand, Error, Urgency};
 use windlass_crds::CustomResourceDefinition;
 use windlass_crds::aws::{ingress_class_params, target_group_binding};
 
 use crate::engine::Engine;
 use crate::engine::api::ApiError;
 use crate::engine::guest::{Guest, Notice, Watched};
-use crate::engine::object::Use;
-use crate::engine::queue::Queue;
+use crate::engine::object::{Key, Use};
+use crate::engine::queue::{Next, Queue};
 use kinds::Kinds;
 pub use options::Options;
 use reader::Reader;
@@ -133,7 +135,7 @@ impl Hub {
                 _ = watches.join_next() => return,
                 Some(notice) = notices.recv() => self.heed(notice),
                 Some(_) = passes.join_next() => {}
-                task = self.queue.next() => drop(passes.spawn(self.clone().work_on(task))),
+                (task, urgency) = self.queue.next() => drop(passes.spawn(Errand::run(urgency, self.clone().work_on(task)))),
             }
         }
     }
@@ -144,12 +146,25 @@ impl Hub {
             if self.kinds.is_source(object.key.kind) {
                 source::index(&Reader::new(self, Task::Source(object.key.clone())), &object.key);
             }
-            self.heed(Notice { key: object.key.clone(), uses: object.uses.clone() });
+            // Each binding has to read its group before it can act, so those whose endpoints change meanwhile go first.
+            let urgency = if object.is_settled() { Urgency::Poll } else { Urgency::Edit };
+            self.changed(object.key.clone(), object.uses.clone(), urgency);
         }
         self.stacks.ids().into_iter().for_each(|id| self.wake(Task::Stack(id)));
     }
 
-    fn heed(&self, Notice { key, uses }: Notice) {
+    fn heed(&self, notice: Notice) {
+        match notice {
+            Notice::Woken { key, urgency } if key.kind == self.kinds.binding => {
+                self.wake_as(Task::Binding(key), urgency)
+            }
+            Notice::Woken { key, urgency } => self.changed(key, BTreeSet::new(), urgency),
+            Notice::Changed { key, uses } => self.changed(key, uses, Urgency::Edit),
+        }
+    }
+
+    /// `urgency` is for a binding.
+    fn changed(&self, key: Key, uses: BTreeSet<Use>, urgency: Urgency) {
         for used in uses {
             if let Use::Generator(purpose) = &used {
                 self.wake(Task::generating(purpose));
@@ -160,14 +175,18 @@ impl Hub {
         self.notify(&Topic::Object(key.clone()));
         match key.kind {
             kind if self.kinds.is_source(kind) => self.wake(Task::Source(key)),
-            kind if kind == self.kinds.binding => self.wake(Task::Binding(key)),
+            kind if kind == self.kinds.binding => self.wake_as(Task::Binding(key), urgency),
             kind if Some(kind) == self.kinds.original_binding => self.wake(Task::Copy(key)),
             _ => {}
         }
     }
 
     fn wake(&self, task: Task) {
-        self.queue.wake(&task, task.lane());
+        self.wake_as(task, Urgency::Edit);
+    }
+
+    fn wake_as(&self, task: Task, urgency: Urgency) {
+        self.queue.wake(&task, task.lane(), urgency);
     }
 
     fn notify(&self, topic: &Topic) {
@@ -176,7 +195,7 @@ impl Hub {
     }
 
     fn poll(&self) -> Duration {
-        self.engine.options.poll
+        self.engine.options.pace.poll
     }
 
     fn retry_after(&self, error: &Error) -> Duration {
@@ -195,7 +214,8 @@ impl Hub {
             // A bug that one object sets off must not stop the others.
             Err(_) => Some(self.poll()),
         };
-        self.queue.done(&task, next);
+        let urgency = |after| if after <= SHORTLY { Errand::urgency() } else { Urgency::Poll };
+        self.queue.done(&task, next.map(|after| Next { after, urgency: urgency(after) }));
     }
 
     /// Returns when the next pass is due.

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use tokio::time::{Instant, timeout_at};
-use windlass_contract::{Class, Error, SEND_WITHIN};
+use windlass_contract::{Class, Errand, Error, SEND_WITHIN};
 
 use crate::failure::Answer;
 use crate::session::Clients;
@@ -12,6 +12,7 @@ const ATTEMPTS: u32 = 3;
 /// AWS lets an account create one load balancer every five seconds.
 const TURN_TO_COME: Duration = Duration::from_secs(3600);
 const FIRST_BACKOFF: Duration = Duration::from_millis(200);
+const LONG_POLL: &str = "sqs:ReceiveMessage";
 
 /// Sends an SDK request. `$action` is the IAM action that it needs, which a denial names.
 macro_rules! call {
@@ -63,7 +64,9 @@ impl Clients {
             }
             let sent = Instant::now();
             let answer = send().await;
-            self.oversight.meter.record(action, sent.elapsed(), answer.as_ref().err().map(|failure| &failure.error));
+            Errand::count_call();
+            let took = (action != LONG_POLL).then(|| sent.elapsed());
+            self.oversight.meter.record(action, took, answer.as_ref().err().map(|failure| &failure.error));
             let failure = match answer {
                 Ok(reply) => return Ok(reply),
                 Err(failure) => failure,
@@ -90,5 +93,5 @@ fn over_rate(action: &str) -> Error {
 }
 
 fn is_read(action: &str) -> bool {
-    [":Get", ":List", ":Describe"].iter().any(|verb| action.contains(verb))
+    [":Get", ":List", ":Describe", LONG_POLL].iter().any(|verb| action.contains(verb))
 }

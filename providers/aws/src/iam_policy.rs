@@ -6,7 +6,7 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 
 struct Service {
-    /// The first part of its kinds' API group, or the name of a front end.
+    /// The first part of its kinds' API group, or the name of a front end or of a way to notice drift.
     name: &'static str,
     /// What observing takes, and what changing takes besides. AWS checks some of the latter on
     /// behalf of another call, such as the EC2 reads behind CreateLoadBalancer.
@@ -17,7 +17,7 @@ struct Service {
     links_roles_for: &'static str,
 }
 
-const SERVICES: [Service; 11] = [
+const SERVICES: [Service; 13] = [
     Service {
         name: "s3",
         observe: "s3:GetAccelerateConfiguration s3:GetBucketAcl s3:GetBucketRequestPayment
@@ -57,7 +57,7 @@ const SERVICES: [Service; 11] = [
         observe: "ec2:DescribeAddresses ec2:DescribeInternetGateways ec2:DescribeLaunchTemplateVersions
             ec2:DescribeLaunchTemplates ec2:DescribeNatGateways ec2:DescribeNetworkInterfaces
             ec2:DescribeRouteTables ec2:DescribeSecurityGroupRules ec2:DescribeSecurityGroups
-            ec2:DescribeSubnets ec2:DescribeVpcAttribute ec2:DescribeVpcs",
+            ec2:DescribeSubnets ec2:DescribeTags ec2:DescribeVpcAttribute ec2:DescribeVpcs",
         change: "ec2:AllocateAddress ec2:AssociateRouteTable ec2:AssociateSubnetCidrBlock ec2:AssociateVpcCidrBlock
             ec2:AttachInternetGateway ec2:AuthorizeSecurityGroupEgress ec2:AuthorizeSecurityGroupIngress
             ec2:CreateInternetGateway ec2:CreateLaunchTemplate ec2:CreateLaunchTemplateVersion
@@ -144,7 +144,7 @@ const SERVICES: [Service; 11] = [
     Service {
         name: "load-balancing",
         observe: "acm:DescribeCertificate acm:ListCertificates ec2:DescribeNetworkInterfaces ec2:DescribeRouteTables
-            ec2:DescribeSecurityGroupRules eks:DescribeCluster wafv2:ListWebACLs",
+            ec2:DescribeSecurityGroupRules ec2:DescribeTags eks:DescribeCluster wafv2:ListWebACLs",
         change: "ec2:AuthorizeSecurityGroupIngress ec2:CreateSecurityGroup ec2:CreateTags ec2:DeleteSecurityGroup
             ec2:DeleteTags ec2:ModifySecurityGroupRules ec2:RevokeSecurityGroupIngress",
         passes_roles_to: "",
@@ -154,6 +154,14 @@ const SERVICES: [Service; 11] = [
         name: "dns",
         observe: "route53:ListHostedZones route53:ListResourceRecordSets route53:ListTagsForResource",
         change: "route53:ChangeResourceRecordSets",
+        passes_roles_to: "",
+        links_roles_for: "",
+    },
+    Service { name: "sweeps", observe: "tag:GetResources", change: "", passes_roles_to: "", links_roles_for: "" },
+    Service {
+        name: "drift-events",
+        observe: "sqs:DeleteMessage sqs:ReceiveMessage",
+        change: "",
         passes_roles_to: "",
         links_roles_for: "",
     },

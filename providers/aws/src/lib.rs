@@ -34,7 +34,9 @@ macro_rules! each_resource {
     };
 }
 
+mod arn;
 mod autoscaling;
+mod batch;
 mod cidr;
 mod credentials;
 mod credentials_file;
@@ -53,13 +55,16 @@ mod resource;
 mod route53;
 mod s3;
 mod scaling;
+mod scout;
 mod sdk;
 mod session;
 mod sqs;
 pub mod survey;
+mod sweep;
 mod tags;
 #[cfg(test)]
 mod testing;
+mod trail;
 mod upbound;
 
 use std::sync::Arc;
@@ -112,6 +117,7 @@ fn facts(spec: ProviderConfigSpec) -> ConfigFacts {
         secret: credentials::secret_ref(&spec.credentials).cloned(),
         allow: spec.allow.unwrap_or_default(),
         tags: TagPolicy { defaults: spec.default_tags.unwrap_or_default(), ignored },
+        event_sources: spec.events.map(|events| events.queue_urls).unwrap_or_default(),
     }
 }
 

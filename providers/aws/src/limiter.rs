@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
-use windlass_contract::{Fence, Result};
+use windlass_contract::{Errand, Fence, Result, Urgency};
 
 /// The share of each documented rate that Windlass takes, so that uneven arrival does not exceed it.
 const SHARE: f64 = 0.9;
@@ -37,6 +37,7 @@ fn service_rate(service: &str) -> Rate {
         "ec2" => Rate(100.0, 20.0),
         "route53" => Rate(5.0, 5.0),
         "acm" => Rate(8.0, 8.0),
+        "tag" => Rate(15.0, 15.0),
         _ => UNDOCUMENTED,
     }
 }
@@ -70,14 +71,28 @@ pub struct Limiter(Mutex<HashMap<String, Service>>);
 
 struct Service {
     all: Bucket,
-    classes: HashMap<&'static str, (Bucket, Arc<tokio::sync::Mutex<()>>)>,
+    classes: HashMap<&'static str, (Bucket, Arc<Line>)>,
+}
+
+/// A call passes the gate of its own urgency and each one above, so one less urgent call at most is ahead of it.
+#[derive(Default)]
+struct Line([tokio::sync::Mutex<()>; Urgency::ALL.len()]);
+
+impl Line {
+    async fn reach_front(&self) -> Vec<tokio::sync::MutexGuard<'_, ()>> {
+        let mut held = Vec::new();
+        for gate in &self.0[Errand::urgency() as usize..] {
+            held.push(gate.lock().await);
+        }
+        held
+    }
 }
 
 impl Limiter {
-    /// Waits for the action's turn: first come, first served within its class.
+    /// Waits for the action's turn: within its class by urgency, then first come, first served.
     pub async fn admit(&self, action: &str, write: bool, fence: &Fence) -> Result<()> {
         let line = self.with(action, write, Instant::now(), |_, _, line| line.clone());
-        let _first_in_line = line.lock().await;
+        let _first_in_line = line.reach_front().await;
         loop {
             fence.check()?;
             match self.take(action, write, Instant::now()) {
@@ -85,6 +100,11 @@ impl Limiter {
                 Err(wait) => tokio::time::sleep(wait.min(LONGEST_NAP)).await,
             }
         }
+    }
+
+    /// Waits for the reads that are in line now, and takes no turn itself.
+    pub async fn await_earlier_reads(&self, action: &str) {
+        self.with(action, false, Instant::now(), |_, _, line| line.clone()).reach_front().await;
     }
 
     pub fn throttled(&self, action: &str, write: bool, now: Instant) {
@@ -113,7 +133,7 @@ impl Limiter {
         action: &str,
         write: bool,
         now: Instant,
-        act: impl FnOnce(&mut Bucket, &mut Bucket, &Arc<tokio::sync::Mutex<()>>) -> T,
+        act: impl FnOnce(&mut Bucket, &mut Bucket, &Arc<Line>) -> T,
     ) -> T {
         let (service, operation) = action.split_once(':').unwrap_or((action, ""));
         let (name, rate) = class(service, operation, write);
@@ -218,6 +238,20 @@ mod tests {
         let [slowed, other] = admitted(&limiter, start, 1, actions);
         assert!(slowed < 40 && other == 1000, "{slowed} {other}");
         assert_eq!(admitted(&limiter, start + Duration::from_secs(86_400), 1, actions), [1000, 1000]);
+    }
+
+    #[tokio::test]
+    async fn an_edit_overtakes_all_waiting_polls_but_one() {
+        let (line, order) = (Line::default(), Mutex::new(Vec::new()));
+        let call = |urgency| {
+            Errand::run(urgency, async {
+                let _front = line.reach_front().await;
+                tokio::task::yield_now().await;
+                order.lock().push(Errand::urgency());
+            })
+        };
+        futures::future::join_all([Urgency::Poll, Urgency::Poll, Urgency::Poll, Urgency::Edit].map(call)).await;
+        assert_eq!(*order.lock(), [Urgency::Poll, Urgency::Edit, Urgency::Poll, Urgency::Poll]);
     }
 
     #[test]

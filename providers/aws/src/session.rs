@@ -12,13 +12,16 @@ use aws_config::timeout::TimeoutConfig;
 use aws_config::{BehaviorVersion, Region, SdkConfig};
 use aws_credential_types::provider::SharedCredentialsProvider;
 use parking_lot::Mutex;
+use windlass_contract::scout::Scout;
 use windlass_contract::{Error, Oversight, Result, SecretValue, Session};
 use windlass_crds::aws::provider_config::ProviderConfigSpec;
 
+use crate::batch::Batches;
 use crate::credentials::{self, SESSION_NAME, variable};
 use crate::failure::Failure;
 use crate::limiter::{Limiter, Limiters};
 use crate::partition::Partition;
+use crate::sweep::Setbacks;
 
 const CONNECT_DEADLINE: Duration = Duration::from_secs(5);
 const CALL_DEADLINE: Duration = Duration::from_secs(20);
@@ -28,6 +31,9 @@ pub struct AwsSession {
     s3_endpoint: Option<String>,
     s3_path_style: bool,
     account: Account,
+    /// The ARN that the credentials stand for.
+    pub principal: String,
+    pub setbacks: Setbacks,
     limiters: Arc<Limiters>,
     oversight: Oversight,
     regions: Mutex<HashMap<String, Arc<Clients>>>,
@@ -42,6 +48,7 @@ enum Account {
 /// The clients for one region. Each is made on first use, and all share the session's credentials.
 pub struct Clients {
     pub limiter: Arc<Limiter>,
+    pub batches: Batches,
     pub oversight: Oversight,
     config: SdkConfig,
     s3_path_style: bool,
@@ -75,6 +82,7 @@ clients! {
     route53: aws_sdk_route53,
     sqs: aws_sdk_sqs,
     sts: aws_sdk_sts,
+    tagging: aws_sdk_resourcegroupstagging,
     waf: aws_sdk_wafv2,
 }
 
@@ -91,9 +99,11 @@ impl AwsSession {
             declared.url.or_else(|| variable("AWS_ENDPOINT_URL_S3")).or(config.endpoint_url().map(Into::into));
         let s3_path_style =
             declared.s3_path_style.unwrap_or_else(|| s3_endpoint.as_deref().is_some_and(has_no_subdomains));
-        let account = identify(&Clients::new(config.clone(), s3_path_style, Arc::default(), oversight.clone())).await?;
+        let (account, principal) =
+            identify(&Clients::new(config.clone(), s3_path_style, Arc::default(), oversight.clone())).await?;
+        let (setbacks, regions) = Default::default();
         let session =
-            Self { config, s3_endpoint, s3_path_style, account, limiters, oversight, regions: Mutex::default() };
+            Self { config, s3_endpoint, s3_path_style, account, principal, setbacks, limiters, oversight, regions };
 
         match &spec.account_id {
             Some(expected) if session.aws_account().as_ref() != Some(expected) => Err(Error::terminal(
@@ -142,15 +152,20 @@ impl Session for AwsSession {
     async fn verify(&self) -> Result<()> {
         let clients = self.clients(&sts_region());
         match self.account {
-            Account::Aws(_) => caller_account(&clients).await.map(drop).map_err(Into::into),
+            Account::Aws(_) => caller_identity(&clients).await.map(drop).map_err(Into::into),
             Account::Store(_) => try_store(&clients).await,
         }
+    }
+
+    fn scout(&self) -> Option<&dyn Scout> {
+        Some(self)
     }
 }
 
 impl Clients {
     fn new(config: SdkConfig, s3_path_style: bool, limiter: Arc<Limiter>, oversight: Oversight) -> Self {
-        Self { limiter, oversight, config, s3_path_style, s3: OnceLock::new(), others: Others::default() }
+        let (batches, s3, others) = Default::default();
+        Self { limiter, batches, oversight, config, s3_path_style, s3, others }
     }
 
     pub fn s3(&self) -> &aws_sdk_s3::Client {
@@ -198,21 +213,24 @@ fn has_no_subdomains(endpoint: &str) -> bool {
     url::Url::parse(endpoint).is_ok_and(|url| url.domain().is_none_or(|domain| domain == "localhost"))
 }
 
-async fn identify(clients: &Clients) -> Result<Account> {
-    let failure = match caller_account(clients).await {
-        Ok(Some(account)) => return Ok(Account::Aws(account)),
-        Ok(None) => return Err(Error::retryable("CloudError", "sts:GetCallerIdentity named no account")),
+async fn identify(clients: &Clients) -> Result<(Account, String)> {
+    let failure = match caller_identity(clients).await {
+        Ok((Some(account), principal)) => return Ok((Account::Aws(account), principal.unwrap_or_default())),
+        Ok((None, _)) => return Err(Error::retryable("CloudError", "sts:GetCallerIdentity named no account")),
         Err(failure) => failure,
     };
     let has_no_sts = failure.status.is_some() && ["RefusedByCloud", "NotSupported"].contains(&failure.error.reason);
     match clients.config.endpoint_url().and_then(|endpoint| url::Url::parse(endpoint).ok()) {
-        Some(endpoint) if has_no_sts => try_store(clients).await.map(|()| Account::Store(endpoint.authority().into())),
+        Some(endpoint) if has_no_sts => {
+            try_store(clients).await.map(|()| (Account::Store(endpoint.authority().into()), String::new()))
+        }
         _ => Err(failure.into()),
     }
 }
 
-async fn caller_account(clients: &Clients) -> Result<Option<String>, Failure> {
-    Ok(call!(clients, "sts:GetCallerIdentity", clients.sts().get_caller_identity())?.account)
+async fn caller_identity(clients: &Clients) -> Result<(Option<String>, Option<String>), Failure> {
+    call!(clients, "sts:GetCallerIdentity", clients.sts().get_caller_identity())
+        .map(|caller| (caller.account, caller.arn))
 }
 
 async fn try_store(clients: &Clients) -> Result<()> {

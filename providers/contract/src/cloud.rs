@@ -9,6 +9,7 @@ use windlass_crds::CustomResourceDefinition;
 use windlass_crds::config::{Allow, SecretRef};
 use windlass_crds::dialect::Dialect;
 
+use crate::scout::Scout;
 use crate::tags::TagPolicy;
 use crate::{AnyKind, CallMeter, Fence, Result, SecretValue};
 
@@ -47,6 +48,8 @@ pub struct ConfigFacts {
     pub secret: Option<SecretRef>,
     pub allow: Allow,
     pub tags: TagPolicy,
+    /// Where events about changes in the cloud arrive.
+    pub event_sources: Vec<String>,
 }
 
 /// Working credentials for one account. The engine keeps it until the ProviderConfig or its Secret changes.
@@ -57,4 +60,9 @@ pub trait Session: Any + Send + Sync {
 
     /// Checks that the credentials still work.
     async fn verify(&self) -> Result<()>;
+
+    /// Without one, only polls find drift.
+    fn scout(&self) -> Option<&dyn Scout> {
+        None
+    }
 }

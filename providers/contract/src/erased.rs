@@ -11,6 +11,7 @@ use windlass_crds::reference::Reference;
 use windlass_crds::{ApiResource, CustomResourceDefinition, CustomResourceExt};
 
 use crate::kind::Parameters;
+use crate::tags::Tags;
 use crate::{Context, Error, Ids, Kind, Naming, Need, Outcome, Plan, Presence, Result, Session, Settling};
 
 pub trait AnyKind: Send + Sync {
@@ -19,6 +20,7 @@ pub trait AnyKind: Send + Sync {
     fn resource(&self) -> ApiResource;
     fn settling(&self) -> Settling;
     fn naming(&self) -> Naming;
+    fn polled_together(&self) -> usize;
     fn references(&self) -> &'static [Reference];
     /// Takes `spec.forProvider` as [`crate::references::fill`] returns it.
     fn parse(&self, for_provider: &Value) -> Result<Box<dyn Declaration>>;
@@ -29,6 +31,7 @@ pub trait AnyKind: Send + Sync {
 pub trait Declaration: Send + Sync {
     fn name(&self, given: &str) -> String;
     fn needs(&self) -> Vec<Need>;
+    fn tags(&self, context: &Context) -> Option<Tags>;
     fn validate(&self, context: &Context) -> Result<()>;
     /// Observes, and plans from what it saw.
     async fn look(&self, session: &dyn Session, context: &Context) -> Result<Sighting>;
@@ -69,6 +72,10 @@ impl<K: Kind> AnyKind for TypedKind<K> {
         K::NAMING
     }
 
+    fn polled_together(&self) -> usize {
+        K::POLLED_TOGETHER
+    }
+
     fn references(&self) -> &'static [Reference] {
         K::Api::REFERENCES
     }
@@ -90,6 +97,10 @@ impl<K: Kind> Declaration for TypedDeclaration<K> {
 
     fn needs(&self) -> Vec<Need> {
         K::needs(&self.0)
+    }
+
+    fn tags(&self, context: &Context) -> Option<Tags> {
+        K::tags(&self.0, context)
     }
 
     fn validate(&self, context: &Context) -> Result<()> {

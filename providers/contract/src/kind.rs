@@ -6,6 +6,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use windlass_crds::manifest::Managed;
 
+use crate::tags::Tags;
 use crate::{Context, Ids, Need, Outcome, Plan, Result, Session};
 
 /// A write that cannot be sent this soon is not sent, so the checks before it still hold when it lands.
@@ -24,6 +25,8 @@ pub trait Kind: Send + Sync + 'static {
 
     const SETTLING: Settling = Settling::USUAL;
     const NAMING: Naming = Naming::Given;
+    /// How many of its polls can share calls, if they run at the same time.
+    const POLLED_TOGETHER: usize = 1;
 
     /// The resource's name under [`Naming::Derived`]. `given` is what [`Naming::Given`] would use.
     fn name(_spec: &Parameters<Self>, given: &str) -> String {
@@ -34,6 +37,9 @@ pub trait Kind: Send + Sync + 'static {
     fn needs(_spec: &Parameters<Self>) -> Vec<Need> {
         vec![]
     }
+
+    /// The tags that the spec declares, for a sweep to compare with.
+    fn tags(spec: &Parameters<Self>, context: &Context) -> Option<Tags>;
 
     /// Refuses, before any call, what the schema cannot. A deletion is never validated.
     fn validate(spec: &Parameters<Self>, context: &Context) -> Result<()>;
@@ -125,7 +131,7 @@ pub enum Mark {
 }
 
 impl Mark {
-    pub fn in_tags(tags: &crate::tags::Tags) -> Self {
+    pub fn in_tags(tags: &Tags) -> Self {
         tags.get(crate::OWNER_TAG).cloned().map_or(Self::Missing, Self::Owner)
     }
 

@@ -26,8 +26,8 @@ impl CallMeter {
         meter
     }
 
-    /// `action` is spelt `service:Operation`.
-    pub fn record(&self, action: &'static str, took: Duration, failure: Option<&Error>) {
+    /// `action` is spelt `service:Operation`. A call that waits on purpose has no `took`.
+    pub fn record(&self, action: &'static str, took: Option<Duration>, failure: Option<&Error>) {
         let (service, operation) = action.split_once(':').unwrap_or(("", action));
         let result = match failure.map(|error| (error.reason, error.class)) {
             None => "success",
@@ -37,6 +37,8 @@ impl CallMeter {
             Some(_) => "refused",
         };
         self.calls.get_or_create(&[("service", service), ("operation", operation), ("result", result)]).inc();
-        self.durations.get_or_create(&[("service", service)]).observe(took.as_secs_f64());
+        if let Some(took) = took {
+            self.durations.get_or_create(&[("service", service)]).observe(took.as_secs_f64());
+        }
     }
 }

@@ -26,7 +26,7 @@ impl Pass<'_> {
         let (config, facts) = self.config(config_name).map_err(|error| Phase::Connect.problem(error))?;
         let allowed = self.engine.check_allowed(&self.object.key, config_name, &facts.allow);
         allowed.map_err(|error| Phase::Connect.problem(error))?;
-        let session = self.engine.session(&config, &facts).await.ok_or(Stop::Superseded)?;
+        let session = self.engine.session(&config, &facts).await.ok_or(Stop::Unconnected)?;
         let session =
             session.map_err(|error| Phase::Connect.problem(error.about(format!("ProviderConfig {config_name}"))))?;
         self.check_identity(session.as_ref(), goal).map_err(|error| Phase::Connect.problem(error))?;
@@ -109,8 +109,8 @@ impl Pass<'_> {
         Error::terminal("IdentityChanged", message)
     }
 
-    pub(super) fn owner(&self, Key { kind, namespace, name }: &Key) -> Owner {
-        Owner::new(&self.engine.installation, &self.engine.registry[*kind].resource.kind, namespace, name)
+    pub(super) fn owner(&self, key: &Key) -> Owner {
+        Owner::new(&self.engine.installation, &self.engine.registry[key.kind].resource.kind, &key.namespace, &key.name)
     }
 
     fn claimant(&self, config_name: &str, allow: &Allow) -> Claimant {

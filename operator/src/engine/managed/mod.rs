@@ -5,6 +5,7 @@ mod apply;
 mod connect;
 mod connection_secret;
 mod delete;
+mod inquiry;
 mod ledger;
 mod observe;
 mod operation;
@@ -12,11 +13,11 @@ mod protection;
 mod record;
 mod report;
 mod resolve;
+mod schedule;
 mod stance;
 
 use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
-use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -28,7 +29,9 @@ use super::api::ApiError;
 use super::events::Event;
 use super::health::{Phase, Problem, Readiness};
 use super::object::Object;
+use super::queue::Next;
 use super::{Engine, Recollection};
+pub use inquiry::Inquiry;
 pub use ledger::Ledger;
 
 /// A plan can bring further changes to light, so a pass looks again after writing, this many times at most.
@@ -56,6 +59,9 @@ struct Pass<'a> {
     failed: HashMap<String, Problem>,
     repaired: Vec<Difference>,
     readiness: Option<Readiness>,
+    /// The account whose budget the pass reads on, once it does.
+    account: Option<String>,
+    has_written: bool,
 }
 
 /// What a pass needs to reach its resource.
@@ -75,6 +81,10 @@ struct Link {
 enum Stop {
     Problem(Problem),
     Paused,
+    /// Nothing has changed, and the next read is not due.
+    Resting(Next),
+    /// The ProviderConfig is about to be tried, and then wakes its users.
+    Unconnected,
     /// What the pass has read is out of date, and another pass follows.
     Superseded,
     /// The object is no longer ours to hold or report on.
@@ -86,7 +96,7 @@ pub async fn reconcile(
     kind: &dyn AnyKind,
     object: Arc<Object>,
     memory: &mut Recollection,
-) -> Option<Duration> {
+) -> Option<Next> {
     // Going on without the record could forget a resource, and reporting would overwrite it.
     let status = match Option::<Status>::deserialize(&object.status) {
         Ok(status) => status.unwrap_or_default(),
@@ -111,6 +121,8 @@ pub async fn reconcile(
         failed,
         repaired,
         readiness: None,
+        account: None,
+        has_written: false,
     };
     let ending = pass.run().await;
     pass.report(ending).await
@@ -120,19 +132,30 @@ impl Pass<'_> {
     async fn run(&mut self) -> Result<(), Stop> {
         self.admit().await?;
         if self.object.is_terminating() {
+            self.engine.lookout.forget(&self.object.key);
             return self.delete().await;
         }
         self.annotate().await?;
         let mut link = self.connect(Goal::Exist).await?;
         self.resolve(&mut link).await?;
+        if self.may_rest(&link) {
+            return Err(Stop::Resting(self.rest(&link)));
+        }
+        self.take_clues();
+        let ending = self.converge(&mut link).await;
+        self.post(&link);
+        ending
+    }
 
+    async fn converge(&mut self, link: &mut Link) -> Result<(), Stop> {
         for round in 1..=ROUNDS {
-            let view = self.observe(&mut link).await?;
-            if round == ROUNDS || !self.apply(&link, &view).await? {
-                self.conclude(&link, &view);
+            let view = self.observe(link).await?;
+            if round == ROUNDS || !self.apply(link, &view).await? {
+                self.conclude(link, &view);
                 self.annotate().await?;
                 return self.publish_connection(&view).await;
             }
+            self.has_written = true;
         }
         Ok(())
     }
@@ -156,7 +179,7 @@ impl Pass<'_> {
             self.object = self.engine.api.set_finalizer(&self.object, finalizer, true).await?;
         }
         if paused {
-            self.engine.metrics.forget(&self.object.key);
+            self.engine.stop_watching(&self.object.key);
             return Err(Stop::Paused);
         }
         self.engine.metrics.expect_observation(&self.object.key);

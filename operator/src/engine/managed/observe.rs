@@ -33,6 +33,7 @@ pub enum Rights {
 
 impl Pass<'_> {
     pub(super) async fn observe(&mut self, link: &mut Link) -> Result<View, Stop> {
+        let began = jiff::Timestamp::now();
         let (Sighting { presence, plan }, stance) = self.look(link).await?;
         self.check_derived_name(&stance)?;
         let found = if let Presence::Found(found) = presence { Some(found) } else { None };
@@ -54,11 +55,15 @@ impl Pass<'_> {
         let plan =
             plan.map_err(|error| if rights == Rights::Create { Phase::Create } else { Phase::Update }.problem(error))?;
         self.announce_confirmed(&plan);
+        if plan.changes.is_empty() {
+            self.memory.inquiry.found_clean(began);
+        }
         self.review_operation(link, &plan);
         Ok(View { found, plan, rights })
     }
 
     pub(super) async fn look(&mut self, link: &mut Link) -> Result<(Sighting, Stance), Stop> {
+        self.begin_reading(link);
         link.context.memory = self.memory_for(link);
         link.context.name = self.external_name().into();
         // The name is that of the last resource, if there was one, so that its successor gets a token of its own.

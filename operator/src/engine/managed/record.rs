@@ -84,8 +84,9 @@ impl Pass<'_> {
     /// The resource is not there, or no longer this object's name to have.
     pub(super) fn record_absent(&mut self) {
         if matches!(self.stage(), Some(Stage::Configuring | Stage::Established)) {
+            let author = self.memory.inquiry.suspect().map(|author| format!(" by {author}")).unwrap_or_default();
             let message = format!(
-                "{} was deleted outside Windlass. Making it again does not bring back what it held",
+                "{} was deleted outside Windlass{author}. Making it again does not bring back what it held",
                 self.resource()
             );
             self.events.push(Event::warning("VanishedExternalResource", &message));

@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 
 use itertools::Itertools;
 use serde_json::json;
-use windlass_contract::{Availability, Difference, Error, Progress};
+use windlass_contract::scout::Author;
+use windlass_contract::{Availability, Difference, Errand, Error, Progress};
 use windlass_crds::status::{Repair, Stage};
 
 use super::ledger::Purpose;
@@ -13,6 +14,7 @@ use super::{Link, Pass, Plan, Stop, record};
 use crate::engine::api::ApiError;
 use crate::engine::events::Event;
 use crate::engine::health::{Health, Phase, Readiness, now, shorten};
+use crate::engine::queue::Next;
 
 /// With these limits a status stays small, whatever a resource holds.
 const MOST_DIFFERENCES: usize = 50;
@@ -20,6 +22,7 @@ const LONGEST_VALUE: usize = 1024;
 const LONGEST_VALUE_IN_EVENT: usize = 300;
 /// The watch normally wakes the object sooner.
 const AFTER_SUPERSEDED: Duration = Duration::from_millis(500);
+const WHILE_UNCONNECTED: Duration = Duration::from_secs(5);
 const AFTER_API_FAILURE: Duration = Duration::from_secs(2);
 
 impl Pass<'_> {
@@ -37,10 +40,27 @@ impl Pass<'_> {
             self.events.push(Event::normal("UpdatedExternalResource", format!("updated {}", in_words(&edited))));
         }
         if !repaired.is_empty() {
-            self.events
-                .push(Event::normal("UpdatedExternalResource", format!("repaired drift: {}", in_words(&repaired))));
+            let author = self.memory.inquiry.close(jiff::Timestamp::now());
+            let by = author.as_ref().map(|author| format!(" (changed by {author})")).unwrap_or_default();
+            let message = format!("repaired drift: {}{by}", in_words(&repaired));
+            self.events.push(Event::normal("UpdatedExternalResource", message));
+            // One repair may be confirmed in parts.
+            let earlier = self.status.last_repair.take().filter(|_| !self.repaired.is_empty()).unwrap_or_default();
             self.repaired.extend(repaired);
-            self.status.last_repair = Some(Repair { time: Some(now()), changes: shown(&self.repaired) });
+            self.status.last_repair = Some(Repair { time: Some(now()), changes: shown(&self.repaired), ..earlier });
+            self.name_author(author);
+        }
+    }
+
+    pub(super) fn take_clues(&mut self) {
+        let clues = self.engine.lookout.take_clues(&self.object.key).unwrap_or_default();
+        let author = self.memory.inquiry.learn(clues);
+        self.name_author(author);
+    }
+
+    fn name_author(&mut self, author: Option<Author>) {
+        if let Some((repair, Author { actor, action })) = self.status.last_repair.as_mut().zip(author) {
+            (repair.actor, repair.action) = (Some(actor), Some(action));
         }
     }
 
@@ -110,10 +130,13 @@ impl Pass<'_> {
     }
 
     /// Writes the status, unless it is unchanged, and returns when the next pass is due.
-    pub(super) async fn report(mut self, ending: Result<(), Stop>) -> Option<Duration> {
+    pub(super) async fn report(mut self, ending: Result<(), Stop>) -> Option<Next> {
+        let again = |after| Some(Next { after, urgency: Errand::urgency() });
         let before = self.status.conditions.clone().unwrap_or_default();
         let health = match ending {
             Err(Stop::Released) => return None,
+            Err(Stop::Resting(next)) => return Some(next),
+            Err(Stop::Unconnected) => return again(WHILE_UNCONNECTED),
             // Calls that the fence turned back say nothing about the resource.
             _ if !self.engine.fence.is_open() => None,
             Err(Stop::Superseded) => None,
@@ -139,21 +162,16 @@ impl Pass<'_> {
         match self.engine.api.report_status(&self.object, &json!(self.status)).await {
             Ok(()) => {
                 self.count();
-                self.engine.publish(&self.object, self.events).await;
+                self.engine.publish(&self.object, std::mem::take(&mut self.events)).await;
             }
-            Err(ApiError::Superseded) => return Some(AFTER_SUPERSEDED),
+            Err(ApiError::Superseded) => return again(AFTER_SUPERSEDED),
             Err(error) => {
                 tracing::warn!(cause = error.cause(), "status was not written");
-                return Some(AFTER_API_FAILURE);
+                return again(AFTER_API_FAILURE);
             }
         }
 
-        let poll = self.object.poll_interval(self.engine.options.poll);
-        match health {
-            None => Some(AFTER_SUPERSEDED),
-            Some(Health::Paused) => None,
-            Some(_) => Some(self.memory.patience.next_pass(&self.problems, poll, Instant::now())),
-        }
+        health.map_or(again(AFTER_SUPERSEDED), |health| self.schedule(&health))
     }
 }
 

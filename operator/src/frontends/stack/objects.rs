@@ -123,7 +123,7 @@ impl Pass<'_> {
                 source,
             );
             for mut object in guard.into_iter().chain([balancer]) {
-                object.key.name = format!("{}-check", self.id);
+                object.key = self.reader.own(object.key.kind, &format!("{}-check", self.id));
                 match self.reader.create(&object, true).await {
                     Err(Stop::Failed(mut error)) if error.reason == REJECTED => {
                         let cause =

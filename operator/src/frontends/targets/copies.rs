@@ -58,7 +58,7 @@ pub async fn copy_original(reader: &Reader<'_>, key: &Key) -> Result<Option<Dura
 
 async fn copy(reader: &Reader<'_>, original: &Object) -> Result<(), Stop> {
     let invalid = |problem: String| windlass_contract::Error::terminal("InvalidSpec", problem);
-    let key = Key { kind: reader.kinds.binding, ..original.key.clone() };
+    let key = original.key.as_kind(reader.kinds.binding);
     let generation = original.metadata.generation.unwrap_or_default().to_string();
     // One that a user wrote for Windlass has no such annotation, and is left alone.
     if reader.get(&key).is_some_and(|copy| copy.annotation(COPIED).is_none_or(|copied| copied == generation)) {

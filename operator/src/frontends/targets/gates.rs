@@ -28,7 +28,7 @@ pub type Gated = (Arc<GatedPod>, String, Address);
 
 impl Pass<'_> {
     pub(super) fn gated(&self, wanted: &Wanted) -> Vec<Gated> {
-        let Key { namespace, name, .. } = &self.binding.key;
+        let (namespace, name) = (&self.binding.key.namespace, &self.binding.key.name);
         let by_pod: HashMap<_, _> =
             wanted.targets.iter().filter_map(|(target, origin)| Some((origin.pod.as_ref()?, target))).collect();
         let mut gated = Vec::new();

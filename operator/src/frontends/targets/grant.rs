@@ -8,7 +8,7 @@ use windlass_contract::Error;
 
 use super::Pass;
 use crate::engine::health::{ARRIVAL, Readiness};
-use crate::engine::object::{GENERATED_FOR, Key, Object, Use};
+use crate::engine::object::{GENERATED_FOR, Object, Use};
 use crate::frontends::Stop;
 use crate::frontends::stack::{balancer_with, is_generated};
 
@@ -80,7 +80,7 @@ impl Pass<'_> {
     /// A user's binding gets no rules that its namespace could not declare itself.
     pub(super) fn check_may_open(&self) -> Result<(), Error> {
         let (reader, config) = (self.reader, &self.reader.setup.options.provider_config);
-        let as_rule = Key { kind: reader.kinds.rule, ..self.binding.key.clone() };
+        let as_rule = self.binding.key.as_kind(reader.kinds.rule);
         // If the ProviderConfig is missing, no rule can be made, and the firewall says so.
         match reader.engine.config(reader.kinds.config, config) {
             Ok((_, facts)) if !self.is_generated => reader.engine.check_allowed(&as_rule, config, &facts.allow),
@@ -93,6 +93,7 @@ impl Pass<'_> {
             return Error::waiting("Outdated", ARRIVAL, "waiting to be brought in line with its Ingress or Service");
         }
         (self.status.target_group_arn, self.readiness, self.memory.read) = (None, Some(Readiness::Unavailable), None);
+        self.reader.engine.stop_watching(&self.binding.key);
         self.reader.expose(&self.binding.key, None);
         error
     }

@@ -92,6 +92,7 @@ pub async fn reconcile(reader: &Reader<'_>, key: &Key) -> Result<Option<Duration
     let Some(binding) =
         reader.engine.store.get(key).filter(|binding| !binding.is_terminating() || binding.has_finalizer(finalizer))
     else {
+        reader.engine.stop_watching(key);
         reader.expose(key, None);
         reader.wake(Task::Gates(key.namespace.clone()));
         return Ok(None);
@@ -115,7 +116,10 @@ pub async fn reconcile(reader: &Reader<'_>, key: &Key) -> Result<Option<Duration
         is_generated,
     };
     let next = match pass.binding.annotation(PAUSED) {
-        Some("true") => pass.report(Some(Health::Paused)).await.map(|_| None),
+        Some("true") => {
+            reader.engine.stop_watching(key);
+            pass.report(Some(Health::Paused)).await.map(|_| None)
+        }
         _ => match pass.run().await {
             Ok(false) => Ok(None),
             Ok(true) => pass.report(None).await.map(Some),
@@ -158,8 +162,12 @@ impl Pass<'_> {
 
         let gated = self.gated(&wanted);
         let is_waiting = !gated.is_empty() || self.memory.roster.has_lingerers();
-        if self.memory.read.is_none_or(|read| read.elapsed() >= self.read_interval(is_waiting).mul_f64(0.8)) {
-            self.read(&survey, &group).await?;
+        let (engine, key) = (&self.reader.engine, &self.binding.key);
+        let clues = engine.lookout.take_clues(key);
+        let is_due = self.memory.read.is_none_or(|read| read.elapsed() >= self.read_interval(is_waiting).mul_f64(0.8));
+        if is_due || clues.is_some() || engine.budget.has_turn(key) {
+            let author = clues.into_iter().flatten().rev().find_map(|clue| clue.author);
+            self.read(&survey, &group, author).await?;
         }
         self.register(&survey, &group, &wanted).await?;
         self.deregister(&survey, &group, &wanted).await?;
@@ -168,11 +176,11 @@ impl Pass<'_> {
         Ok(true)
     }
 
-    /// A wait that lasts is looked at less and less often.
+    /// A wait that lasts is looked at less and less often. Otherwise the read budget calls for a read before this.
     fn read_interval(&self, is_waiting: bool) -> Duration {
         let waited = self.memory.waiting_since.map_or(Duration::ZERO, |since| since.elapsed());
-        let (soonest, latest) = WHILE_WAITING;
-        if is_waiting { (waited / 10).clamp(soonest, latest).min(self.reader.poll()) } else { self.reader.poll() }
+        let ((soonest, latest), pace) = (WHILE_WAITING, self.reader.engine.options.pace);
+        if is_waiting { (waited / 10).clamp(soonest, latest).min(pace.poll) } else { pace.longest }
     }
 
     fn wanted(&mut self, group: &TargetGroup) -> Result<Wanted, Error> {
@@ -259,7 +267,7 @@ impl Pass<'_> {
             .memory
             .read
             .filter(|_| self.problems.is_empty())
-            .map_or(poll, |read| poll.saturating_sub(read.elapsed()));
-        Ok(self.memory.patience.next_pass(&self.problems, until_read.max(poll / 20), now))
+            .map_or(poll.min(self.reader.poll()), |read| poll.saturating_sub(read.elapsed()));
+        Ok(self.memory.patience.next_pass(&self.problems, until_read.max(poll.min(self.reader.poll()) / 20), now))
     }
 }

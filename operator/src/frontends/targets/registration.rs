@@ -9,14 +9,18 @@ use k8s_openapi::api::core::v1::Pod;
 use serde_json::json;
 use windlass_aws::survey::Survey;
 use windlass_aws::targets::{Address, Registrar, TargetGroup};
-use windlass_contract::Error;
+use windlass_contract::scout::Author;
+use windlass_contract::{Errand, Error, Urgency};
 
 use super::roster::Fate;
 use super::wanted::Wanted;
 use super::{Pass, grant};
 use crate::engine::api::send;
+use crate::engine::budget::Booking;
 use crate::engine::events::Event;
 use crate::engine::health::{Phase, Readiness};
+use crate::engine::lookout::Posting;
+use crate::engine::object::Key;
 use crate::frontends::Stop;
 
 /// The targets that AWS has refused. Finding them takes many calls, so they are tried again once a poll.
@@ -27,15 +31,25 @@ pub struct Refused {
 }
 
 impl Pass<'_> {
-    pub(super) async fn read(&mut self, survey: &Survey, group: &TargetGroup) -> Result<(), Stop> {
+    pub(super) async fn read(
+        &mut self,
+        survey: &Survey,
+        group: &TargetGroup,
+        author: Option<Author>,
+    ) -> Result<(), Stop> {
+        // Until a read has succeeded, whatever called for this one still stands.
+        let was_known = self.memory.read.take().is_some();
         let Some(found) = survey.targets(group).await? else {
+            self.reader.engine.stop_watching(&self.binding.key);
             (self.memory.group, self.readiness) = (None, Some(Readiness::Unavailable));
             return Err(grant::not_found(&group.name).into());
         };
         let drift = self.memory.roster.refresh(found, Instant::now());
-        if self.memory.read.is_some() && !drift.is_empty() && !self.is_shared() {
+        self.await_next_read(group);
+        if was_known && !drift.is_empty() && !self.is_shared() {
             let targets = drift.iter().take(20).join(", ");
-            let message = format!("repairing drift: these targets came or went outside Windlass: {targets}");
+            let by = author.map(|author| format!(" (changed by {author})")).unwrap_or_default();
+            let message = format!("repairing drift: these targets came or went outside Windlass: {targets}{by}");
             self.events.push(Event::normal("UpdatedExternalResource", message));
         }
         (self.memory.read, self.has_read) = (Some(Instant::now()), true);
@@ -44,6 +58,19 @@ impl Pass<'_> {
             (self.memory.refused, self.memory.vpc_ranges) = Default::default();
         }
         Ok(())
+    }
+
+    fn await_next_read(&self, group: &TargetGroup) {
+        let (engine, key, now) = (&self.reader.engine, &self.binding.key, Instant::now());
+        let account = group.arn.split(':').nth(4).unwrap_or_default();
+        let spent = (Errand::urgency() == Urgency::Poll).then_some(1);
+        engine.budget.book(key, Booking { account, company: 1, spent, is_overdue: false }, now);
+        let config = &Key::new(self.reader.kinds.config, "", self.binding.config_name());
+        engine.lookout.post(
+            key,
+            Posting { config, trace: group.trace(), tagging: None, has_written: false, is_drifted: false },
+            now,
+        );
     }
 
     pub(super) fn is_shared(&self) -> bool {

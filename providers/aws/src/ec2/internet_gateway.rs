@@ -12,6 +12,7 @@ impl Resource for InternetGateway {
 
     const NAME: NameRule = NameRule::Assigned("igw-");
     const SETTLING: Settling = super::SETTLING;
+    const SHARES_READS: bool = true;
     const FIELDS: &[Field<()>] = &[Field::value("vpcId", ())];
 
     async fn read(aws: &Caller<'_>, _: &Parameters) -> Answer<Reading<Self>> {

@@ -6,7 +6,6 @@ use aws_sdk_ec2::types::{Filter, ResourceType, Tag, TagSpecification};
 use windlass_contract::OWNER_TAG;
 use windlass_crds::aws::ec2::Ids;
 
-use crate::resource::lookup::Lookup;
 use crate::resource::prelude::*;
 
 /// Finds the object's resource among those that `$keep` admits, as its id, its tags and itself.
@@ -17,8 +16,19 @@ macro_rules! find {
     ($aws:expr, $action:expr, $describe:ident.$items:ident, $id_filter:literal = $id:ident, $filters:ident, $keep:expr) => {{
         let mut found = None;
         for lookup in $crate::resource::lookup::lookups($aws.context) {
-            let request = $aws.ec2().$describe().$filters($crate::ec2::filter_for(&lookup, $id_filter));
-            let items = pages!($aws, $action, request, set_next_token <- next_token, $items)?.into_iter().filter($keep);
+            let describe = async |filter| {
+                let request = $aws.ec2().$describe().$filters(filter);
+                pages!($aws, $action, request, set_next_token <- next_token, $items)
+            };
+            let items = match &lookup {
+                // A filter, unlike a list of ids, answers "none" in place of an error.
+                $crate::resource::lookup::Lookup::Id(id) => {
+                    let by_ids = |ids| describe($crate::ec2::filter($id_filter, ids));
+                    $aws.together(($action, $id_filter), vec![id.clone()], by_ids, |item| item.$id.as_deref()).await?
+                }
+                $crate::resource::lookup::Lookup::Marks(marks) => describe($crate::ec2::marked(marks)).await?,
+            };
+            let items = items.into_iter().filter($keep);
             let items = items.map(|item| (item.$id.clone().unwrap_or_default(), $crate::ec2::tags_of(item.tags()), item));
             found = lookup.choose($aws.context, items.collect());
             if found.is_some() {
@@ -69,12 +79,8 @@ pub fn filter(name: &str, values: impl IntoIterator<Item = impl Into<String>>) -
     Filter::builder().name(name).set_values(Some(values.into_iter().map(Into::into).collect())).build()
 }
 
-/// A filter, unlike a list of ids, answers "none" in place of an error.
-fn filter_for(lookup: &Lookup, id_filter: &str) -> Filter {
-    match lookup {
-        Lookup::Id(id) => filter(id_filter, [id]),
-        Lookup::Marks(marks) => filter(&format!("tag:{OWNER_TAG}"), marks),
-    }
+fn marked(marks: &[String]) -> Filter {
+    filter(&format!("tag:{OWNER_TAG}"), marks)
 }
 
 pub fn tags_of(tags: &[Tag]) -> Tags {

@@ -6,7 +6,7 @@ use aws_sdk_ec2::types::{DomainType, NatGatewayState, ResourceType};
 use windlass_contract::short_hash;
 use windlass_crds::aws::ec2::nat_gateway::{Facts, Object, Parameters};
 
-use crate::resource::lookup::{self, Lookup};
+use crate::resource::lookup;
 use crate::resource::prelude::*;
 
 /// An address stays associated for a while after its gateway has gone.
@@ -30,6 +30,7 @@ impl Resource for NatGateway {
 
     const NAME: NameRule = NameRule::Assigned("nat-");
     const SETTLING: Settling = super::SETTLING;
+    const SHARES_READS: bool = true;
     const FIELDS: &[Field<()>] =
         &[Field::fixed("subnetId"), Field::fixed("connectivityType"), Field::fixed("allocationId")];
 
@@ -143,7 +144,7 @@ impl Resource for NatGateway {
 
 /// An address that the spec names is the user's, whatever its tags say.
 async fn addresses(aws: &Caller<'_>, spec: &Parameters) -> Answer<Vec<Address>> {
-    let marked = super::filter_for(&Lookup::Marks(lookup::marks(aws.context)), "");
+    let marked = super::marked(&lookup::marks(aws.context));
     let found = call!(aws, "ec2:DescribeAddresses", aws.ec2().describe_addresses().filters(marked))?.addresses;
     let found = found.into_iter().flatten().filter(|address| address.allocation_id != spec.allocation_id);
     let read = |address: aws_sdk_ec2::types::Address| {

@@ -59,6 +59,7 @@ impl Resource for RouteTable {
 
     const NAME: NameRule = NameRule::Assigned("rtb-");
     const SETTLING: Settling = super::SETTLING;
+    const SHARES_READS: bool = true;
     const FIELDS: &[Field<Call>] = &[
         Field::fixed("vpcId"),
         Field::members("routes", Call::Route, destination).or("[]"),

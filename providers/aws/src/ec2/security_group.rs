@@ -35,6 +35,7 @@ impl Resource for SecurityGroup {
 
     const NAME: NameRule = NameRule::Assigned("sg-");
     const SETTLING: Settling = super::SETTLING;
+    const SHARES_READS: bool = true;
     const FIELDS: &[Field<Direction>] = &[
         Field::fixed("vpcId"),
         Field::fixed("name"),
@@ -63,9 +64,7 @@ impl Resource for SecurityGroup {
 
         if aws.is_deleting() || aws.manages("ingress", &spec.ingress) || spec.egress.is_some() {
             let declared = [&spec.ingress, &spec.egress].map(|side| single_rules(side, &id).unwrap_or_default());
-            let request = aws.ec2().describe_security_group_rules().filters(super::filter("group-id", [&id]));
-            for stored in pages!(aws, "ec2:DescribeSecurityGroupRules", request, set_next_token <- next_token, security_group_rules)?
-            {
+            for stored in rules_of(aws, &id).await? {
                 let rule = Rule::read(&stored);
                 let (direction, side) = if rule.egress {
                     (Direction::Egress, &mut have.egress)
@@ -161,6 +160,15 @@ fn single(rule: &Rule) -> Permission {
     let [range, prefix_list, peer] = rule.ends();
     let (cidr_blocks, prefix_list_ids) = (range.map(|range| vec![range]), prefix_list.map(|list| vec![list]));
     Permission { traffic: rule.traffic.clone(), cidr_blocks, prefix_list_ids, peer, self_: None }
+}
+
+async fn rules_of(aws: &Caller<'_>, group: &str) -> Answer<Vec<aws_sdk_ec2::types::SecurityGroupRule>> {
+    let action = "ec2:DescribeSecurityGroupRules";
+    let describe = |groups| async move {
+        let request = aws.ec2().describe_security_group_rules().filters(super::filter("group-id", groups));
+        pages!(aws, action, request, set_next_token <- next_token, security_group_rules)
+    };
+    aws.together((action, "group-id"), vec![group.into()], describe, |rule| rule.group_id()).await
 }
 
 /// One permission for each other end, as EC2 keeps them.

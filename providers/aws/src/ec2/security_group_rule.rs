@@ -14,6 +14,7 @@ impl Resource for SecurityGroupRule {
 
     const NAME: NameRule = NameRule::Assigned("sgr-");
     const SETTLING: Settling = super::SETTLING;
+    const SHARES_READS: bool = true;
     const FIELDS: &[Field<()>] = &[
         Field::fixed("securityGroupId"),
         Field::fixed("type"),

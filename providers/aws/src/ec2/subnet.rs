@@ -21,6 +21,7 @@ impl Resource for Subnet {
 
     const NAME: NameRule = NameRule::Assigned("subnet-");
     const SETTLING: Settling = super::SETTLING;
+    const SHARES_READS: bool = true;
     const FIELDS: &[Field<Call>] = &[
         Field::fixed("vpcId"),
         Field::fixed("cidrBlock"),

@@ -28,6 +28,7 @@ impl Resource for Vpc {
 
     const NAME: NameRule = NameRule::Assigned("vpc-");
     const SETTLING: Settling = super::SETTLING;
+    const SHARES_READS: bool = true;
     const FIELDS: &[Field<Call>] = &[
         Field::fixed("cidrBlock"),
         Field::fixed("instanceTenancy"),

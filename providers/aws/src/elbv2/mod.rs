@@ -18,9 +18,11 @@ mod validate;
 use std::time::Duration;
 
 use async_trait::async_trait;
+use windlass_contract::tags::Tags;
 use windlass_contract::{Availability, Context, Error, Found, Ids, Kind, Mark, Need, Outcome, Plan, Presence, Result};
 use windlass_crds::aws::load_balancer::{LoadBalancer, LoadBalancerFacts, LoadBalancerParameters, TargetGroupFacts};
 
+use crate::batch::MOST_IDS;
 use crate::session::AwsSession;
 use model::{Balancer, Observed};
 use step::Step;
@@ -39,10 +41,16 @@ impl Kind for LoadBalancerKind {
     type Observed = Observed;
     type Step = Step;
 
+    const POLLED_TOGETHER: usize = MOST_IDS;
+
     fn needs(spec: &Spec) -> Vec<Need> {
         let handlings = spec.listeners.iter().flatten().flat_map(routing::handlings);
         let secrets = handlings.filter_map(|handling| Some(handling.authenticate?.oidc?.client_secret_ref));
         secrets.map(|secret| Need::secret(&secret.name, &secret.key)).collect()
+    }
+
+    fn tags(spec: &Spec, _: &Context) -> Option<Tags> {
+        spec.tags.clone()
     }
 
     fn validate(spec: &Spec, context: &Context) -> Result<()> {

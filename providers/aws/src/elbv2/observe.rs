@@ -9,11 +9,11 @@ use windlass_crds::aws::load_balancer::{Attributes, KEEP_WEB_ACL};
 use super::model::{Address, Balancer, Group, Listener, Observed, is_secure};
 use super::step::{group_key, listener_key};
 use super::{Spec, from_sdk, network, pairing};
+use crate::batch::MOST_IDS;
 use crate::failure::{Answer, AnswerExt, Failure};
 use crate::session::Clients;
 
-/// The most ARNs that a describe call takes.
-const BATCH: usize = 20;
+const DESCRIBE_GROUPS: &str = "elasticloadbalancing:DescribeTargetGroups";
 pub const PAGE: i32 = 400;
 /// A child can be deleted between two reads.
 pub const VANISHED: [&str; 4] = ["LoadBalancerNotFound", "TargetGroupNotFound", "ListenerNotFound", "RuleNotFound"];
@@ -28,10 +28,13 @@ pub async fn observe(clients: &Clients, spec: &Spec, context: &Context) -> Resul
 }
 
 pub async fn balancer(clients: &Clients, name: &str) -> Answer<Option<Balancer>> {
-    let request = clients.elb().describe_load_balancers().names(name);
-    let reply =
-        call!(clients, "elasticloadbalancing:DescribeLoadBalancers", request).none_on(&["LoadBalancerNotFound"])?;
-    Ok(reply.and_then(|reply| reply.load_balancers?.pop()).map(from_sdk::balancer))
+    let action = "elasticloadbalancing:DescribeLoadBalancers";
+    let describe = |names| async move {
+        let reply = call!(clients, action, clients.elb().describe_load_balancers().set_names(Some(names)))?;
+        Ok(reply.load_balancers.unwrap_or_default())
+    };
+    let found = clients.together((action, "name"), vec![name.into()], describe, |found| found.load_balancer_name());
+    Ok(found.await.none_on(&["LoadBalancerNotFound"])?.and_then(|mut found| found.pop()).map(from_sdk::balancer))
 }
 
 async fn children(clients: &Clients, spec: &Spec, context: &Context, observed: &mut Observed) -> Answer<()> {
@@ -118,18 +121,18 @@ async fn groups(clients: &Clients, spec: &Spec, context: &Context, observed: &Ob
     Ok(describe_groups(clients, None).await?.into_iter().filter(concerns_us).collect())
 }
 
-async fn describe_groups(clients: &Clients, arns: Option<&[&str]>) -> Answer<Vec<Group>> {
-    let request = clients.elb().describe_target_groups().set_target_group_arns(arns.map(owned));
-    let request = request.set_page_size(arns.is_none().then_some(PAGE));
-    let action = "elasticloadbalancing:DescribeTargetGroups";
-    let found = pages!(clients, action, request, set_marker <- next_marker, target_groups)?;
+async fn describe_groups(clients: &Clients, arns: Option<Vec<String>>) -> Answer<Vec<Group>> {
+    let request = clients.elb().describe_target_groups().set_page_size(arns.is_none().then_some(PAGE));
+    let found = pages!(clients, DESCRIBE_GROUPS, request.set_target_group_arns(arns), set_marker <- next_marker, target_groups)?;
     Ok(found.into_iter().map(from_sdk::group).collect())
 }
 
-async fn groups_by_arn(clients: &Clients, arns: &[&str]) -> Answer<Vec<Group>> {
-    let mut groups = Vec::new();
-    for batch in arns.chunks(BATCH) {
-        groups.extend(describe_groups(clients, Some(batch)).await?);
+pub async fn groups_by_arn(clients: &Clients, arns: &[&str]) -> Answer<Vec<Group>> {
+    let (mut groups, describe) = (Vec::new(), |arns| describe_groups(clients, Some(arns)));
+    for batch in arns.chunks(MOST_IDS) {
+        groups.extend(
+            clients.together((DESCRIBE_GROUPS, "arn"), owned(batch), describe, |group| Some(&group.arn)).await?,
+        );
     }
     Ok(groups)
 }
@@ -187,11 +190,13 @@ async fn fill_tags(clients: &Clients, Observed { balancer, groups, .. }: &mut Ob
 }
 
 pub async fn tags(clients: &Clients, arns: &[&str]) -> Answer<BTreeMap<String, Tags>> {
-    let mut by_arn = BTreeMap::new();
-    for batch in arns.chunks(BATCH) {
-        let request = clients.elb().describe_tags().set_resource_arns(Some(owned(batch)));
-        for found in call!(clients, "elasticloadbalancing:DescribeTags", request)?.tag_descriptions.unwrap_or_default()
-        {
+    let (mut by_arn, action) = (BTreeMap::new(), "elasticloadbalancing:DescribeTags");
+    let describe = |arns| async move {
+        let reply = call!(clients, action, clients.elb().describe_tags().set_resource_arns(Some(arns)))?;
+        Ok(reply.tag_descriptions.unwrap_or_default())
+    };
+    for batch in arns.chunks(MOST_IDS) {
+        for found in clients.together((action, "arn"), owned(batch), describe, |found| found.resource_arn()).await? {
             by_arn.insert(
                 found.resource_arn.unwrap_or_default(),
                 from_sdk::pairs(found.tags, |tag| (tag.key, tag.value)),

@@ -6,15 +6,17 @@ use std::sync::Arc;
 
 use aws_sdk_elasticloadbalancingv2::types::TargetDescription;
 use ipnet::IpNet;
+use windlass_contract::scout::Trace;
 use windlass_contract::{Error, Result};
 
 use super::apply::MAX_TARGETS;
-use super::from_sdk;
 pub use super::model::Address;
+use super::{from_sdk, observe};
 use crate::failure::{Answer, AnswerExt, Failure};
 use crate::sdk::word;
 use crate::session::Clients;
 use crate::survey::Survey;
+use crate::trail::handles;
 
 const NO_GROUP: [&str; 1] = ["TargetGroupNotFound"];
 
@@ -30,6 +32,13 @@ pub struct TargetGroup {
     port: i32,
 }
 
+impl TargetGroup {
+    /// How a change of its targets shows in events.
+    pub fn trace(&self) -> Trace {
+        Trace { address: None, handles: handles::of_targets(&self.arn).into_iter().collect() }
+    }
+}
+
 /// How AWS sees a registered target.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Health {
@@ -40,12 +49,14 @@ pub struct Health {
 
 impl Survey {
     pub async fn target_group(&self, arn_or_name: &str) -> Result<Option<TargetGroup>> {
-        let request = match self.regional.elb().describe_target_groups() {
-            request if arn_or_name.starts_with("arn:") => request.target_group_arns(arn_or_name),
-            request => request.names(arn_or_name),
+        let found = if arn_or_name.starts_with("arn:") {
+            observe::groups_by_arn(&self.regional, &[arn_or_name]).await
+        } else {
+            let request = self.regional.elb().describe_target_groups().names(arn_or_name);
+            let reply = call!(self.regional, "elasticloadbalancing:DescribeTargetGroups", request);
+            reply.map(|reply| reply.target_groups.into_iter().flatten().map(from_sdk::group).collect())
         };
-        let reply = call!(self.regional, "elasticloadbalancing:DescribeTargetGroups", request).none_on(&NO_GROUP)?;
-        Ok(reply.and_then(|reply| reply.target_groups?.pop()).map(from_sdk::group).map(|group| TargetGroup {
+        Ok(found.none_on(&NO_GROUP)?.and_then(|mut found| found.pop()).map(|group| TargetGroup {
             arn: group.arn,
             name: group.name,
             target_type: group.shape.target_type,

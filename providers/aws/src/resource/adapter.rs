@@ -14,6 +14,7 @@ use windlass_contract::{
 
 use super::planner::{self, Action, Step};
 use super::{Caller, Facts, Life, Live, Reading, Resource, Spec, Verb, done, patience};
+use crate::batch::MOST_IDS;
 use crate::failure::Answer;
 use crate::session::AwsSession;
 
@@ -38,16 +39,20 @@ impl<R: Resource> Kind for Adapter<R> {
 
     const SETTLING: Settling = R::SETTLING;
     const NAMING: Naming = R::NAME.naming();
+    const POLLED_TOGETHER: usize = if R::SHARES_READS { MOST_IDS } else { 1 };
 
     fn name(spec: &Spec<R>, given: &str) -> String {
         R::name(spec, given)
     }
 
+    fn tags(spec: &Spec<R>, _: &Context) -> Option<Tags> {
+        serde_json::from_value(json!(spec)["tags"].take()).unwrap_or_default()
+    }
+
     fn validate(spec: &Spec<R>, context: &Context) -> Result<()> {
         R::NAME.check(&context.name)?;
         if R::TAKES_TAGS {
-            let declared: Option<Tags> = serde_json::from_value(json!(spec)["tags"].take()).unwrap_or_default();
-            crate::tags::validate(context, declared.as_ref())?;
+            crate::tags::validate(context, Self::tags(spec, context).as_ref())?;
         }
         R::prepare(&mut spec.clone(), context)
     }

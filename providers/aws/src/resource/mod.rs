@@ -56,6 +56,8 @@ pub trait Resource: Sized + Send + Sync + 'static {
     const SETTLING: Settling = Settling::USUAL;
     /// Without tags, the only one that it reports and is given is the owner's.
     const TAKES_TAGS: bool = true;
+    /// Its `read` goes through [`Clients::together`].
+    const SHARES_READS: bool = false;
 
     /// The name under [`NameRule::Derived`].
     fn name(_spec: &Spec<Self>, given: &str) -> String {

@@ -14,7 +14,7 @@ use crate::resource::prelude::*;
 const NO_ZONE: [&str; 1] = ["NoSuchHostedZone"];
 
 /// One spelling of a name: lower case, no final dot, and `*` where Route 53 writes `\052`.
-fn plain(name: &str) -> String {
+pub fn plain(name: &str) -> String {
     name.trim_end_matches('.').replace("\\052", "*").to_lowercase()
 }
 

@@ -9,6 +9,7 @@ mod to_sdk;
 mod validate;
 
 use async_trait::async_trait;
+use windlass_contract::tags::Tags;
 use windlass_contract::{Availability, Context, Found, Ids, Kind, Outcome, Plan, Presence, Result};
 use windlass_crds::aws::bucket::{Bucket, BucketFacts, BucketParameters};
 
@@ -25,6 +26,10 @@ impl Kind for BucketKind {
     type Session = AwsSession;
     type Observed = Observed;
     type Step = Step;
+
+    fn tags(spec: &BucketParameters, _: &Context) -> Option<Tags> {
+        spec.tags.clone()
+    }
 
     fn validate(spec: &BucketParameters, context: &Context) -> Result<()> {
         validate::validate(spec, context)

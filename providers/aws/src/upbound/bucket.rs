@@ -20,6 +20,10 @@ impl Kind for UpboundBucket {
     type Observed = (Observed, OtherSettings);
     type Step = Step;
 
+    fn tags(spec: &BucketParameters, context: &Context) -> Option<Tags> {
+        translate(spec, context).tags
+    }
+
     fn validate(spec: &BucketParameters, context: &Context) -> Result<()> {
         BucketKind::validate(&translate(spec, context), context)
     }

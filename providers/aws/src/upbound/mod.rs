@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use serde_json::Value;
+use windlass_contract::scout::Scout;
 use windlass_contract::{AnyKind, Cloud, ConfigFacts, Oversight, Result, SecretValue, Session, erase};
 use windlass_crds::CustomResourceDefinition;
 use windlass_crds::aws::provider_config::{AssumeRole, CredentialSource, Credentials, Endpoint, ProviderConfigSpec};
@@ -63,6 +64,10 @@ impl Session for UpboundSession {
 
     async fn verify(&self) -> Result<()> {
         self.aws.verify().await
+    }
+
+    fn scout(&self) -> Option<&dyn Scout> {
+        self.aws.scout()
     }
 }
 

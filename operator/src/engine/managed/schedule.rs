@@ -1,0 +1,95 @@
+//! When an object is read: whether this pass may leave the cloud alone, and what brings about the next one.
+
+use std::time::Instant;
+
+use windlass_contract::{Errand, Urgency};
+use windlass_crds::envelope::ManagementAction;
+
+use super::{Link, Pass};
+use crate::engine::budget::Booking;
+use crate::engine::health::Health;
+use crate::engine::lookout::Posting;
+use crate::engine::queue::Next;
+
+impl Pass<'_> {
+    /// A restart or new credentials wake every object. One that is well and unchanged keeps its place in line.
+    pub(super) fn may_rest(&self, link: &Link) -> bool {
+        let (status, observer) = (&self.status, link.context.claimant.observer);
+        let is_applied = status.record.as_ref().is_some_and(|record| record.digest.as_ref() == Some(&link.digest));
+        let has_work = status.drift.is_some() && !observer && self.envelope.permits(ManagementAction::Update);
+        Errand::urgency() == Urgency::Poll
+            && self.memory.read_by.is_none_or(|deadline| Instant::now() < deadline)
+            && !self.engine.budget.has_turn(&self.object.key)
+            && self.object.is_settled()
+            && self.problems.is_empty()
+            && self.events.is_empty()
+            && (self.name.is_empty() || status.external_name.as_ref() == Some(&self.name))
+            && (observer || is_applied)
+            && !has_work
+    }
+
+    pub(super) fn rest(&mut self, link: &Link) -> Next {
+        self.post(link);
+        let now = Instant::now();
+        let deadline = self.memory.read_by.unwrap_or_else(|| {
+            self.book(link.session.account(), true);
+            let latest = self.engine.options.pace.deadline();
+            now + self.object.poll_interval().map_or(latest, |own| own.min(latest))
+        });
+        self.memory.read_by = Some(deadline);
+        Next::poll(deadline.saturating_duration_since(now))
+    }
+
+    pub(super) fn begin_reading(&mut self, link: &Link) {
+        self.engine.budget.step_out(&self.object.key);
+        (self.memory.read_by, self.account) = (Some(Instant::now()), Some(link.session.account().into()));
+    }
+
+    /// Tells the lookout how to know the resource.
+    pub(super) fn post(&self, link: &Link) {
+        let (lookout, key) = (&self.engine.lookout, &self.object.key);
+        let Some((scout, facts)) = link.session.scout().zip(self.status.at_provider.as_ref()) else {
+            return lookout.forget(key);
+        };
+        let posting = Posting {
+            config: &link.config.key,
+            trace: scout.trace(&link.context, facts),
+            tagging: Some((&link.context, link.declaration.tags(&link.context))),
+            has_written: self.has_written,
+            is_drifted: self.status.drift.is_some(),
+        };
+        lookout.post(key, posting, Instant::now());
+    }
+
+    pub(super) fn schedule(&mut self, health: &Health) -> Option<Next> {
+        let (engine, now, own) = (self.engine, Instant::now(), self.object.poll_interval());
+        let poll = own.unwrap_or(engine.options.pace.poll);
+        let after = self.memory.patience.next_pass(&self.problems, poll, now);
+        let is_unfinished = self.memory.patience.is_hopeful(&self.problems, now);
+        let next = match self.account.as_deref().filter(|_| own.is_none() && !is_unfinished) {
+            _ if matches!(health, Health::Paused) => None,
+            Some(account) => {
+                self.book(account, false);
+                Some(Next::poll(engine.options.pace.deadline()))
+            }
+            None => {
+                engine.budget.forget(&self.object.key);
+                // A poll that meets an outage is still a poll.
+                let is_urgent = is_unfinished && !(health.is_blip() && Errand::urgency() == Urgency::Poll);
+                Some(Next { after, urgency: if is_urgent { Urgency::Hint } else { Urgency::Poll } })
+            }
+        }?;
+        let next = match self.memory.inquiry.second_look() {
+            Some(after) if after < next.after => Next { after, urgency: Urgency::Hint },
+            _ => next,
+        };
+        self.memory.read_by = Some(if is_unfinished { now } else { now + next.after });
+        Some(next)
+    }
+
+    fn book(&self, account: &str, is_overdue: bool) {
+        let spent = (Errand::urgency() == Urgency::Poll && !is_overdue && !self.has_written).then(Errand::calls);
+        let booking = Booking { account, company: self.kind.polled_together(), spent, is_overdue };
+        self.engine.budget.book(&self.object.key, booking, Instant::now());
+    }
+}

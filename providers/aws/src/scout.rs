@@ -1,0 +1,32 @@
+//! Sweeps and events for the engine: `sweep` makes the bulk calls, and `trail` reads the events.
+
+use async_trait::async_trait;
+use serde_json::Value;
+use windlass_contract::scout::{Address, Message, Scout, Sweep, Trace};
+use windlass_contract::{Context, Result};
+
+use crate::session::AwsSession;
+use crate::{sweep, trail};
+
+#[async_trait]
+impl Scout for AwsSession {
+    fn trace(&self, context: &Context, facts: &Value) -> Trace {
+        let arn = facts["arn"].as_str().filter(|arn| sweep::covers(arn));
+        Trace {
+            address: arn.map(|arn| Address { region: context.region.clone(), id: arn.into() }),
+            handles: trail::handles::of_resource(context, facts),
+        }
+    }
+
+    async fn sweep(&self, addresses: &[Address]) -> Sweep {
+        sweep::sweep(self, addresses).await
+    }
+
+    async fn receive(&self, queue_url: &str) -> Result<Vec<Message>> {
+        trail::receive(self, queue_url).await
+    }
+
+    async fn acknowledge(&self, queue_url: &str, receipts: Vec<String>) -> Result<()> {
+        trail::acknowledge(self, queue_url, receipts).await
+    }
+}

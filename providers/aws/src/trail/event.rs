@@ -1,0 +1,69 @@
+//! Reads one message. Anything may be in it.
+
+use jiff::Timestamp;
+use serde_json::Value;
+use windlass_contract::scout::{Author, Clue, Content, Report};
+
+use super::handles::{self, Place};
+use crate::arn::Arn;
+
+const LONGEST_NAME: usize = 300;
+
+/// `principal` is the ARN that Windlass calls AWS as.
+pub fn read(body: &str, principal: &str) -> Content {
+    let event: Value = serde_json::from_str(body).unwrap_or_default();
+    let (Some(account), Some(region), true) =
+        (event["account"].as_str(), event["region"].as_str(), event["detail"].is_object())
+    else {
+        return Content::Malformed;
+    };
+    let place = Place { account, region };
+    match event["detail-type"].as_str() {
+        Some("AWS API Call via CloudTrail" | "AWS Service Event via CloudTrail") => call(&event, place, principal),
+        Some("Tag Change on Resource") => tag_change(&event, place).map_or(Content::Unrelated, Content::Report),
+        _ => Content::Malformed,
+    }
+}
+
+fn call(event: &Value, place: Place, principal: &str) -> Content {
+    let detail = &event["detail"];
+    let identity = &detail["userIdentity"];
+    // A person may share the principal, and any program the SDK, but hardly both.
+    if identity["arn"].as_str().is_some_and(|caller| without_session(caller) == without_session(principal))
+        && detail["userAgent"].as_str().is_some_and(|agent| agent.contains("aws-sdk-rust"))
+    {
+        return Content::Own;
+    }
+    let handles = handles::of_call(place, detail);
+    if handles.is_empty() || detail["readOnly"] == true || detail["errorCode"].is_string() {
+        return Content::Unrelated;
+    }
+    let actor = ["arn", "invokedBy", "principalId", "accountId"].iter().find_map(|field| shown(&identity[field]));
+    let author = actor.zip(shown(&detail["eventName"])).map(|(actor, action)| Author { actor, action });
+    Content::Report(Report { handles, tags: None, clue: Clue { time: time(event), author } })
+}
+
+fn tag_change(event: &Value, place: Place) -> Option<Report> {
+    let text = event["resources"][0].as_str()?;
+    // Of a listener's or a rule's tags only the owner's counts, and every new one would cause a read.
+    let arn = Arn::parse(text).filter(|arn| !arn.resource.starts_with("listener"))?;
+    let tags = serde_json::from_value(event["detail"]["tags"].clone()).ok().map(|tags| (text.to_owned(), tags));
+    Some(Report { handles: vec![place.of_arn(arn)], tags, clue: Clue { time: time(event), author: None } })
+}
+
+/// Each session of a role has a name of its own.
+fn without_session(arn: &str) -> &str {
+    arn.rsplit_once('/').filter(|_| arn.contains(":assumed-role/")).map_or(arn, |(role, _)| role)
+}
+
+fn time(event: &Value) -> Timestamp {
+    let stated =
+        [&event["detail"]["eventTime"], &event["time"]].into_iter().find_map(|time| time.as_str()?.parse().ok());
+    stated.unwrap_or(Timestamp::MAX).min(Timestamp::now())
+}
+
+/// It goes into status and events.
+fn shown(name: &Value) -> Option<String> {
+    let name: String = name.as_str()?.chars().filter(|letter| !letter.is_control()).take(LONGEST_NAME).collect();
+    Some(name).filter(|name| !name.is_empty())
+}
