@@ -2,7 +2,6 @@
 
 import subprocess
 from collections.abc import Mapping
-from functools import cached_property
 from pathlib import Path
 
 from sandbox.cluster import Cluster
@@ -54,7 +53,7 @@ class Operator(Service):
         self._arguments, self._overrides = arguments, env
         # Sweeps would add calls at times of their own to those that tests count.
         names_sweeps = any(each.startswith("--sweep") for each in arguments)
-        if arguments[:1] == ("run",) and not names_sweeps and self._can_sweep:
+        if arguments[:1] == ("run",) and not names_sweeps:
             arguments += ("--sweep", "off")
         self._launch("windlass", [windlass_binary(), *arguments], self._environment(env))
 
@@ -99,10 +98,6 @@ class Operator(Service):
 
     def _start(self) -> None:
         self.log_path.touch()
-
-    @cached_property
-    def _can_sweep(self) -> bool:
-        return "--sweep" in self.run("run", "--help").stdout
 
     @property
     def _process(self) -> Process:

@@ -33,7 +33,7 @@ def demo() -> None:
         operator = stack.enter_context(Operator(STATE / "operator", cluster, gateway))
         operator.install_crds()
         cluster.api.put_secret("windlass-system", "aws-secret", creds=account.credentials_file)
-        operator.start("run", "--poll=5s", *_prepare_front_ends(account))
+        operator.start("run", "--poll=5s", "--sweep=15s", *_prepare_front_ends(account))
 
         _apply_examples(cluster, operator)
         _apply_ingresses(cluster, operator)

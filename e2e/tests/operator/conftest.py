@@ -6,13 +6,19 @@ from tests.operator.tenant import RUN, Tenant
 
 
 @pytest.fixture
-def operator(installed, cluster, gateway, full_policy):
-    """Running with the usual arguments. A test may restart it with others."""
+def run_arguments():
+    """A module overrides this, to share one process among tests that need other arguments."""
+    return RUN
+
+
+@pytest.fixture
+def operator(installed, cluster, gateway, full_policy, run_arguments):
+    """Running with `run_arguments`. A test may restart it with others."""
     requests = cluster.mark()
-    if not installed.running or installed.started_with != (RUN, None):
+    if not installed.running or installed.started_with != (run_arguments, None):
         if installed.running:
             installed.stop()
-        installed.start(*RUN)
+        installed.start(*run_arguments)
     logged, mark = len(installed.log()), gateway.mark()
     yield installed
     assert "panicked" not in installed.log()[logged:]

@@ -5,7 +5,8 @@ import json
 from tests.operator.kinds import BUCKET, KINDS
 from tests.operator.permissions import allowed_by, not_allowed
 
-SERVICES = sorted({kind.group.split(".")[0] for kind in KINDS} | {"load-balancing", "dns"})
+FEATURES = {"load-balancing", "dns", "sweeps", "drift-events"}
+SERVICES = sorted({kind.group.split(".")[0] for kind in KINDS} | FEATURES)
 
 
 def size(document):

@@ -9,7 +9,8 @@ import requests
 
 from sandbox import Operator, eventually
 from tests.operator.kinds import BUCKET
-from tests.operator.tenant import RUN
+from tests.operator.pacing import Witness, buckets
+from tests.operator.tenant import RUN, unique
 
 LISTEN = ("--listen", "127.0.0.1:0", "--log-format", "json")
 
@@ -119,7 +120,37 @@ def test_a_standby_is_ready_and_reports_no_objects(tmp_path, cluster, gateway, e
         standby = Endpoint(second)
         eventually(lambda: standby.probe("/readyz"), equals=(200, "standing by"))
         assert (standby.value("leader"), standby.value("resources")) == (0, None)
-        assert endpoint.value("leader") == 1
+        assert endpoint.value("leader", shard="default") == 1
+
+
+def test_the_counters_of_hints_and_messages_start_at_zero(endpoint):
+    assert [endpoint.value("hints_total", source=it) for it in ("sweep", "event")] == [0, 0]
+    results = ("used", "own", "unrelated", "malformed")
+    assert [endpoint.value("event_messages_total", result=it) for it in results] == [0] * 4
+
+
+def test_polls_that_wait_for_the_budget_are_no_backlog(tenant, operator):
+    buckets(tenant, 10)
+    witness = Witness(tenant)
+    operator.stop()
+    starved = Endpoint(operator, "--read-budget=0.05")
+    witness.polls()
+    starved.reaches(0, "queue_depth")
+
+
+def test_a_shard_counts_only_its_own_objects(tmp_path, cluster, gateway, tenant, endpoint):
+    elsewhere = tenant.add_config(unique())
+    elsewhere.change({"metadata": {"labels": {"windlass.dev/shard": "counted"}}})
+    buckets(tenant, 1)
+    with Operator(tmp_path, cluster, gateway) as second:
+        shard = Endpoint(second, "--shard=counted", "--no-leader-election")
+        buckets(tenant, 2, spec={"providerConfigRef": {"name": elsewhere.name}})
+        shard.reaches(2, "resources", kind="Bucket")
+        endpoint.reaches(1, "resources", kind="Bucket")
+        assert shard.value("resources", kind="ProviderConfig") == 1
+        assert (shard.value("leader", shard="counted"), shard.value("leader")) == (1, 1)
+        tenant.leave()
+        elsewhere.gone()
 
 
 def test_a_replica_that_cannot_hold_its_lease_is_alive_and_not_ready(

@@ -3,6 +3,7 @@
 from collections import Counter
 from itertools import cycle, islice
 
+from tests.operator.event_queues import listen_by_hand
 from tests.operator.kinds import BUCKET, KINDS, LOAD_BALANCER
 from tests.operator.kinds.elb import local_name
 from tests.operator.tenant import Tenant
@@ -35,6 +36,8 @@ class Fleet:
         while len(self.subjects) < size:
             tenant = Tenant(cluster, gateway.new_account())
             self.tenants.append(tenant)
+            if len(self.tenants) % 2 == 0:
+                listen_by_hand(tenant)
             numbers = REGULARS | dict.fromkeys(islice(guests, GUESTS), 1)
             for kind, number in numbers.items():
                 self.subjects += self._draw(tenant, kind, number)

@@ -60,7 +60,7 @@ class Soak:
                 operator.restart()
             return operator.log().count(STARTED) > starts
 
-        operator.start(*run_arguments(f"{poll}s"), env=self.proxy.operator_env)
+        operator.start(*run_arguments(f"{poll}s"), "--sweep=3s", env=self.proxy.operator_env)
         eventually(has_started, timeout=PATIENCE, what="the operator to start")
 
     def churn_until_all_has_happened(self):

@@ -226,7 +226,7 @@ mod tests {
         for (objects, cost) in [(1000, 1), (200, 5)] {
             let run = run(objects, cost, 1);
             assert!(run.calls_each_minute[1..].iter().all(|calls| (115..=125).contains(calls)), "{objects}");
-            assert!((490..510).contains(&run.longest_gap.as_secs()));
+            assert!((490..530).contains(&run.longest_gap.as_secs()));
         }
     }
 

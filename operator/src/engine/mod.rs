@@ -102,7 +102,7 @@ struct Recollection {
     never_ready: bool,
     patience: health::Patience,
     ledger: managed::Ledger,
-    inquiry: managed::Inquiry,
+    inquiry: lookout::Inquiry,
     /// When a poll goes ahead without a turn. `None` until this process has made a pass.
     read_by: Option<Instant>,
     /// Of the Lease of the shard that a ProviderConfig is to be taken from.

@@ -1,5 +1,6 @@
 //! Turns what sweeps and events show into reads of the objects concerned. It decides nothing else.
 
+mod inquiry;
 mod listener;
 mod sweeper;
 
@@ -16,6 +17,7 @@ use windlass_contract::{ConfigFacts, Context, OWNER_TAG, Session};
 
 use super::Engine;
 use super::object::Key;
+pub use inquiry::Inquiry;
 
 const MOST_CLUES: usize = 8;
 
@@ -179,7 +181,7 @@ impl Post {
     }
 }
 
-pub fn keep_latest(clues: &mut Vec<Clue>) {
+fn keep_latest(clues: &mut Vec<Clue>) {
     clues.sort_by_key(|clue| clue.time);
     clues.drain(..clues.len().saturating_sub(MOST_CLUES));
 }

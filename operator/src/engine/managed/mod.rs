@@ -5,7 +5,7 @@ mod apply;
 mod connect;
 mod connection_secret;
 mod delete;
-mod inquiry;
+
 mod ledger;
 mod observe;
 mod operation;
@@ -31,7 +31,7 @@ use super::health::{Phase, Problem, Readiness};
 use super::object::Object;
 use super::queue::Next;
 use super::{Engine, Recollection};
-pub use inquiry::Inquiry;
+
 pub use ledger::Ledger;
 
 /// A plan can bring further changes to light, so a pass looks again after writing, this many times at most.

@@ -37,6 +37,7 @@ use super::{Stop, services};
 use crate::engine::api::Crd;
 use crate::engine::events::Event;
 use crate::engine::health::{ARRIVAL, Health, Patience, Phase, Problem, Readiness};
+use crate::engine::lookout::Inquiry;
 use crate::engine::object::{Key, Object};
 pub use copies::copy_original;
 use exposure::Exposure;
@@ -65,6 +66,9 @@ struct Memory {
     roster: Roster,
     /// When the targets were last read. `None` if the roster may be wrong.
     read: Option<Instant>,
+    inquiry: Inquiry,
+    /// When to read again for an event whose change has not shown yet.
+    second_look: Option<Instant>,
     refused: registration::Refused,
     vpc_ranges: Option<Vec<IpNet>>,
     waiting_since: Option<Instant>,
@@ -164,10 +168,11 @@ impl Pass<'_> {
         let is_waiting = !gated.is_empty() || self.memory.roster.has_lingerers();
         let (engine, key) = (&self.reader.engine, &self.binding.key);
         let clues = engine.lookout.take_clues(key);
-        let is_due = self.memory.read.is_none_or(|read| read.elapsed() >= self.read_interval(is_waiting).mul_f64(0.8));
+        let is_due = self.memory.read.is_none_or(|read| read.elapsed() >= self.read_interval(is_waiting).mul_f64(0.8))
+            || self.memory.second_look.is_some_and(|time| time <= Instant::now());
         if is_due || clues.is_some() || engine.budget.has_turn(key) {
-            let author = clues.into_iter().flatten().rev().find_map(|clue| clue.author);
-            self.read(&survey, &group, author).await?;
+            self.memory.inquiry.learn(clues.unwrap_or_default());
+            self.read(&survey, &group).await?;
         }
         self.register(&survey, &group, &wanted).await?;
         self.deregister(&survey, &group, &wanted).await?;
@@ -268,6 +273,9 @@ impl Pass<'_> {
             .read
             .filter(|_| self.problems.is_empty())
             .map_or(poll.min(self.reader.poll()), |read| poll.saturating_sub(read.elapsed()));
-        Ok(self.memory.patience.next_pass(&self.problems, until_read.max(poll.min(self.reader.poll()) / 20), now))
+        let next =
+            self.memory.patience.next_pass(&self.problems, until_read.max(poll.min(self.reader.poll()) / 20), now);
+        let second_look = self.memory.second_look.filter(|_| self.memory.read.is_some());
+        Ok(second_look.and_then(|time| time.checked_duration_since(now)).map_or(next, |soon| soon.min(next)))
     }
 }

@@ -9,7 +9,7 @@ use k8s_openapi::api::core::v1::Pod;
 use serde_json::json;
 use windlass_aws::survey::Survey;
 use windlass_aws::targets::{Address, Registrar, TargetGroup};
-use windlass_contract::scout::Author;
+
 use windlass_contract::{Errand, Error, Urgency};
 
 use super::roster::Fate;
@@ -31,20 +31,19 @@ pub struct Refused {
 }
 
 impl Pass<'_> {
-    pub(super) async fn read(
-        &mut self,
-        survey: &Survey,
-        group: &TargetGroup,
-        author: Option<Author>,
-    ) -> Result<(), Stop> {
+    pub(super) async fn read(&mut self, survey: &Survey, group: &TargetGroup) -> Result<(), Stop> {
         // Until a read has succeeded, whatever called for this one still stands.
-        let was_known = self.memory.read.take().is_some();
+        let (was_known, began) = (self.memory.read.take().is_some(), jiff::Timestamp::now());
         let Some(found) = survey.targets(group).await? else {
             self.reader.engine.stop_watching(&self.binding.key);
             (self.memory.group, self.readiness) = (None, Some(Readiness::Unavailable));
             return Err(grant::not_found(&group.name).into());
         };
         let drift = self.memory.roster.refresh(found, Instant::now());
+        let inquiry = &mut self.memory.inquiry;
+        let author = if drift.is_empty() { None } else { inquiry.close(began) };
+        inquiry.found_clean(began);
+        self.memory.second_look = inquiry.second_look().map(|after| Instant::now() + after);
         self.await_next_read(group);
         if was_known && !drift.is_empty() && !self.is_shared() {
             let targets = drift.iter().take(20).join(", ");

@@ -5,7 +5,7 @@ use std::time::Duration;
 use jiff::{SignedDuration, Timestamp};
 use windlass_contract::scout::{Author, Clue};
 
-use crate::engine::lookout::keep_latest;
+use super::keep_latest;
 
 /// A read may go on showing the old state for this long after a change.
 const LAG: SignedDuration = SignedDuration::from_secs(10);
