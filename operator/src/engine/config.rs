@@ -129,7 +129,7 @@ async fn pass(
     let mut problems: Vec<Problem> =
         connection.failure.clone().map(|error| Phase::Connect.problem(error)).into_iter().collect();
     if config.is_terminating() {
-        problems.push(in_use(&engine.registry, &engine.store.users(&used), "use another ProviderConfig"));
+        problems.push(in_use(&engine.registry, &engine.store.user_keys(&used), "use another ProviderConfig"));
     }
 
     let stored = ConfigStatus::deserialize(&config.status).unwrap_or_default();

@@ -20,8 +20,7 @@ impl Store {
             Which::Name(name) => return self.get(&Key::new(kind, namespace, name)).into_iter().collect(),
             Which::Labels { labels, count } => (labels, *count),
         };
-        let mut matches = self.in_namespace(kind, namespace);
-        matches.retain(|object| labels.iter().all(|(key, value)| object.label(key) == Some(value)));
+        let mut matches = self.labelled(kind, namespace, labels);
         if matches.iter().filter(|object| !object.is_terminating()).count() == count {
             matches.retain(|object| !object.is_terminating());
         }

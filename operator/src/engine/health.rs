@@ -1,7 +1,6 @@
 //! From a pass's problems to its conditions, its event and the time of the next pass.
 
 use std::collections::HashMap;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use itertools::Itertools;
@@ -9,7 +8,7 @@ use windlass_contract::{Class, Error};
 use windlass_crds::status::{Condition, Time};
 
 use super::events::Event;
-use super::object::Object;
+use super::object::Key;
 use super::registry::Registry;
 
 /// How long a missing ProviderConfig, Secret or referenced object counts as still being applied.
@@ -243,9 +242,9 @@ pub fn shorten(text: &str, longest: usize) -> String {
 }
 
 /// The wait of a deletion for an object's users. `way_out` is what they can do other than be deleted.
-pub fn in_use(registry: &Registry, users: &[Arc<Object>], way_out: &str) -> Problem {
+pub fn in_use(registry: &Registry, users: &[Key], way_out: &str) -> Problem {
     const SHOWN: usize = 5;
-    let names = users.iter().take(SHOWN).map(|user| registry.describe(&user.key)).join(", ");
+    let names = users.iter().take(SHOWN).map(|user| registry.describe(user)).join(", ");
     let more = if users.len() > SHOWN { format!(" and {} more", users.len() - SHOWN) } else { String::new() };
     let message = format!("still in use by {names}{more}. It goes once they are deleted or {way_out}");
     Phase::Delete.problem(Error::waiting("InUse", USERS_TO_GO, message))

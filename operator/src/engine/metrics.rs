@@ -143,23 +143,24 @@ impl Engine {
             registered(gauges, "oldest_observation_age_seconds", help, Family::default());
 
         for (id, served) in self.registry.iter().filter(|(_, served)| served.has_conditions()) {
-            let (mut objects, kind) = (self.store.all(id), label(served));
             // Otherwise nobody would count a ProviderConfig whose shard does not run.
             let is_stray =
                 |object: &Object| self.options.shard == shard::DEFAULT && object.status["reason"] == shard::AWAITED;
-            objects.retain(|object| self.serves(object) || is_stray(object));
+            let (mut in_state, mut with_drift, mut oldest) = (HashMap::new(), 0, Duration::ZERO);
+            for object in self.store.all(id).filter(|object| self.serves(object) || is_stray(object)) {
+                *in_state.entry(state_of(&object)).or_default() += 1;
+                with_drift += i64::from(object.status["drift"].is_array());
+                let age = self.metrics.observed.lock().get(&object.key).map(Instant::elapsed);
+                oldest = oldest.max(age.filter(|_| is_watching(&object)).unwrap_or_default());
+            }
+            let kind = label(served);
             for state in STATES {
-                let count = objects.iter().filter(|object| state_of(object) == state).count();
-                states.get_or_create(&[kind[0].clone(), ("state", state.into())]).set(count as i64);
+                let count = in_state.get(state).copied().unwrap_or_default();
+                states.get_or_create(&[kind[0].clone(), ("state", state.into())]).set(count);
             }
             if let Role::Managed { .. } = served.role {
-                let count = objects.iter().filter(|object| object.status["drift"].is_array()).count();
-                drifted.get_or_create(&kind).set(count as i64);
-
-                let observed = self.metrics.observed.lock();
-                let watched = objects.iter().filter(|object| is_watching(object));
-                let oldest = watched.filter_map(|object| observed.get(&object.key)).min();
-                ages.get_or_create(&kind).set(oldest.map_or(Duration::ZERO, Instant::elapsed).as_secs_f64());
+                drifted.get_or_create(&kind).set(with_drift);
+                ages.get_or_create(&kind).set(oldest.as_secs_f64());
             }
         }
     }

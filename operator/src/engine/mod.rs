@@ -16,6 +16,7 @@ pub mod lookout;
 mod managed;
 mod metrics;
 pub mod object;
+mod packed;
 pub mod queue;
 pub mod registry;
 mod secrets;

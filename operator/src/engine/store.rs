@@ -10,6 +10,7 @@ use windlass_contract::Urgency;
 use super::document::Document;
 use super::guest::Notice;
 use super::object::{Key, Object, Use};
+use super::packed::Packed;
 use super::queue::Queue;
 use super::registry::{KindId, Registry, Role};
 use super::shard;
@@ -23,7 +24,7 @@ pub struct Store {
 
 #[derive(Default)]
 struct State {
-    objects: BTreeMap<Key, Arc<Object>>,
+    objects: BTreeMap<Key, Arc<Packed>>,
     users: HashMap<Use, BTreeSet<Key>>,
 }
 
@@ -42,19 +43,31 @@ impl Store {
     }
 
     pub fn get(&self, key: &Key) -> Option<Arc<Object>> {
-        self.state.read().objects.get(key).cloned()
+        let packed = self.state.read().objects.get(key).cloned();
+        Some(packed?.unpack())
     }
 
-    pub fn all(&self, kind: KindId) -> Vec<Arc<Object>> {
-        self.state.read().of_kind(kind).cloned().collect()
+    /// Unpacks one at a time, so that a look at thousands takes no room.
+    pub fn all(&self, kind: KindId) -> impl Iterator<Item = Arc<Object>> + use<> {
+        let packed: Vec<_> = self.state.read().of_kind(kind).cloned().collect();
+        packed.into_iter().map(|packed| packed.unpack())
     }
 
     pub fn in_namespace(&self, kind: KindId, namespace: &str) -> Vec<Arc<Object>> {
-        self.state.read().in_namespace(kind, namespace).cloned().collect()
+        self.labelled(kind, namespace, &BTreeMap::new())
+    }
+
+    pub fn labelled(&self, kind: KindId, namespace: &str, labels: &BTreeMap<String, String>) -> Vec<Arc<Object>> {
+        let matches = |packed: &&Arc<Packed>| labels.iter().all(|(key, value)| packed.shell.label(key) == Some(value));
+        self.state.read().in_namespace(kind, namespace).filter(matches).map(|packed| packed.unpack()).collect()
     }
 
     pub fn users(&self, used: &Use) -> Vec<Arc<Object>> {
-        self.state.read().users(used).cloned().collect()
+        self.state.read().users(used).map(|packed| packed.unpack()).collect()
+    }
+
+    pub fn user_keys(&self, used: &Use) -> Vec<Key> {
+        self.state.read().users.get(used).into_iter().flatten().cloned().collect()
     }
 
     pub fn count_users(&self, used: &Use) -> usize {
@@ -66,15 +79,15 @@ impl Store {
     }
 
     pub fn wake_key(&self, key: &Key, urgency: Urgency) {
-        self.get(key).inspect(|object| self.wake(object, urgency));
+        self.state.read().objects.get(key).inspect(|packed| self.wake(packed, urgency));
     }
 
     /// Takes an object from a watch. `relisted` says that it comes from a list, which is never out of date.
     pub fn watched(&self, kind: KindId, object: Document, relisted: bool) -> Key {
         let object = Arc::new(Object::new(&self.registry, kind, object));
         let mut state = self.state.write();
-        let outdated = |held: &Arc<Object>| held.uid() == object.uid() && is_newer(held, &object);
-        if relisted || !state.objects.get(&object.key).is_some_and(outdated) {
+        let outdated = |held: &Object| held.uid() == object.uid() && is_newer(held, &object);
+        if relisted || !state.shell(&object.key).is_some_and(outdated) {
             self.replace(&mut state, &object.key, Some(object.clone()));
         }
         object.key.clone()
@@ -85,7 +98,7 @@ impl Store {
         let object = Arc::new(Object::new(&self.registry, kind, object));
         let mut state = self.state.write();
         // Only the watch adds objects: it may already have reported this one's deletion.
-        if state.objects.get(&object.key).is_some_and(|held| held.uid() == object.uid() && is_newer(&object, held)) {
+        if state.shell(&object.key).is_some_and(|held| held.uid() == object.uid() && is_newer(&object, held)) {
             self.replace(&mut state, &object.key, Some(object.clone()));
         }
         object
@@ -98,15 +111,17 @@ impl Store {
     pub fn keep_only(&self, kind: KindId, listed: &HashSet<Key>) {
         let mut state = self.state.write();
         let gone: Vec<_> =
-            state.of_kind(kind).map(|object| &object.key).filter(|key| !listed.contains(key)).cloned().collect();
+            state.of_kind(kind).map(|packed| &packed.shell.key).filter(|key| !listed.contains(key)).cloned().collect();
         gone.iter().for_each(|key| self.replace(&mut state, key, None));
     }
 
     fn replace(&self, state: &mut State, key: &Key, new: Option<Arc<Object>>) {
-        let old = match &new {
-            Some(new) => state.objects.insert(key.clone(), new.clone()),
+        let new_packed = new.as_ref().map(|new| Arc::new(Packed::new(&self.registry, new)));
+        let old_packed = match &new_packed {
+            Some(packed) => state.objects.insert(key.clone(), packed.clone()),
             None => state.objects.remove(key),
         };
+        let old = old_packed.as_ref().map(|packed| packed.unpack());
         let (old, new, none) = (old.as_deref(), new.as_deref(), BTreeSet::new());
         let [old_uses, new_uses] = [old, new].map(|object| object.map_or(&none, |object| &object.uses));
         for used in old_uses.difference(new_uses) {
@@ -121,8 +136,8 @@ impl Store {
         self.tell_guest(|| Notice::Changed { key: key.clone(), uses: old_uses | new_uses });
         let (both, role) = (old.zip(new), &self.registry[key.kind].role);
         let urgency = new.filter(|_| old.is_none()).map_or(Urgency::Edit, urgency_on_arrival);
-        if let Some(object) = new.or(old).filter(|_| both.is_none_or(|(old, new)| calls_for_a_pass(old, new))) {
-            self.wake(object, urgency);
+        if let Some(packed) = new_packed.or(old_packed).filter(|_| both.is_none_or(|(old, new)| calls_for_a_pass(old, new))) {
+            self.wake(&packed, urgency);
         }
         let began_to_go = both.is_some_and(|(old, new)| old.is_terminating() != new.is_terminating());
         if began_to_go || both.is_none_or(|(old, new)| self.concerns_users(old, new)) {
@@ -141,7 +156,7 @@ impl Store {
             };
             let is_config = |used: &Object| matches!(self.registry[used.key.kind].role, Role::Config(_));
             used.into_iter()
-                .filter(|used| used.is_terminating() || is_config(used))
+                .filter(|used| used.shell.is_terminating() || is_config(&used.shell))
                 .for_each(|used| self.wake(used, Urgency::Edit));
         }
     }
@@ -160,27 +175,31 @@ impl Store {
         }
     }
 
-    fn wake(&self, object: &Object, urgency: Urgency) {
-        let lane = match self.registry[object.key.kind].role {
-            Role::Managed { config, .. } => Key::new(config, "", object.config_name()).lane_of_users(),
-            Role::Config(_) => object.key.clone(),
-            Role::Namespace => return,
-            Role::Watched(_) => return self.tell_guest(|| Notice::Woken { key: object.key.clone(), urgency }),
-        };
-        self.queue.wake(&object.key, lane, urgency);
+    fn wake(&self, Packed { shell, lane, .. }: &Packed, urgency: Urgency) {
+        match (lane, &self.registry[shell.key.kind].role) {
+            (Some(lane), _) => self.queue.wake(&shell.key, lane.clone(), urgency),
+            (None, Role::Watched(_)) => self.tell_guest(|| Notice::Woken { key: shell.key.clone(), urgency }),
+            (None, _) => {}
+        }
     }
 }
 
 impl State {
-    fn of_kind(&self, kind: KindId) -> impl Iterator<Item = &Arc<Object>> {
-        let from_first = self.objects.range(Key::new(kind, "", "")..).map(|(_, object)| object);
-        from_first.take_while(move |object| object.key.kind == kind)
+    fn shell(&self, key: &Key) -> Option<&Object> {
+        self.objects.get(key).map(|packed| &*packed.shell)
     }
-    fn in_namespace<'a>(&'a self, kind: KindId, namespace: &'a str) -> impl Iterator<Item = &'a Arc<Object>> {
-        let from_first = self.objects.range(Key::new(kind, namespace, "")..).map(|(_, object)| object);
-        from_first.take_while(move |object| object.key.kind == kind && object.key.namespace == namespace)
+
+    fn of_kind(&self, kind: KindId) -> impl Iterator<Item = &Arc<Packed>> {
+        let from_first = self.objects.range(Key::new(kind, "", "")..);
+        from_first.take_while(move |(key, _)| key.kind == kind).map(|(_, packed)| packed)
     }
-    fn users(&self, used: &Use) -> impl Iterator<Item = &Arc<Object>> + use<'_> {
+
+    fn in_namespace<'a>(&'a self, kind: KindId, namespace: &'a str) -> impl Iterator<Item = &'a Arc<Packed>> {
+        let from_first = self.objects.range(Key::new(kind, namespace, "")..);
+        from_first.take_while(move |(key, _)| key.kind == kind && key.namespace == namespace).map(|(_, packed)| packed)
+    }
+
+    fn users(&self, used: &Use) -> impl Iterator<Item = &Arc<Packed>> + use<'_> {
         self.users.get(used).into_iter().flatten().filter_map(|key| self.objects.get(key))
     }
 }

@@ -43,7 +43,7 @@ impl<'a> Reader<'a> {
 
     pub fn all(&self, kind: KindId) -> Vec<Arc<Object>> {
         self.follow(Topic::Kind(kind));
-        self.engine.store.all(kind)
+        self.engine.store.all(kind).collect()
     }
 
     pub fn users(&self, used: Use) -> Vec<Arc<Object>> {

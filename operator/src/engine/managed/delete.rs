@@ -89,7 +89,8 @@ impl Pass<'_> {
         if users.is_empty() {
             return Ok(());
         }
-        Err(in_use(&self.engine.registry, &users, "no longer refer to it").into())
+        let users = users.iter().map(|user| user.key.clone()).collect_vec();
+ Err(in_use(&self.engine.registry, &users, "no longer refer to it").into())
     }
 
     /// Whether the user could not have been made without this object, and so cannot be left without it.
