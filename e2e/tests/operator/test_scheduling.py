@@ -91,6 +91,18 @@ def test_after_a_restart_what_changed_meanwhile_goes_first_and_the_rest_waits(
     assert BUCKET.user_tags(account, edited.name) == {"team": "web"}
 
 
+def test_a_sign_in_that_fails_at_first_does_not_make_everything_due(tenant, neighbour, operator):
+    account, witness, crowd = tenant.account, Witness(neighbour), buckets(tenant, 10)
+    operator.stop()
+    mark = account.mark()
+    with account.server_error(operation="GetCallerIdentity") as outage:
+        rerun(operator, *STARVED)
+        eventually(lambda: len(outage.calls()) > 3, what="a second attempt to sign in")
+    tenant.make(BUCKET).ready()
+    witness.polls(2)
+    assert len(looks(account, mark).keys() & names(crowd)) <= 3
+
+
 def test_a_restart_finds_changes_in_secrets_references_and_default_tags(tenant, operator):
     account, chosen = tenant.account, {"tier": "private"}
     config = tenant.add_config(unique())

@@ -5,7 +5,7 @@ from itertools import groupby
 
 import pytest
 
-from sandbox import ApiError, Operator, chart, eventually
+from sandbox import ApiError, KubeProxy, Operator, chart, eventually
 from tests.operator.kinds import BUCKET
 from tests.operator.manifests import come_up, fact, subnet, vpc
 from tests.operator.pacing import Witness
@@ -21,10 +21,10 @@ class Shards:
         self._tenant, self._new_operator = tenant, new_operator
         self._names, self.configs = {}, []
 
-    def start(self, shard, operator=None, *, name=None):
+    def start(self, shard, operator=None, *, name=None, env=None):
         operator, key = operator or self._new_operator(), self._tenant.account.new_key()
         self._names[key.id] = name or shard
-        env = {"AWS_ACCESS_KEY_ID": key.id, "AWS_SECRET_ACCESS_KEY": key.secret}
+        env = (env or {}) | {"AWS_ACCESS_KEY_ID": key.id, "AWS_SECRET_ACCESS_KEY": key.secret}
         operator.start(*RUN, "--shard", shard, env=env)
         return operator
 
@@ -197,6 +197,22 @@ def test_a_dead_holder_is_relieved_once_its_lease_has_stood_still(tenant, shards
     it.ready()
     assert shards.callers() == ["blue", "default"]
     assert len(tenant.account.writes(operation=BUCKET.create_call, resource=it.name)) == 1
+
+
+def test_a_holder_that_was_cut_off_does_not_go_on_with_what_it_has_lost(tmp_path, tenant, shards):
+    with KubeProxy(tmp_path / "proxy", tenant.cluster) as proxy:
+        blue, config = shards.start("blue", env=proxy.operator_env), shards.config("blue")
+        tenant.make(BUCKET, spec=using(config)).ready()
+        witness, lease = Witness(tenant), ("Lease", "windlass-blue", chart.NAMESPACE)
+        with proxy.missing_events():
+            with proxy.refuse(resource="leases"):
+                move(config, None)
+                held_by(config, None, timeout=60)
+                renewed = tenant.api.get(*lease)["spec"]["renewTime"]
+            eventually(lambda: tenant.api.get(*lease)["spec"]["renewTime"] != renewed)
+            witness.polls(4)
+            assert shards.callers() == ["blue", "default"]
+        blue.stop()
 
 
 def test_a_label_for_a_shard_that_does_not_run_says_so_until_it_does_or_is_mended(tenant, shards):

@@ -124,6 +124,17 @@ def test_ignored_tags_cause_no_read_and_drift_that_stays_causes_one(tenant, buck
     assert looks(account, mark) == {bucket.name: 1}
 
 
+def test_two_objects_for_one_resource_both_see_its_tags(tenant, bucket):
+    account, same = tenant.account, {"crossplane.io/external-name": bucket.name}
+    observe = {"managementPolicies": ["Observe"]}
+    observer = tenant.make(BUCKET, annotations=same, spec=observe, tags=TAGS).ready()
+    bucket.set_spec(**observe).ready()
+    sweeps(account, 2)
+    account.plant_tags(bucket.name, {"team": "ops"})
+    for each in (bucket, observer):
+        eventually(lambda each=each: each.status.get("drift"), what="the drift to be reported")
+
+
 def test_a_sweep_takes_a_call_for_each_hundred_in_a_region(tenant, operator):
     account = tenant.account
     buckets(tenant, 101)

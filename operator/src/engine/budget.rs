@@ -49,8 +49,8 @@ pub struct Booking<'a> {
     pub company: usize,
     /// The calls that a poll has just made, if it was one.
     pub spent: Option<u32>,
-    /// Nobody knows when it was last read, so it is due now.
-    pub is_overdue: bool,
+    /// In place of the usual interval.
+    pub due_in: Option<Duration>,
 }
 
 #[derive(Default)]
@@ -63,14 +63,24 @@ struct Account {
     /// In calls.
     credit: f64,
     credited: Option<Instant>,
-    /// The calls that it takes to read everything once.
-    demand: u64,
+    seats: u32,
+    /// How many seats have a known cost, and its sum.
+    measured: (u32, u32),
     line: BTreeSet<(Instant, Key)>,
+}
+
+impl Account {
+    /// The calls that it takes to read everything once. After a restart, the first polls stand for the rest.
+    fn demand(&self) -> f64 {
+        let (count, sum) = self.measured;
+        f64::from(self.seats) * if count == 0 { 1.0 } else { f64::from(sum) / f64::from(count) }
+    }
 }
 
 struct Seat {
     account: Arc<str>,
-    cost: u32,
+    /// `None` until a poll has shown it.
+    cost: Option<u32>,
     company: usize,
     standing: Standing,
 }
@@ -94,17 +104,21 @@ impl Budget {
         let former = state.vacate(key);
         let name = state.accounts.get_key_value(booking.account).map(|(name, _)| name.clone());
         let name = name.unwrap_or_else(|| booking.account.into());
-        let new = || Account { credit: f64::INFINITY, credited: None, demand: 0, line: BTreeSet::new() };
+        let new =
+            || Account { credit: f64::INFINITY, credited: None, seats: 0, measured: (0, 0), line: BTreeSet::new() };
         let account = state.accounts.entry(name.clone()).or_insert_with(new);
 
-        let paid = former.as_ref().filter(|seat| seat.standing == Standing::Called).map_or(0, |seat| seat.cost);
+        let paid = former.as_ref().filter(|seat| seat.standing == Standing::Called).map_or(0, Seat::price);
         account.credit += f64::from(paid) - f64::from(booking.spent.unwrap_or(paid));
-        let cost = booking.spent.or(former.map(|seat| seat.cost)).unwrap_or(1);
-        account.demand += u64::from(cost);
-        // In a fixed order, frequent restarts would never get to the end of the line.
-        let due = match booking.is_overdue {
-            true => now.checked_sub(TICK.mul_f64(fastrand::f64())).unwrap_or(now),
-            false => now + self.pace.poll.mul_f64(0.9 + fastrand::f64() / 10.0),
+        let cost = booking.spent.or(former.and_then(|seat| seat.cost));
+        account.seats += 1;
+        if let Some(cost) = cost {
+            account.measured = (account.measured.0 + 1, account.measured.1 + cost);
+        }
+        let due = match booking.due_in {
+            // In a fixed order, frequent restarts would never get to the end of the line.
+            Some(wait) => (now + wait).checked_sub(TICK.mul_f64(fastrand::f64())).unwrap_or(now),
+            None => now + self.pace.poll.mul_f64(0.9 + fastrand::f64() / 10.0),
         };
         account.line.insert((due, key.clone()));
         let seat = Seat { account: name, cost, company: booking.company, standing: Standing::InLine(due) };
@@ -135,7 +149,7 @@ impl Budget {
         let (State { accounts, seats }, mut called) = (&mut *self.state.lock(), Vec::new());
         for account in accounts.values_mut() {
             // The budget gives way before the interval gets longer than it may.
-            let rate = self.pace.budget.max(account.demand as f64 / (0.9 * self.pace.longest.as_secs_f64()));
+            let rate = self.pace.budget.max(account.demand() / (0.9 * self.pace.longest.as_secs_f64()));
             let earned = account.credited.replace(now).map_or(0.0, |last| (now - last).as_secs_f64() * rate);
             account.credit = (account.credit + earned).clamp(-DEBT_SECONDS * rate, BURST_SECONDS * rate);
 
@@ -149,7 +163,7 @@ impl Budget {
                     account.line.remove(&entry);
                     if let Some(seat) = seats.get_mut(&entry.1) {
                         seat.standing = Standing::Called;
-                        account.credit -= f64::from(seat.cost);
+                        account.credit -= f64::from(seat.price());
                     }
                     called.push(entry.1);
                 }
@@ -159,11 +173,20 @@ impl Budget {
     }
 }
 
+impl Seat {
+    fn price(&self) -> u32 {
+        self.cost.unwrap_or(1)
+    }
+}
+
 impl State {
     fn vacate(&mut self, key: &Key) -> Option<Seat> {
         let seat = self.seats.remove(key)?;
         let account = self.accounts.get_mut(&seat.account)?;
-        account.demand -= u64::from(seat.cost);
+        account.seats -= 1;
+        if let Some(cost) = seat.cost {
+            account.measured = (account.measured.0 - 1, account.measured.1 - cost);
+        }
         if let Standing::InLine(due) = seat.standing {
             account.line.remove(&(due, key.clone()));
         }
@@ -196,7 +219,12 @@ mod tests {
     /// Half an hour from a restart, without deadlines.
     fn run(objects: usize, cost: u32, company: usize) -> Run {
         let (budget, start) = (Budget::new(DEFAULT), Instant::now());
-        let booking = |spent: Option<u32>| Booking { account: "1", company, spent, is_overdue: spent.is_none() };
+        let booking = |spent: Option<u32>| Booking {
+            account: "1",
+            company,
+            spent,
+            due_in: spent.is_none().then_some(Duration::ZERO),
+        };
         let keys = (0..objects).map(|number| Key::new(KindId::NAMESPACE, "", &number.to_string()));
         let mut read: HashMap<_, _> = keys.map(|key| (key, start)).collect();
         read.keys().for_each(|key| budget.book(key, booking(None), start));
@@ -232,9 +260,11 @@ mod tests {
 
     #[test]
     fn in_a_huge_one_the_budget_gives_way() {
-        let run = run(10_000, 1, 1);
-        assert!(run.longest_gap <= DEFAULT.longest);
-        assert!(run.calls_each_minute.iter().all(|calls| (1000..1250).contains(calls)));
+        for cost in [1, 5] {
+            let run = run(10_000, cost, 1);
+            assert!(run.longest_gap <= DEFAULT.longest, "{cost}");
+            assert!(run.calls_each_minute.iter().all(|calls| (1000 * cost..1250 * cost).contains(calls)), "{cost}");
+        }
     }
 
     #[test]
@@ -248,7 +278,7 @@ mod tests {
     fn one_accounts_line_does_not_hold_up_anothers() {
         let (budget, now) = (Budget::new(DEFAULT), Instant::now());
         let key = |number: usize| Key::new(KindId::NAMESPACE, "", &number.to_string());
-        let booking = |account| Booking { account, company: 1, spent: None, is_overdue: true };
+        let booking = |account| Booking { account, company: 1, spent: None, due_in: Some(Duration::ZERO) };
         (1..1000).for_each(|number| budget.book(&key(number), booking("busy"), now));
         budget.book(&key(0), booking("quiet"), now);
         assert!(budget.call_up(now).contains(&key(0)));

@@ -149,6 +149,14 @@ impl Patience {
     }
 }
 
+/// Whether all that is wrong is that the cloud cannot be read just now.
+pub fn is_outage(problems: &[Problem]) -> bool {
+    let is_unread = |Problem { phase, error }: &Problem| {
+        matches!(phase, Phase::Connect | Phase::Observe) && error.class == Class::Retryable
+    };
+    !problems.is_empty() && problems.iter().all(is_unread)
+}
+
 pub fn find<'a>(conditions: &'a [Condition], type_: &str) -> Option<&'a Condition> {
     conditions.iter().find(|condition| condition.type_ == type_)
 }
@@ -156,7 +164,7 @@ pub fn find<'a>(conditions: &'a [Condition], type_: &str) -> Option<&'a Conditio
 impl Health {
     /// A blip in reading the cloud says nothing new about an object that has been reported on.
     pub fn is_blip(&self) -> bool {
-        matches!(self, Self::Progressing(Problem { phase: Phase::Connect | Phase::Observe, error }) if error.class == Class::Retryable)
+        matches!(self, Self::Progressing(problem) if is_outage(std::slice::from_ref(problem)))
     }
 
     /// The conditions, in the order that Argo CD's and Flux's checks expect. `readiness` is `None`

@@ -83,7 +83,7 @@ impl Election {
 
     pub async fn win(&mut self, meanwhile: impl Fn(Activity)) {
         loop {
-            match self.round(false).await {
+            match self.round(false, async { Ok(()) }).await {
                 Round::Held => return tracing::info!(identity = self.identity, "leading"),
                 Round::HeldBy(leader) => {
                     meanwhile(Activity::StandingBy);
@@ -96,11 +96,11 @@ impl Election {
     }
 
     /// Renews until the Lease is found in other hands, and returns whose. While it cannot be renewed
-    /// the fence shuts by itself; if it is then still ours, nobody else has led and work goes on.
-    pub async fn hold(&mut self) -> String {
+    /// the fence shuts by itself; if it is then still ours, nobody else has led, and work goes on after `catch_up`.
+    pub async fn hold(&mut self, catch_up: impl AsyncFn() -> Result<(), ApiError>) -> String {
         loop {
             self.pause().await;
-            if let Round::HeldBy(leader) = self.round(true).await {
+            if let Round::HeldBy(leader) = self.round(true, catch_up()).await {
                 self.fence.lead_until(Instant::now());
                 return leader;
             }
@@ -127,9 +127,16 @@ impl Election {
         drop(tokio::time::timeout(TRY_EVERY, self.changes.next()).await);
     }
 
-    async fn round(&mut self, leading: bool) -> Round {
+    async fn round(&mut self, leading: bool, catch_up: impl Future<Output = Result<(), ApiError>>) -> Round {
         let began = Instant::now();
-        let cause = match tokio::time::timeout(REQUEST_DEADLINE, self.try_to_hold(leading)).await {
+        let attempt = async {
+            let round = self.try_to_hold(leading).await?;
+            if matches!(round, Round::Held) && !self.fence.leads() {
+                catch_up.await?;
+            }
+            Ok(round)
+        };
+        let cause = match tokio::time::timeout(REQUEST_DEADLINE, attempt).await {
             Ok(Ok(Round::Held)) => {
                 self.fence.lead_until(began + ENTITLEMENT);
                 self.last_complaint.clear();

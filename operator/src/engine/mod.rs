@@ -21,7 +21,7 @@ pub mod queue;
 pub mod registry;
 mod secrets;
 pub mod shard;
-mod store;
+pub mod store;
 pub mod watch;
 
 use std::collections::HashMap;
@@ -104,7 +104,7 @@ struct Recollection {
     patience: health::Patience,
     ledger: managed::Ledger,
     inquiry: lookout::Inquiry,
-    /// When a poll goes ahead without a turn. `None` until this process has made a pass.
+    /// When a poll goes ahead without a turn. `None` while it has no place in line.
     read_by: Option<Instant>,
     /// Of the Lease of the shard that a ProviderConfig is to be taken from.
     rival: lease::Stillness,
@@ -179,8 +179,8 @@ impl Engine {
         let ending = match stop.run_until_cancelled(election.win(|activity| self.turn_to(activity))).await {
             None => Ok(()),
             Some(()) => tokio::select! {
-                ending = self.work(stop) => ending,
-                leader = election.hold() => return Err(Fatal::LeaseLost(leader)),
+                ending = self.clone().work(stop) => ending,
+                leader = election.hold(async || self.reread_configs().await) => return Err(Fatal::LeaseLost(leader)),
             },
         };
         election.release().await;

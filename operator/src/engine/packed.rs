@@ -26,9 +26,11 @@ impl Packed {
         // The rest are read over and over, by many passes.
         let is_seldom_read = matches!(role, Role::Managed { .. }) && object.label(GENERATED_FOR).is_none();
         match is_seldom_read.then(|| serde_json::to_vec(&(&object.spec, &object.status))) {
-            Some(Ok(text)) => {
-                Self { shell: Arc::new(object.with(Value::Null, Value::Null)), text: Some(text.as_slice().into()), lane }
-            }
+            Some(Ok(text)) => Self {
+                shell: Arc::new(object.with(Value::Null, Value::Null)),
+                text: Some(text.as_slice().into()),
+                lane,
+            },
             _ => Self { shell: object.clone(), text: None, lane },
         }
     }

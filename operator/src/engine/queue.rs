@@ -1,6 +1,6 @@
 //! The one work queue. An object is never worked on twice at once, and no lane can starve another.
 
-use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 use std::hash::Hash;
 use std::time::Duration;
 
@@ -8,6 +8,9 @@ use parking_lot::Mutex;
 use tokio::sync::Notify;
 use tokio::time::Instant;
 use windlass_contract::Urgency;
+
+use super::object::Key;
+use super::registry::KindId;
 
 /// Each urgency has workers of its own in a lane, so slow polls never leave an edit without one.
 fn workers(urgency: Urgency) -> usize {
@@ -32,7 +35,21 @@ impl Next {
     }
 }
 
-pub struct Queue<K = super::object::Key> {
+/// What is queued.
+pub trait Work: Clone + Ord + Hash {
+    /// Sorts share a line's workers evenly, so that one slow service cannot take them all.
+    fn sort(&self) -> Option<KindId> {
+        None
+    }
+}
+
+impl Work for Key {
+    fn sort(&self) -> Option<KindId> {
+        Some(self.kind)
+    }
+}
+
+pub struct Queue<K = Key> {
     state: Mutex<State<K>>,
     changed: Notify,
 }
@@ -63,9 +80,40 @@ enum Phase<K> {
 type Lane<K> = [Line<K>; Urgency::ALL.len()];
 
 struct Line<K> {
-    /// An object that has moved to another line stays here too, and is skipped.
-    waiting: VecDeque<K>,
+    sorts: BTreeMap<Option<KindId>, Sort<K>>,
+    arrivals: u64,
+}
+
+struct Sort<K> {
+    /// With the number of each arrival. An object that has moved to another line stays here too, and is skipped.
+    waiting: VecDeque<(u64, K)>,
     running: usize,
+}
+
+impl<K: Work> Line<K> {
+    fn sort_of(&mut self, key: &K) -> &mut Sort<K> {
+        self.sorts.entry(key.sort()).or_insert_with(|| Sort { waiting: VecDeque::new(), running: 0 })
+    }
+
+    fn join(&mut self, key: &K) {
+        let arrival = self.arrivals;
+        self.sort_of(key).waiting.push_back((arrival, key.clone()));
+        self.arrivals += 1;
+    }
+
+    fn running(&self) -> usize {
+        self.sorts.values().map(|sort| sort.running).sum()
+    }
+
+    fn has_waiting(&self) -> bool {
+        self.sorts.values().any(|sort| !sort.waiting.is_empty())
+    }
+
+    /// The earliest arrival among the sorts with the fewest workers.
+    fn pop(&mut self) -> Option<K> {
+        let heads = self.sorts.values_mut().filter_map(|sort| Some(((sort.running, sort.waiting.front()?.0), sort)));
+        heads.min_by_key(|(rank, _)| *rank)?.1.waiting.pop_front().map(|(_, key)| key)
+    }
 }
 
 impl<K> Default for Queue<K> {
@@ -75,7 +123,7 @@ impl<K> Default for Queue<K> {
     }
 }
 
-impl<K: Clone + Ord + Hash> Queue<K> {
+impl<K: Work> Queue<K> {
     /// Asks for a pass. It never lowers the urgency of one that is already due.
     pub fn wake(&self, key: &K, lane: K, urgency: Urgency) {
         self.state.lock().wake(key, lane, urgency);
@@ -86,7 +134,7 @@ impl<K: Clone + Ord + Hash> Queue<K> {
     pub fn done(&self, key: &K, next: Option<Next>) {
         let mut state = self.state.lock();
         if let Some(Entry { lane, urgency, phase: Phase::Running { again } }) = state.entries.remove(key) {
-            state.line(&lane, urgency).running -= 1;
+            state.line(&lane, urgency).sort_of(key).running -= 1;
             if let Some(Next { after, urgency }) = next {
                 let due = Instant::now() + after;
                 state.timers.insert((due, key.clone()));
@@ -103,7 +151,7 @@ impl<K: Clone + Ord + Hash> Queue<K> {
     }
 
     pub fn is_working_in(&self, lane: &K) -> bool {
-        self.state.lock().lanes.get(lane).into_iter().flatten().any(|line| line.running > 0)
+        self.state.lock().lanes.get(lane).into_iter().flatten().any(|line| line.running() > 0)
     }
 
     /// Waits for an object to work on. Only one task may call this.
@@ -124,9 +172,9 @@ impl<K: Clone + Ord + Hash> Queue<K> {
     }
 }
 
-impl<K: Clone + Ord + Hash> State<K> {
+impl<K: Work> State<K> {
     fn line(&mut self, lane: &K, urgency: Urgency) -> &mut Line<K> {
-        let empty = || Urgency::ALL.map(|_| Line { waiting: VecDeque::new(), running: 0 });
+        let empty = || Urgency::ALL.map(|_| Line { sorts: BTreeMap::new(), arrivals: 0 });
         &mut self.lanes.entry(lane.clone()).or_insert_with(empty)[urgency as usize]
     }
 
@@ -144,7 +192,7 @@ impl<K: Clone + Ord + Hash> State<K> {
             urgency = urgency.max(entry.urgency);
         }
         self.lined += 1;
-        self.line(&lane, urgency).waiting.push_back(key.clone());
+        self.line(&lane, urgency).join(key);
         self.entries.insert(key.clone(), Entry { lane, urgency, phase: Phase::Lined });
     }
 
@@ -153,24 +201,25 @@ impl<K: Clone + Ord + Hash> State<K> {
             let lane = self.entries.get(&key)?.lane.clone();
             self.wake(&key, lane, Urgency::Poll);
         }
-        self.lanes.retain(|_, lane| lane.iter().any(|line| line.running + line.waiting.len() > 0));
+        self.lanes.retain(|_, lane| lane.iter().any(|line| line.running() > 0 || line.has_waiting()));
         for (name, lane) in &mut self.lanes {
             let mut gives_way = false;
             for (line, urgency) in lane.iter_mut().zip(Urgency::ALL).rev() {
                 // One worker goes on regardless, so that a stream of edits cannot stop the polls for good.
-                while line.running < if gives_way { 1 } else { workers(urgency) }
-                    && let Some(key) = line.waiting.pop_front()
+                while line.running() < if gives_way { 1 } else { workers(urgency) }
+                    && let Some(key) = line.pop()
                 {
                     if let Some(entry) = self.entries.get_mut(&key)
                         && matches!(entry.phase, Phase::Lined)
                         && (&entry.lane, entry.urgency) == (name, urgency)
                     {
                         entry.phase = Phase::Running { again: None };
-                        (line.running, self.lined) = (line.running + 1, self.lined - 1);
+                        line.sort_of(&key).running += 1;
+                        self.lined -= 1;
                         return Some((key, urgency));
                     }
                 }
-                gives_way |= !line.waiting.is_empty();
+                gives_way |= line.has_waiting();
             }
         }
         None
@@ -182,6 +231,13 @@ mod tests {
     use Urgency::{Edit, Hint, Poll};
 
     use super::*;
+
+    /// Numbers from 1,000 on are of another sort.
+    impl Work for usize {
+        fn sort(&self) -> Option<KindId> {
+            (*self >= 1000).then_some(KindId::NAMESPACE)
+        }
+    }
 
     fn drain(queue: &Queue<usize>, after: u64) -> Vec<(usize, Urgency)> {
         std::iter::from_fn(|| queue.state.lock().take(Instant::now() + Duration::from_secs(after))).collect()
@@ -235,6 +291,18 @@ mod tests {
         (0..300).for_each(|key| queue.wake(&key, 0, Urgency::ALL[key % 3]));
         let started: Vec<_> = drain(&queue, 0).into_iter().map(|(_, urgency)| urgency).collect();
         assert_eq!(started, [vec![Edit; workers(Edit)], vec![Hint, Poll]].concat());
+    }
+
+    #[test]
+    fn a_slow_sort_does_not_keep_another_behind_its_backlog() {
+        let queue = Queue::default();
+        (0..100).for_each(|key| queue.wake(&key, 0, Poll));
+        drain(&queue, 0);
+        (1000..1003).for_each(|key| queue.wake(&key, 0, Poll));
+        for (ended, started) in [(0, 1000), (1000, 1001), (1001, 1002), (1002, workers(Poll))] {
+            queue.done(&ended, None);
+            assert_eq!(drain(&queue, 0), [(started, Poll)]);
+        }
     }
 
     #[test]

@@ -97,6 +97,20 @@ impl Engine {
         })
     }
 
+    /// Another shard takes a ProviderConfig while this one's Lease stands still, and the watch may not have said so yet.
+    pub(super) async fn reread_configs(&self) -> Result<(), ApiError> {
+        let configs = self.registry.iter().filter(|(_, served)| matches!(served.role, Role::Config(_)));
+        for (kind, _) in configs.filter(|(kind, _)| self.store.all(*kind).next().is_some()) {
+            match send(self.api.all(kind).list(&Default::default())).await {
+                Ok(listed) => listed.into_iter().for_each(|config| drop(self.store.answered(kind, config))),
+                // Its CRD, or the right to list it, has gone, which must not stop the other kinds.
+                Err(ApiError::Superseded | ApiError::Failed { status: Some(403), .. }) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+
     async fn has_stopped(&self, shard: &str, rival: &mut Stillness) -> Result<bool, ApiError> {
         // The label that led here need not have been a name that a shard can have.
         let Ok(shard) = parse_name(shard) else { return Ok(true) };

@@ -136,7 +136,9 @@ impl Store {
         self.tell_guest(|| Notice::Changed { key: key.clone(), uses: old_uses | new_uses });
         let (both, role) = (old.zip(new), &self.registry[key.kind].role);
         let urgency = new.filter(|_| old.is_none()).map_or(Urgency::Edit, urgency_on_arrival);
-        if let Some(packed) = new_packed.or(old_packed).filter(|_| both.is_none_or(|(old, new)| calls_for_a_pass(old, new))) {
+        if let Some(packed) =
+            new_packed.or(old_packed).filter(|_| both.is_none_or(|(old, new)| calls_for_a_pass(old, new)))
+        {
             self.wake(&packed, urgency);
         }
         let began_to_go = both.is_some_and(|(old, new)| old.is_terminating() != new.is_terminating());

@@ -186,7 +186,7 @@ impl Hub {
     }
 
     fn wake_as(&self, task: Task, urgency: Urgency) {
-        self.queue.wake(&task, task.lane(), urgency);
+        self.queue.wake(&task, task.lane(&self.engine.store), urgency);
     }
 
     fn notify(&self, topic: &Topic) {
@@ -206,34 +206,39 @@ impl Hub {
         let span = tracing::info_span!("pass", task = %task.describe(&self.engine.registry));
         let next = match AssertUnwindSafe(self.pass(&task)).catch_unwind().instrument(span.clone()).await {
             Ok(Ok(next)) => next,
-            Ok(Err(Stop::Superseded)) => Some(AFTER_SUPERSEDED),
+            Ok(Err(Stop::Superseded)) => Some(again_in(AFTER_SUPERSEDED)),
             Ok(Err(Stop::Failed(error))) => {
                 span.in_scope(|| tracing::warn!(cause = error.message, "it will be tried again"));
-                Some(SHORTLY)
+                Some(again_in(SHORTLY))
             }
             // A bug that one object sets off must not stop the others.
-            Err(_) => Some(self.poll()),
+            Err(_) => Some(Next::poll(self.poll())),
         };
-        let urgency = |after| if after <= SHORTLY { Errand::urgency() } else { Urgency::Poll };
-        self.queue.done(&task, next.map(|after| Next { after, urgency: urgency(after) }));
+        self.queue.done(&task, next);
     }
 
     /// Returns when the next pass is due.
-    async fn pass(&self, task: &Task) -> Result<Option<Duration>, Stop> {
+    async fn pass(&self, task: &Task) -> Result<Option<Next>, Stop> {
         if !self.engine.fence.is_open() {
             return Err(Stop::Superseded);
         }
         let reader = &Reader::new(self, task.clone());
-        match task {
+        let after = match task {
+            Task::Binding(key) => return targets::reconcile(reader, key).await,
             Task::Source(key) => source::reconcile(reader, key).await,
             Task::Stack(id) => stack::reconcile(reader, id).await,
             Task::Host(id) => dns::reconcile(reader, id).await,
-            Task::Binding(key) => targets::reconcile(reader, key).await,
             Task::Copy(key) => targets::copy_original(reader, key).await,
             Task::Gates(namespace) => targets::open_stray_gates(reader, namespace).await,
             Task::Firewall => targets::admit_traffic(reader).await,
-        }
+        };
+        Ok(after?.map(again_in))
     }
+}
+
+/// What follows shortly is still the same errand.
+fn again_in(after: Duration) -> Next {
+    Next { after, urgency: if after <= SHORTLY { Errand::urgency() } else { Urgency::Poll } }
 }
 
 impl From<Error> for Stop {

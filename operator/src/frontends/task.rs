@@ -3,7 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::engine::object::{Key, Use};
+use crate::engine::queue::Work;
 use crate::engine::registry::{KindId, Registry};
+use crate::engine::store::Store;
 
 /// What the id of every host name starts with.
 pub const HOST: &str = "host-";
@@ -28,6 +30,8 @@ pub enum Task {
     Firewall,
 }
 
+impl Work for Task {}
+
 impl Task {
     /// The task behind a value of the label that generated objects bear.
     pub fn generating(purpose: &str) -> Self {
@@ -38,11 +42,15 @@ impl Task {
         }
     }
 
-    /// Tasks of one sort share a lane, so that slow stacks never hold up an endpoint.
-    pub fn lane(&self) -> Self {
+    /// Tasks of one sort share a lane, so that slow stacks never hold up an endpoint. Bindings have one for each account.
+    pub fn lane(&self, store: &Store) -> Self {
         match self {
             Self::Source(key) | Self::Copy(key) => Self::Source(Key::new(key.kind, "", "")),
-            Self::Binding(key) => Self::Binding(Key::new(key.kind, "", "")),
+            Self::Binding(key) => Self::Binding(Key::new(
+                key.kind,
+                "",
+                store.get(key).as_ref().map_or("", |binding| binding.config_name()),
+            )),
             Self::Stack(_) => Self::Stack(String::new()),
             Self::Host(_) => Self::Host(String::new()),
             Self::Gates(_) | Self::Firewall => Self::Firewall,

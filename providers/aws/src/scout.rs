@@ -10,11 +10,11 @@ use crate::{sweep, trail};
 
 #[async_trait]
 impl Scout for AwsSession {
-    fn trace(&self, context: &Context, facts: &Value) -> Trace {
+    fn trace(&self, context: &Context, declared: &Value, facts: &Value) -> Trace {
         let arn = facts["arn"].as_str().filter(|arn| sweep::covers(arn));
         Trace {
             address: arn.map(|arn| Address { region: context.region.clone(), id: arn.into() }),
-            handles: trail::handles::of_resource(context, facts),
+            handles: trail::handles::of_resource(context, declared, facts),
         }
     }
 

@@ -145,8 +145,8 @@ async fn consult(session: &AwsSession, region: &str, source: Source, arns: &[&st
     Consulted::Failed
 }
 
-fn by_id<'a>(ids: impl IntoIterator<Item = &'a str>, mut found: HashMap<String, Tags>) -> Vec<Glimpse> {
-    ids.into_iter().map(|id| found.remove(id).map_or(Glimpse::Missing, Glimpse::Tagged)).collect()
+fn by_id<'a>(ids: impl IntoIterator<Item = &'a str>, found: HashMap<String, Tags>) -> Vec<Glimpse> {
+    ids.into_iter().map(|id| found.get(id).cloned().map_or(Glimpse::Missing, Glimpse::Tagged)).collect()
 }
 
 fn owned(texts: &[&str]) -> Option<Vec<String>> {

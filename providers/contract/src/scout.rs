@@ -9,8 +9,8 @@ use crate::{Context, Error, Result};
 
 #[async_trait]
 pub trait Scout: Send + Sync {
-    /// How a resource shows in sweeps and events. `facts` is its `status.atProvider`.
-    fn trace(&self, context: &Context, facts: &Value) -> Trace;
+    /// How a resource shows in sweeps and events, from its `spec.forProvider` and its `status.atProvider`.
+    fn trace(&self, context: &Context, declared: &Value, facts: &Value) -> Trace;
 
     async fn sweep(&self, addresses: &[Address]) -> Sweep;
 

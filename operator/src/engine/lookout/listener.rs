@@ -14,6 +14,9 @@ use crate::engine::watch::Pause;
 const MUSTER: (Duration, Duration) = (Duration::from_millis(200), Duration::from_secs(30));
 /// For a store that does not wait for messages, and for a queue full of somebody else's.
 const SHORTEST_FRUITLESS_ROUND: Duration = Duration::from_millis(200);
+/// Each receipt of a message brings it nearer to its dead-letter queue. So a queue that yields
+/// this many strangers in a row, and never an event, is left alone for this long.
+const WRONG_QUEUE: (usize, Duration) = (30, Duration::from_secs(300));
 const OUTAGE: Duration = Duration::from_secs(60);
 const MALFORMED: &str = "it holds messages that are not CloudTrail or tag-change events, which Windlass leaves in it. \
     Check that it is the right queue, and that its rule does not transform its input";
@@ -23,7 +26,7 @@ impl Duty {
         let Some(scout) = self.session.scout() else { return };
         self.await_muster().await;
         let (mut pause, mut answered, mut receipts) = (Pause::default(), Instant::now(), Vec::new());
-        let mut said = Vec::new();
+        let (mut said, mut strangers, mut is_proven) = (Vec::new(), 0, false);
         loop {
             let (began, used) = (Instant::now(), std::mem::take(&mut receipts));
             let acknowledge = async { if used.is_empty() { Ok(()) } else { scout.acknowledge(&source, used).await } };
@@ -37,6 +40,8 @@ impl Duty {
                     (answered, receipts) =
                         (Instant::now(), messages.into_iter().filter_map(|each| self.heed(each)).collect());
                     complaints.extend((receipts.len() < count).then(|| MALFORMED.to_owned()));
+                    is_proven |= !receipts.is_empty();
+                    strangers = if is_proven || count == 0 { 0 } else { strangers + count };
                 }
                 Err(error) => {
                     let lasts = error.class == Class::Terminal || answered.elapsed() > OUTAGE;
@@ -50,7 +55,10 @@ impl Duty {
                     said.push(complaint);
                 }
             }
-            if receipts.is_empty() {
+            if strangers >= WRONG_QUEUE.0 {
+                strangers = 0;
+                tokio::time::sleep(WRONG_QUEUE.1).await;
+            } else if receipts.is_empty() {
                 tokio::time::sleep(SHORTEST_FRUITLESS_ROUND.saturating_sub(began.elapsed())).await;
             }
         }

@@ -111,6 +111,11 @@ impl Pass<'_> {
     async fn carry_out(&mut self, link: &Link, change: &Change, ids: &Ids) -> Result<Result<Outcome, Error>, Stop> {
         let mut parts = 1;
         loop {
+            // Another ProviderConfig may be another shard's, which starts at once.
+            if self.engine.store.get(&self.object.key).is_some_and(|now| now.config_name() != self.object.config_name())
+            {
+                return Err(Stop::Superseded);
+            }
             if change.effect == Effect::Delete {
                 if self.engine.api.read(&link.config).await?.spec != link.config.spec {
                     return Err(Stop::Superseded);

@@ -90,7 +90,7 @@ impl Pass<'_> {
             return Ok(());
         }
         let users = users.iter().map(|user| user.key.clone()).collect_vec();
- Err(in_use(&self.engine.registry, &users, "no longer refer to it").into())
+        Err(in_use(&self.engine.registry, &users, "no longer refer to it").into())
     }
 
     /// Whether the user could not have been made without this object, and so cannot be left without it.

@@ -1,13 +1,13 @@
 //! When an object is read: whether this pass may leave the cloud alone, and what brings about the next one.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use windlass_contract::{Errand, Urgency};
 use windlass_crds::envelope::ManagementAction;
 
 use super::{Link, Pass};
 use crate::engine::budget::Booking;
-use crate::engine::health::Health;
+use crate::engine::health::{Health, is_outage};
 use crate::engine::lookout::Posting;
 use crate::engine::queue::Next;
 
@@ -32,7 +32,7 @@ impl Pass<'_> {
         self.post(link);
         let now = Instant::now();
         let deadline = self.memory.read_by.unwrap_or_else(|| {
-            self.book(link.session.account(), true);
+            self.book(link.session.account(), Some(Duration::ZERO));
             let latest = self.engine.options.pace.deadline();
             now + self.object.poll_interval().map_or(latest, |own| own.min(latest))
         });
@@ -53,7 +53,7 @@ impl Pass<'_> {
         };
         let posting = Posting {
             config: &link.config.key,
-            trace: scout.trace(&link.context, facts),
+            trace: scout.trace(&link.context, &link.resolution.for_provider, facts),
             tagging: Some((&link.context, link.declaration.tags(&link.context))),
             has_written: self.has_written,
             is_drifted: self.status.drift.is_some(),
@@ -66,30 +66,40 @@ impl Pass<'_> {
         let poll = own.unwrap_or(engine.options.pace.poll);
         let after = self.memory.patience.next_pass(&self.problems, poll, now);
         let is_unfinished = self.memory.patience.is_hopeful(&self.problems, now);
-        let next = match self.account.as_deref().filter(|_| own.is_none() && !is_unfinished) {
+        // A poll that meets an outage is still a poll. If that lasts, its retries come out of the budget.
+        let is_failed_poll = Errand::urgency() == Urgency::Poll && is_outage(&self.problems);
+        let takes_a_turn = !is_unfinished || (is_failed_poll && !health.is_blip());
+        let next = match self.account.as_deref().filter(|_| own.is_none() && takes_a_turn) {
             _ if matches!(health, Health::Paused) => None,
             Some(account) => {
-                self.book(account, false);
+                self.book(account, is_unfinished.then_some(after));
                 Some(Next::poll(engine.options.pace.deadline()))
             }
             None => {
                 engine.budget.forget(&self.object.key);
-                // A poll that meets an outage is still a poll.
-                let is_urgent = is_unfinished && !(health.is_blip() && Errand::urgency() == Urgency::Poll);
-                Some(Next { after, urgency: if is_urgent { Urgency::Hint } else { Urgency::Poll } })
+                Some(Next {
+                    after,
+                    urgency: if is_unfinished && !is_failed_poll { Urgency::Hint } else { Urgency::Poll },
+                })
             }
         }?;
         let next = match self.memory.inquiry.second_look() {
             Some(after) if after < next.after => Next { after, urgency: Urgency::Hint },
             _ => next,
         };
-        self.memory.read_by = Some(if is_unfinished { now } else { now + next.after });
+        self.memory.read_by = match is_unfinished {
+            // A failed sign-in hits every object, and they must not all be read when it is over.
+            true if is_failed_poll && self.account.is_none() => None,
+            true => Some(now),
+            false => Some(now + next.after),
+        };
         Some(next)
     }
 
-    fn book(&self, account: &str, is_overdue: bool) {
-        let spent = (Errand::urgency() == Urgency::Poll && !is_overdue && !self.has_written).then(Errand::calls);
-        let booking = Booking { account, company: self.kind.polled_together(), spent, is_overdue };
+    fn book(&self, account: &str, due_in: Option<Duration>) {
+        let is_measure = Errand::urgency() == Urgency::Poll && self.account.is_some() && !self.has_written;
+        let booking =
+            Booking { account, company: self.kind.polled_together(), spent: is_measure.then(Errand::calls), due_in };
         self.engine.budget.book(&self.object.key, booking, Instant::now());
     }
 }

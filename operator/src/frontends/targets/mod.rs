@@ -26,7 +26,7 @@ use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::json;
 use windlass_aws::targets::TargetGroup;
-use windlass_contract::Error;
+use windlass_contract::{Errand, Error, Urgency};
 use windlass_crds::aws::target_group_binding::{BindingStatus, TargetGroupBindingSpec};
 use windlass_crds::dialect::Dialect;
 use windlass_crds::envelope::{DeletionPolicy, annotation::PAUSED};
@@ -36,9 +36,10 @@ use super::task::Task;
 use super::{Stop, services};
 use crate::engine::api::Crd;
 use crate::engine::events::Event;
-use crate::engine::health::{ARRIVAL, Health, Patience, Phase, Problem, Readiness};
+use crate::engine::health::{ARRIVAL, Health, Patience, Phase, Problem, Readiness, is_outage};
 use crate::engine::lookout::Inquiry;
 use crate::engine::object::{Key, Object};
+use crate::engine::queue::Next;
 pub use copies::copy_original;
 use exposure::Exposure;
 pub use firewall::admit_traffic;
@@ -90,7 +91,7 @@ struct Pass<'a> {
     is_generated: bool,
 }
 
-pub async fn reconcile(reader: &Reader<'_>, key: &Key) -> Result<Option<Duration>, Stop> {
+pub async fn reconcile(reader: &Reader<'_>, key: &Key) -> Result<Option<Next>, Stop> {
     let recalled = reader.targets.memories.lock().remove(key);
     let finalizer = Dialect::Windlass.finalizer();
     let Some(binding) =
@@ -247,7 +248,7 @@ impl Pass<'_> {
     }
 
     /// Writes the status, unless it is unchanged, and returns when the next pass is due.
-    async fn report(&mut self, health: Option<Health>) -> Result<Duration, Stop> {
+    async fn report(&mut self, health: Option<Health>) -> Result<Next, Stop> {
         let engine = &self.reader.engine;
         // Calls that the fence turned back say nothing about the group.
         if !engine.fence.is_open() {
@@ -276,6 +277,12 @@ impl Pass<'_> {
         let next =
             self.memory.patience.next_pass(&self.problems, until_read.max(poll.min(self.reader.poll()) / 20), now);
         let second_look = self.memory.second_look.filter(|_| self.memory.read.is_some());
-        Ok(second_look.and_then(|time| time.checked_duration_since(now)).map_or(next, |soon| soon.min(next)))
+        let second_look = second_look.and_then(|time| time.checked_duration_since(now));
+        let is_failed_poll = Errand::urgency() == Urgency::Poll && is_outage(&self.problems);
+        let is_unfinished = self.is_waiting
+            || second_look.is_some()
+            || (self.memory.patience.is_hopeful(&self.problems, now) && !is_failed_poll);
+        let urgency = if is_unfinished { Urgency::Hint } else { Urgency::Poll };
+        Ok(Next { after: second_look.map_or(next, |soon| soon.min(next)), urgency })
     }
 }

@@ -63,7 +63,7 @@ impl Pass<'_> {
         let (engine, key, now) = (&self.reader.engine, &self.binding.key, Instant::now());
         let account = group.arn.split(':').nth(4).unwrap_or_default();
         let spent = (Errand::urgency() == Urgency::Poll).then_some(1);
-        engine.budget.book(key, Booking { account, company: 1, spent, is_overdue: false }, now);
+        engine.budget.book(key, Booking { account, company: 1, spent, due_in: None }, now);
         let config = &Key::new(self.reader.kinds.config, "", self.binding.config_name());
         engine.lookout.post(
             key,

@@ -55,13 +55,16 @@ impl Place<'_> {
     }
 }
 
-pub fn of_resource(context: &Context, facts: &Value) -> Vec<String> {
+pub fn of_resource(context: &Context, declared: &Value, facts: &Value) -> Vec<String> {
     let place = Place { account: &context.account, region: &context.region };
     let Some(arn) = facts["arn"].as_str().and_then(Arn::parse) else {
         let record = facts["zoneId"].as_str().zip(facts["fqdn"].as_str());
         return record.map(|(zone, name)| place.handle("route53", &record_name(zone, name))).into_iter().collect();
     };
-    let groups = facts["targetGroups"].as_array().into_iter().flatten();
+    let [declared, groups] = [declared, facts].map(|each| each["targetGroups"].as_array().into_iter().flatten());
+    let filled = declared.filter(|group| group["targets"].is_array()).map(|group| &group["name"]).collect_vec();
+    let targets = groups.clone().filter(|group| filled.contains(&&group["name"]));
+    let targets = targets.filter_map(|group| of_targets(group["arn"].as_str()?));
     let arns = groups.filter_map(|group| Arn::parse(group["arn"].as_str()?)).chain([arn]);
     let related = match arn.resource.split('/').next() {
         Some("security-group-rule") => facts["securityGroupId"].as_str(),
@@ -70,7 +73,7 @@ pub fn of_resource(context: &Context, facts: &Value) -> Vec<String> {
         _ => None,
     };
     let names = related.into_iter().chain([context.name.as_str()]).map(|name| place.handle(arn.service, name));
-    arns.map(|arn| place.of_arn(arn)).chain(names).unique().collect()
+    arns.map(|arn| place.of_arn(arn)).chain(names).chain(targets).unique().collect()
 }
 
 /// The handle of a target group's targets alone.
@@ -101,9 +104,12 @@ pub fn of_call(place: Place, detail: &Value) -> Vec<String> {
     let listed = Fields::of(&detail["resources"]);
     let texts = request.0.iter().chain(&listed.0).map(|(_, value)| decoded(value));
     let arns = texts.filter(|text| text.starts_with("arn:")).collect_vec();
-    let by_arn = arns.iter().filter_map(|arn| Arn::parse(arn)).filter(is_subject).map(|arn| place.of_arn(arn));
-    let moves_targets = ["RegisterTargets", "DeregisterTargets", "DeleteTargetGroup"].contains(&operation);
-    let targets = arns.iter().filter(|_| moves_targets).filter_map(|arn| of_targets(arn));
+    // Whoever fills a group does so all day, which is no reason to read its whole load balancer.
+    let moves_targets = ["RegisterTargets", "DeregisterTargets"].contains(&operation);
+    let subjects = arns.iter().filter_map(|arn| Arn::parse(arn)).filter(|arn| is_subject(arn) && !moves_targets);
+    let by_arn = subjects.map(|arn| place.of_arn(arn));
+    let targets =
+        arns.iter().filter(|_| moves_targets || operation == "DeleteTargetGroup").filter_map(|arn| of_targets(arn));
     names
         .iter()
         .map(|name| place.handle(service, name))

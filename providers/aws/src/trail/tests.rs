@@ -26,8 +26,12 @@ fn report(event: &Value) -> Option<Report> {
 }
 
 fn concerns(event: &Value, name: &str, facts: Value) -> bool {
+    concerns_declared(event, name, &Value::Null, &facts)
+}
+
+fn concerns_declared(event: &Value, name: &str, declared: &Value, facts: &Value) -> bool {
     let context = Context { account: "1".into(), region: "eu-west-1".into(), name: name.into(), ..Default::default() };
-    let own = handles::of_resource(&context, &facts);
+    let own = handles::of_resource(&context, declared, facts);
     report(event).is_some_and(|report| report.handles.iter().any(|handle| own.contains(handle)))
 }
 
@@ -64,6 +68,19 @@ fn a_call_is_tied_to_the_resource_that_it_changes() {
         assert!(concerns(&event, name, json!({"arn": arn(service, resource)})), "{event}");
         assert!(!concerns(&event, "other", json!({"arn": arn(service, "a/b/other")})), "{event}");
     }
+}
+
+#[test]
+fn a_change_of_targets_concerns_a_load_balancer_only_if_it_declares_them() {
+    let elb = "elasticloadbalancing";
+    let group = arn(elb, "targetgroup/wl-1/2");
+    let facts = json!({"arn": arn(elb, "loadbalancer/app/web/1"), "targetGroups": [{"name": "app", "arn": group}]});
+    let [registered, modified] = ["RegisterTargets", "ModifyTargetGroup"]
+        .map(|operation| call(elb, operation, json!({"targetGroupArn": group})));
+    let bare = json!({"targetGroups": [{"name": "app"}]});
+    assert!(!concerns_declared(&registered, "web", &bare, &facts));
+    assert!(concerns_declared(&modified, "web", &bare, &facts));
+    assert!(concerns_declared(&registered, "web", &json!({"targetGroups": [{"name": "app", "targets": []}]}), &facts));
 }
 
 #[test]
