@@ -37,9 +37,9 @@ def written(tenant, kind, name, /, *, labels=None, spec=None, **for_provider):
         "apiVersion": api_version,
         "kind": kind,
         "metadata": {"name": name, "annotations": NEVER_POLLED, "labels": labels or {}},
-        "spec": {"forProvider": region | for_provider, **(spec or {})},
+        "spec": {"forProvider": region | for_provider},
     }
-    return placed(tenant, manifest)
+    return Object(tenant, merged(placed(tenant, manifest).manifest, {"spec": spec or {}}))
 
 
 def ref(target):

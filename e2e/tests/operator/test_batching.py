@@ -82,7 +82,7 @@ def test_a_missing_balancer_has_each_member_ask_again_and_alone_is_made_again(un
     eventually(lambda: lost.status.get("lastLoss"), timeout=60)
     lost.ready(timeout=60)
 
-    assert account.calls(mark, service="elbv2")[0].error == "LoadBalancerNotFound"
+    assert account.calls(mark, operation="DescribeLoadBalancers")[0].error == "LoadBalancerNotFound"
     shared, *repeated = asked(account, mark, "DescribeLoadBalancers")
     assert shared == sorted(names([lost, *others]))
     assert sorted(it for it in repeated if it != [lost.name]) == sorted([it.name] for it in others)

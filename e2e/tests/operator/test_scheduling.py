@@ -151,7 +151,9 @@ def test_the_budget_is_an_accounts_counts_calls_and_passes_nobody_over(tenant, n
 
     eventually(least_read, lambda count: count >= 3, timeout=60, what="three rounds of polls")
     calls, most_read = account.calls(mark, service="s3"), max(looks(account, mark).values())
-    allowed = budget * (calls[-1].time - calls[0].time + BURST_SECONDS)
+    # Turns are given from the sign-in on, and the first call may leave well after its turn.
+    signed_in = account.calls(mark, service="sts")[0].time
+    allowed = budget * (calls[-1].time - signed_in + BURST_SECONDS)
     # A poll's cost is known only once it has run.
     assert len(calls) <= allowed + calls_a_poll * 2
     assert looks(neighbour.account, mark)[alone.name] > most_read

@@ -13,6 +13,8 @@ use crate::engine::{self, Engine, Options, shard};
 use crate::frontends;
 
 const DEFAULT_PACE: Pace = Pace { poll: Duration::from_secs(60), longest: Duration::from_secs(600), budget: 2.0 };
+/// The allocator keeps a heap for each thread, and a pod without a CPU limit sees every core of its node.
+const MOST_THREADS: usize = 4;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -85,8 +87,13 @@ impl Arguments {
     }
 }
 
-#[tokio::main]
-pub async fn run(arguments: Arguments, clouds: &[Arc<dyn Cloud>]) -> Result<(), Failure> {
+pub fn run(arguments: Arguments, clouds: &[Arc<dyn Cloud>]) -> Result<(), Failure> {
+    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
+    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(threads).enable_all().build()?;
+    runtime.block_on(serve(arguments, clouds))
+}
+
+async fn serve(arguments: Arguments, clouds: &[Arc<dyn Cloud>]) -> Result<(), Failure> {
     let Arguments {
         poll,
         read_budget,

@@ -18,7 +18,7 @@ use windlass_crds::envelope::NameRef;
 use super::Pass;
 use super::choice::Choice;
 use super::security_groups::client_ranges;
-use crate::engine::object::{GENERATED_FOR, Key, Object};
+use crate::engine::object::{GENERATED_FOR, Key, Object, Use};
 use crate::frontends::announce::Note;
 use crate::frontends::contribution::{Backend, Contribution};
 use crate::frontends::facts::Facts;
@@ -77,9 +77,14 @@ fn bindings_of(reader: &Reader, balancer: &Object) -> BTreeMap<String, (String, 
 
 /// Whether the binding is just what a LoadBalancer of the front ends asks for.
 pub fn is_generated(reader: &Reader, binding: &Object) -> bool {
-    let own = binding.label(GENERATED_FOR).map(|id| reader.generated(id, reader.kinds.balancer)).unwrap_or_default();
+    let Some(id) = binding.label(GENERATED_FOR) else { return false };
     let is_it = |(_, wanted): (_, Generated)| wanted.key == binding.key && wanted.is_met_by(binding);
-    own.iter().any(|balancer| bindings_of(reader, balancer).into_values().any(is_it))
+    let asks_for_it = |balancer: Arc<Object>| bindings_of(reader, &balancer).into_values().any(is_it);
+    // A binding that followed its whole stack would be woken by each of its siblings.
+    let mut balancers = reader.engine.store.user_keys(&Use::Generator(id.clone()));
+    balancers.retain(|key| key.kind == reader.kinds.balancer && key.namespace == reader.setup.namespace);
+    balancers.iter().filter_map(|key| reader.get(key)).any(asks_for_it)
+        || reader.generated(id, reader.kinds.balancer).into_iter().any(asks_for_it)
 }
 
 /// The generated LoadBalancer that has this target group.
