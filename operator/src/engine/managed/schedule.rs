@@ -11,6 +11,9 @@ use crate::engine::health::{Health, is_outage};
 use crate::engine::lookout::Posting;
 use crate::engine::queue::Next;
 
+/// After a restart the line forms before it moves, so that its first polls have company.
+const ASSEMBLING: Duration = Duration::from_secs(1);
+
 impl Pass<'_> {
     /// A restart or new credentials wake every object. One that is well and unchanged keeps its place in line.
     pub(super) fn may_rest(&self, link: &Link) -> bool {
@@ -32,7 +35,7 @@ impl Pass<'_> {
         self.post(link);
         let now = Instant::now();
         let deadline = self.memory.read_by.unwrap_or_else(|| {
-            self.book(link.session.account(), Some(Duration::ZERO));
+            self.book(link.session.account(), Some(ASSEMBLING.min(self.engine.options.pace.poll / 4)));
             let latest = self.engine.options.pace.deadline();
             now + self.object.poll_interval().map_or(latest, |own| own.min(latest))
         });
