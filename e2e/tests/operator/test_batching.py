@@ -113,8 +113,7 @@ def test_subnets_are_polled_twenty_to_a_call_and_each_gets_its_own_answer(unpoll
     drifted.repaired("tags.n")
     # The repair is followed by a read of that one.
     calls = answered(account, mark, "DescribeSubnets", len(made) + 1)
-    calls.remove([fact(drifted)])
-    assert sorted(each for call in calls for each in call) == ids
+    assert sorted(each for call in calls for each in call) == sorted([*ids, fact(drifted)])
     assert [call.resource for call in account.writes(mark)] == [fact(drifted)]
 
 
