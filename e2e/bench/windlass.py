@@ -54,7 +54,10 @@ class Windlass(Service):
         self._cleanup.callback(self._heap.stop)
         (self.directory / "windlass.pid").write_text(f"{self.pid}\n")
         progress(f"windlass has the pid {self.pid}, and logs to {self._log_path}")
-        self.caches_full_at = self._await_start(logged)
+        # The front ends list Pods, Nodes and EndpointSlices after the engine has started.
+        has_front_ends = any(flag.startswith("--cluster-name") for flag in flags)
+        message = "serving Ingresses and Services" if has_front_ends else "started"
+        self.caches_full_at = self._await_message(message, logged)
 
     def stop(self) -> None:
         self.check_running()
@@ -62,16 +65,16 @@ class Windlass(Service):
             self._heap.stop()
             process.stop()
 
-    def _await_start(self, logged: int) -> float:
+    def _await_message(self, message: str, logged: int) -> float:
         while time.time() < self.launched_at + _START_SECONDS:
             self.check_running()
             with self._log_path.open("rb") as log:
                 log.seek(logged)
                 for line in log:
-                    if b'"message":"started"' in line and line.endswith(b"\n"):
+                    if f'"message":"{message}"'.encode() in line and line.endswith(b"\n"):
                         return datetime.fromisoformat(json.loads(line)["timestamp"]).timestamp()
             time.sleep(0.01)
-        raise BenchmarkError(f"windlass did not log `started`; see {self._log_path}")
+        raise BenchmarkError(f"windlass did not log `{message}`; see {self._log_path}")
 
     def _start(self) -> None:
         self._log_path.touch()

@@ -93,13 +93,15 @@ def _prepare_for_events(fleet: Fleet, victims: list[str]) -> str:
         for name in victims:
             api.patch("Bucket", name, {"spec": {"forProvider": {"versioning": "Enabled"}}})
         stage.wait(lambda: len(set(victims) - watch.ready_at.keys()), "versioned buckets")
-    queue: str = sqs.create_queue(QueueName="windlass-events")["QueueUrl"]
+    sqs.create_queue(QueueName="windlass-events")
+    # ministack's own URL lacks the region. Every call goes to the emulator, whatever this says.
+    queue = f"https://sqs.{REGION}.amazonaws.com/{ACCOUNT}/windlass-events"
     mark = fleet.cloud.mark()
     api.patch("ProviderConfig", "default", {"spec": {"events": {"queueURLs": [queue]}}})
     # A long poll shows in the log only once it is answered.
     sqs.send_message(QueueUrl=queue, MessageBody=json.dumps(_suspension("not-in-the-fleet")))
     stage.wait(
-        lambda: all(call.operation != "ReceiveMessage" for call in fleet.cloud.calls(mark)),
+        lambda: all(call.operation != "DeleteMessageBatch" for call in fleet.cloud.calls(mark)),
         "a read of the queue",
         every=1,
     )
