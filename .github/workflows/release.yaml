@@ -82,7 +82,8 @@ jobs:
         run: |
           cargo build --release --locked --bin windlass
           target/release/windlass crds | cmp - crds/manifests/crds.yaml
-          tar -czf "$ARCHIVE" LICENSE -C target/release windlass
+          ln -s windlass target/release/kubectl-windlass
+          tar -czf "$ARCHIVE" LICENSE -C target/release windlass kubectl-windlass
       - uses: actions/upload-artifact@v5
         with:
           name: binary-${{ matrix.arch }}

@@ -1,13 +1,19 @@
 //! The `windlass` binary.
 
 mod cli;
+mod cluster;
+mod convert;
 mod engine;
 mod frontends;
+mod import;
+mod manifests;
+mod plan;
+mod status;
+mod terminal;
 
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use clap::Parser;
 use windlass_contract::Cloud;
 
 fn clouds() -> Vec<Arc<dyn Cloud>> {
@@ -21,11 +27,8 @@ fn main() -> ExitCode {
         let place = panic.location().map(ToString::to_string).unwrap_or_default();
         eprintln!("windlass: panicked at {place}; report it as a bug");
     }));
-    match cli::Cli::parse().execute(&clouds()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("windlass: {error}");
-            ExitCode::FAILURE
-        }
-    }
+    cli::Cli::read().execute(&clouds()).unwrap_or_else(|error| {
+        error.to_string().lines().for_each(|line| cli::tell(&format!("windlass: {line}")));
+        ExitCode::FAILURE
+    })
 }

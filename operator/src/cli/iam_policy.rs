@@ -1,7 +1,7 @@
 //! `windlass iam-policy`.
 
 use clap::builder::PossibleValuesParser;
-use windlass_aws::iam_policy;
+use windlass_aws::iam_policy::{self, Holder};
 
 use super::{Failure, output};
 
@@ -14,8 +14,16 @@ pub struct Arguments {
     /// Only what observing takes, as for `windlass run --observe-only`
     #[arg(long)]
     read_only: bool,
+    /// Only what `windlass plan` and `windlass import` take, none of which writes
+    #[arg(long, conflicts_with = "read_only")]
+    commands: bool,
 }
 
 pub fn print(arguments: &Arguments) -> Result<(), Failure> {
-    output::print(&format!("{:#}\n", iam_policy::document(&arguments.services, arguments.read_only)))
+    let holder = match arguments {
+        Arguments { commands: true, .. } => Holder::Commands,
+        Arguments { read_only: true, .. } => Holder::Observer,
+        _ => Holder::Operator,
+    };
+    output::print(&format!("{:#}\n", iam_policy::document(&arguments.services, holder)))
 }

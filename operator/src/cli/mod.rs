@@ -1,18 +1,32 @@
 //! The command line.
 
+mod completions;
+mod convert;
 mod crds;
 mod iam_policy;
+mod import;
 mod listen;
 mod logging;
 mod output;
+mod plan;
 mod run;
+mod status;
+mod surroundings;
 mod webhook;
 
+use std::path::Path;
+use std::process::ExitCode;
 use std::sync::Arc;
 
 use clap::error::ErrorKind;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+pub use output::tell;
 use windlass_contract::Cloud;
+
+/// Not an error, and not nothing either: a plan with changes, or a conversion with losses.
+const LOOK_CLOSER: u8 = 2;
+/// A usage error must not pass for [`LOOK_CLOSER`], which is clap's code for one.
+const FAIL_WITH_ONE: [&str; 4] = ["plan", "status", "import", "convert"];
 
 /// Keeps cloud resources as Kubernetes objects declare them.
 #[derive(Parser)]
@@ -24,6 +38,18 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Show what applying manifests would change in the cloud
+    #[command(after_help = plan::HELP)]
+    Plan(Box<plan::Arguments>),
+    /// Show what is not ready, and why
+    #[command(after_help = status::HELP)]
+    Status(status::Arguments),
+    /// Print manifests for what exists in the cloud
+    #[command(after_help = import::HELP)]
+    Import(import::Arguments),
+    /// Turn the manifests of Crossplane's AWS provider into Windlass's
+    #[command(after_help = convert::HELP)]
+    Convert(convert::Arguments),
     /// Run the controllers for whichever Windlass CRDs are installed
     #[command(after_help = "Follows KUBECONFIG or the in-cluster identity, RUST_LOG, and AWS_ENDPOINT_URL.")]
     Run(Box<run::Arguments>),
@@ -33,20 +59,52 @@ enum Command {
     /// Print the least AWS IAM policy that Windlass needs
     #[command(after_help = "Example:\n  windlass iam-policy --service s3 --read-only")]
     IamPolicy(iam_policy::Arguments),
+    /// Print completions for a shell
+    #[command(after_help = "Example:\n  source <(windlass completion bash)")]
+    Completion(completions::Arguments),
 }
 
-/// Printed as one line.
 pub type Failure = Box<dyn std::error::Error>;
 
 impl Cli {
-    pub fn execute(self, clouds: &[Arc<dyn Cloud>]) -> Result<(), Failure> {
+    /// Exits on a usage error, and after `--help`.
+    pub fn read() -> Self {
+        let mut words = std::env::args_os();
+        let (program, first) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
+        let command = match Path::new(&program).ends_with("kubectl-windlass") {
+            true => Self::command().bin_name("kubectl windlass"),
+            false => Self::command(),
+        };
+        command.try_get_matches().and_then(|matches| Self::from_arg_matches(&matches)).unwrap_or_else(|error| {
+            if error.use_stderr() && FAIL_WITH_ONE.iter().any(|name| first == *name) {
+                drop(error.print());
+                std::process::exit(1);
+            }
+            error.exit()
+        })
+    }
+
+    pub fn execute(self, clouds: &[Arc<dyn Cloud>]) -> Result<ExitCode, Failure> {
         match self.command {
+            Command::Plan(arguments) => return block_on(plan::show(*arguments, clouds)),
+            Command::Import(arguments) => return block_on(import::print(arguments, clouds)),
+            Command::Convert(arguments) => return convert::print(&arguments, clouds),
+            Command::Status(arguments) => block_on(status::show(arguments, clouds))?,
             Command::Run(arguments) => match arguments.conflict() {
                 Some(conflict) => Self::command().error(ErrorKind::ArgumentConflict, conflict).exit(),
-                None => run::run(*arguments, clouds),
+                None => block_on(run::serve(*arguments, clouds))?,
             },
-            Command::Crds(arguments) => crds::print(&arguments, clouds),
-            Command::IamPolicy(arguments) => iam_policy::print(&arguments),
+            Command::Crds(arguments) => crds::print(&arguments, clouds)?,
+            Command::IamPolicy(arguments) => iam_policy::print(&arguments)?,
+            Command::Completion(arguments) => completions::print(&arguments)?,
         }
+        Ok(ExitCode::SUCCESS)
     }
+}
+
+fn block_on<T>(work: impl Future<Output = Result<T, Failure>>) -> Result<T, Failure> {
+    /// The allocator keeps a heap for each thread, and a pod without a CPU limit sees every core of its node.
+    const MOST_THREADS: usize = 4;
+    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
+    tokio::runtime::Builder::new_multi_thread().worker_threads(threads).enable_all().build()?.block_on(Box::pin(work))
 }

@@ -1,13 +1,41 @@
-//! Standard output.
+//! Standard output and standard error. Neither panics when its reader has gone.
 
 use std::io::{ErrorKind, Write};
 
 use super::Failure;
 
 pub fn print(text: &str) -> Result<(), Failure> {
-    match std::io::stdout().write_all(text.as_bytes()) {
-        // The reader, such as `head`, has seen enough.
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-        written => Ok(written?),
+    print_if_read(text).map(drop)
+}
+
+/// False once the reader, such as `head`, has seen enough.
+pub fn print_if_read(text: &str) -> Result<bool, Failure> {
+    let mut output = std::io::stdout();
+    match output.write_all(text.as_bytes()).and_then(|()| output.flush()) {
+        Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(false),
+        written => Ok(written.map(|()| true)?),
+    }
+}
+
+pub fn print_json(value: &impl serde::Serialize) -> Result<(), Failure> {
+    print(&(serde_json::to_string_pretty(value)? + "\n"))
+}
+
+/// One line on standard error.
+pub fn tell(line: &str) {
+    drop(writeln!(std::io::stderr(), "{}", crate::terminal::one_line(line)));
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum ManifestFormat {
+    Yaml,
+    /// A List
+    Json,
+}
+
+pub fn print_manifests(objects: &[serde_json::Value], format: ManifestFormat) -> Result<(), Failure> {
+    match format {
+        ManifestFormat::Yaml => print(&crate::manifests::to_yaml(objects)?),
+        ManifestFormat::Json => print_json(&serde_json::json!({"apiVersion": "v1", "kind": "List", "items": objects})),
     }
 }

@@ -11,12 +11,11 @@ use super::{Failure, listen, logging, webhook};
 use crate::engine::budget::Pace;
 use crate::engine::{self, Engine, Options, shard};
 use crate::frontends;
+use crate::plan::Operator;
 
 const DEFAULT_PACE: Pace = Pace { poll: Duration::from_secs(60), longest: Duration::from_secs(600), budget: 2.0 };
-/// The allocator keeps a heap for each thread, and a pod without a CPU limit sees every core of its node.
-const MOST_THREADS: usize = 4;
 
-#[derive(clap::Args)]
+#[derive(clap::Parser)]
 pub struct Arguments {
     /// How often to read each resource for drift, such as 30s or 10m [default: 1m, and up to 10m in a large account]
     #[arg(long, value_name = "DURATION", value_parser = engine::parse_interval)]
@@ -85,36 +84,29 @@ impl Arguments {
         (self.shard != shard::DEFAULT && self.front_ends.cluster_name.is_some())
             .then_some("only the default shard serves Ingresses and Services. Leave out --cluster-name or --shard")
     }
+
+    pub fn operator(&self) -> Operator {
+        let engine = Options {
+            pace: pace(self.poll, self.read_budget),
+            sweep: self.sweep.0,
+            shard: self.shard.clone(),
+            namespace: self.namespace.clone(),
+            observe_only: self.observe_only,
+            take_over_from: self.take_over_from.clone(),
+        };
+        Operator { engine, front_ends: self.front_ends.clone() }
+    }
 }
 
-pub fn run(arguments: Arguments, clouds: &[Arc<dyn Cloud>]) -> Result<(), Failure> {
-    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MOST_THREADS);
-    let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(threads).enable_all().build()?;
-    runtime.block_on(serve(arguments, clouds))
-}
-
-async fn serve(arguments: Arguments, clouds: &[Arc<dyn Cloud>]) -> Result<(), Failure> {
-    let Arguments {
-        poll,
-        read_budget,
-        sweep: Sweep(sweep),
-        shard,
-        namespace,
-        no_leader_election,
-        observe_only,
-        take_over_from,
-        listen,
-        log_format,
-        front_ends,
-        webhook,
-    } = arguments;
+pub async fn serve(arguments: Arguments, clouds: &[Arc<dyn Cloud>]) -> Result<(), Failure> {
+    let Operator { engine: options, front_ends } = arguments.operator();
+    let Arguments { no_leader_election, listen, log_format, webhook, .. } = arguments;
     let listener = match &listen {
         Some(address) => Some(listen::bind(address, "--listen").await?),
         None => None,
     };
     let webhook = webhook.bind().await?;
-    let guest = frontends::guest(front_ends, &namespace);
-    let options = Options { pace: pace(poll, read_budget), sweep, shard, namespace, observe_only, take_over_from };
+    let guest = frontends::guest(front_ends, &options.namespace);
     let engine = Arc::new(Engine::connect(clouds, guest, options).await?);
     logging::start(log_format);
     if let Some(listener) = listener {

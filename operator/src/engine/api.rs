@@ -12,6 +12,7 @@ use windlass_crds::CustomResourceDefinition;
 use super::document::Document;
 use super::object::{Key, Object};
 use super::registry::{KindId, Registry};
+use super::rehearsal::Overlay;
 use super::store::Store;
 
 pub const FIELD_MANAGER: &str = "windlass";
@@ -81,18 +82,24 @@ impl Crd {
 
 pub struct Api {
     pub client: kube::Client,
-    registry: Arc<Registry>,
-    store: Arc<Store>,
-    fence: Fence,
+    pub(super) registry: Arc<Registry>,
+    pub(super) store: Arc<Store>,
+    pub(super) fence: Fence,
+    /// In a rehearsal, it takes the writes to objects in the store. Other writes are dropped.
+    pub overlay: Option<Overlay>,
 }
 
 impl Api {
     pub fn new(client: kube::Client, registry: Arc<Registry>, store: Arc<Store>, fence: Fence) -> Self {
-        Self { client, registry, store, fence }
+        Self { client, registry, store, fence, overlay: None }
     }
 
     /// Sends a write, unless this replica no longer leads.
-    pub async fn write<T>(&self, request: impl Future<Output = kube::Result<T>>) -> Result<T, ApiError> {
+    pub async fn write<T>(&self, request: impl Future<Output = kube::Result<T>>) -> Result<(), ApiError> {
+        if self.overlay.is_some() { Ok(()) } else { self.exchange(request).await.map(drop) }
+    }
+
+    async fn exchange<T>(&self, request: impl Future<Output = kube::Result<T>>) -> Result<T, ApiError> {
         if self.fence.leads() { send(request).await } else { Err(ApiError::Superseded) }
     }
 
@@ -115,7 +122,9 @@ impl Api {
 
     /// How a kind's CRD stands now.
     pub async fn crd(&self, kind: KindId) -> Result<Crd, ApiError> {
-        let Some(name) = &self.registry[kind].crd_name else { return Ok(Crd::Served) };
+        let Some(name) = self.registry[kind].crd_name.as_ref().filter(|_| self.overlay.is_none()) else {
+            return Ok(Crd::Served);
+        };
         let crd = send(kube::Api::<CustomResourceDefinition>::all(self.client.clone()).get_metadata_opt(name)).await?;
         Ok(match crd.map(|crd| crd.metadata) {
             None => Crd::Absent,
@@ -127,6 +136,9 @@ impl Api {
 
     /// Reads the object past the cache.
     pub async fn read(&self, object: &Object) -> Result<Arc<Object>, ApiError> {
+        if let Some(overlay) = &self.overlay {
+            return overlay.read(object);
+        }
         let live = self.store.answered(object.key.kind, send(self.of(&object.key).get(&object.key.name)).await?);
         if live.uid() == object.uid() { Ok(live) } else { Err(ApiError::Superseded) }
     }
@@ -151,29 +163,42 @@ impl Api {
 
     /// Sends a merge patch, if the object is unchanged.
     pub async fn merge(&self, object: &Object, mut patch: Value) -> Result<Arc<Object>, ApiError> {
+        if let Some(overlay) = &self.overlay {
+            return overlay.merge(object, &patch);
+        }
         patch["metadata"]["resourceVersion"] = json!(object.metadata.resource_version);
-        let written = self.write(self.of(&object.key).patch(&object.key.name, &params(), &Patch::Merge(patch))).await?;
+        let written =
+            self.exchange(self.of(&object.key).patch(&object.key.name, &params(), &Patch::Merge(patch))).await?;
         Ok(self.store.answered(object.key.kind, written))
     }
 
     /// With `dry_run`, the API server only checks the object.
     pub async fn create(&self, key: &Key, object: &DynamicObject, dry_run: bool) -> Result<Arc<Object>, ApiError> {
+        if let Some(overlay) = &self.overlay {
+            return overlay.apply(key, json!(object), dry_run);
+        }
         let api = kube::Api::namespaced_with(self.client.clone(), &key.namespace, &self.registry[key.kind].resource);
-        let written = self.write(api.create(&PostParams { dry_run, ..post_params() }, object)).await?;
+        let written = self.exchange(api.create(&PostParams { dry_run, ..post_params() }, object)).await?;
         Ok(self.store.answered(key.kind, written.into()))
     }
 
     /// Deletes the object, if it is unchanged.
     pub async fn delete(&self, object: &Object) -> Result<(), ApiError> {
+        if let Some(overlay) = &self.overlay {
+            return overlay.delete(object);
+        }
         let (uid, resource_version) = (object.metadata.uid.clone(), object.metadata.resource_version.clone());
         let params = DeleteParams::default().preconditions(Preconditions { uid, resource_version });
-        let held = self.write(self.of(&object.key).delete(&object.key.name, &params)).await?;
+        let held = self.exchange(self.of(&object.key).delete(&object.key.name, &params)).await?;
         held.map_left(|held| self.store.answered(object.key.kind, held));
         Ok(())
     }
 
     /// Replaces the status, if the object is unchanged.
     pub async fn write_status(&self, object: &Object, status: &Value) -> Result<Arc<Object>, ApiError> {
+        if let Some(overlay) = &self.overlay {
+            return overlay.write_status(object, status);
+        }
         let operations = json!([
             {"op": "replace", "path": "/metadata/resourceVersion", "value": object.metadata.resource_version},
             {"op": "add", "path": "/status", "value": status},
@@ -181,7 +206,7 @@ impl Api {
         let operations = serde_json::from_value(operations)
             .map_err(|error| ApiError::Failed { status: None, cause: error.to_string() })?;
         let patch = Patch::<()>::Json(operations);
-        let written = self.write(self.of(&object.key).patch_status(&object.key.name, &params(), &patch)).await?;
+        let written = self.exchange(self.of(&object.key).patch_status(&object.key.name, &params(), &patch)).await?;
         Ok(self.store.answered(object.key.kind, written))
     }
 

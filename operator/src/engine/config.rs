@@ -60,6 +60,9 @@ impl Engine {
     /// The session of a ProviderConfig. `None` means that it has changed and is about to be tried,
     /// after which its users are woken.
     pub async fn session(&self, config: &Object, facts: &ConfigFacts) -> Option<Result<Arc<dyn Session>>> {
+        if let Some(rehearsal) = &self.rehearsal {
+            return Some(rehearsal.session(self, config, facts).await);
+        }
         if let Err(error) = self.check_served(config) {
             return Some(Err(error));
         }

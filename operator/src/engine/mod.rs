@@ -11,7 +11,7 @@ mod graph;
 pub mod guest;
 pub mod health;
 mod interval;
-mod lease;
+pub mod lease;
 pub mod lookout;
 mod managed;
 mod metrics;
@@ -19,6 +19,7 @@ pub mod object;
 mod packed;
 pub mod queue;
 pub mod registry;
+pub mod rehearsal;
 mod secrets;
 pub mod shard;
 pub mod store;
@@ -47,11 +48,13 @@ use metrics::Metrics;
 use object::{Key, Object};
 use queue::{Next, Queue};
 use registry::{Registry, Role};
+use rehearsal::Rehearsal;
 use secrets::Secrets;
 use store::Store;
 
 const WHILE_FENCED: Duration = Duration::from_secs(1);
 
+#[derive(Clone)]
 pub struct Options {
     pub pace: Pace,
     /// How often to sweep, if at all.
@@ -95,6 +98,8 @@ pub struct Engine {
     pub fence: Fence,
     metrics: Metrics,
     activity: Mutex<Activity>,
+    /// Set for a command, which only says what would happen.
+    pub rehearsal: Option<Rehearsal>,
 }
 
 #[derive(Default)]
@@ -124,8 +129,7 @@ impl Engine {
         let watched = guest.iter().flat_map(|guest| guest.watched()).collect();
         let (registry, queue) = (Arc::new(Registry::new(clouds, watched)), Arc::new(Queue::default()));
         let store = Arc::new(Store::new(registry.clone(), queue.clone()));
-        let fence = Fence::default();
-        let api = Api::new(client.clone(), registry.clone(), store.clone(), fence.clone());
+        let api = Api::new(client, registry.clone(), store, Fence::default());
         let installation = api.installation().await.map_err(|error| unreachable(error.cause()))?;
         let mut any_installed = false;
         for (kind, _) in registry.iter().filter(|(_, served)| served.has_conditions()) {
@@ -135,26 +139,35 @@ impl Engine {
         if !any_installed {
             return Err(Fatal::NoCrds);
         }
-        let secrets = Secrets::new(client, store.clone());
-        let (connections, memories, activity, lookout) = Default::default();
-        let metrics = Metrics::new(&registry);
-        Ok(Self {
+        Ok(Self::assemble(api, queue, installation, guest, options))
+    }
+
+    fn assemble(
+        api: Api,
+        queue: Arc<Queue>,
+        installation: String,
+        guest: Option<Arc<dyn Guest>>,
+        options: Options,
+    ) -> Self {
+        let (connections, memories, activity, lookout, rehearsal) = Default::default();
+        Self {
             budget: Budget::new(options.pace),
+            metrics: Metrics::new(&api.registry),
+            secrets: Secrets::new(api.client.clone(), api.store.clone()),
+            registry: api.registry.clone(),
+            store: api.store.clone(),
+            fence: api.fence.clone(),
+            api,
             lookout,
             options,
             installation,
-            registry,
-            api,
-            store,
             queue,
-            secrets,
             guest,
             connections,
             memories,
-            fence,
-            metrics,
             activity,
-        })
+            rehearsal,
+        }
     }
 
     pub fn activity(&self) -> Activity {

@@ -118,8 +118,13 @@ impl<K: Work> Line<K> {
 
 impl<K> Default for Queue<K> {
     fn default() -> Self {
-        let state = State { entries: HashMap::new(), timers: BTreeSet::new(), lanes: HashMap::new(), lined: 0 };
-        Self { state: Mutex::new(state), changed: Notify::new() }
+        Self { state: Mutex::default(), changed: Notify::new() }
+    }
+}
+
+impl<K> Default for State<K> {
+    fn default() -> Self {
+        Self { entries: HashMap::new(), timers: BTreeSet::new(), lanes: HashMap::new(), lined: 0 }
     }
 }
 
@@ -143,6 +148,13 @@ impl<K: Work> Queue<K> {
             again.into_iter().for_each(|(lane, urgency)| state.wake(key, lane, urgency));
         }
         self.changed.notify_one();
+    }
+
+    /// Takes all that has been woken, for a caller that does its own scheduling.
+    pub fn drain(&self) -> Vec<K> {
+        let mut woken: Vec<_> = std::mem::take(&mut *self.state.lock()).entries.into_keys().collect();
+        woken.sort();
+        woken
     }
 
     /// How many objects are due and not being worked on.

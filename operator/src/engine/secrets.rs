@@ -11,8 +11,10 @@ use kube::runtime::watcher::{self, Event};
 use parking_lot::Mutex;
 use tokio::sync::watch;
 use tokio_util::task::AbortOnDropHandle;
+use windlass_contract::references::unknown;
 use windlass_contract::{Error, Result, SecretValue, Urgency};
 
+use super::api::send;
 use super::health::ARRIVAL;
 use super::object::Use;
 use super::store::Store;
@@ -26,6 +28,8 @@ enum Content {
     Unread,
     Forbidden,
     Absent,
+    /// In a rehearsal: the caller cannot see it, though the operator may.
+    Hidden,
     Data(BTreeMap<String, ByteString>),
 }
 
@@ -38,20 +42,55 @@ pub struct Secrets {
     client: kube::Client,
     store: Arc<Store>,
     watches: Mutex<HashMap<Use, Watch>>,
+    /// In a rehearsal, in place of watches: by namespace and name.
+    copies: Option<Mutex<BTreeMap<(String, String), Content>>>,
 }
 
 impl Secrets {
     pub fn new(client: kube::Client, store: Arc<Store>) -> Self {
-        Self { client, store, watches: Mutex::default() }
+        Self { client, store, watches: Mutex::default(), copies: None }
+    }
+
+    pub fn read_once(client: kube::Client, store: Arc<Store>) -> Self {
+        Self { copies: Some(Mutex::default()), ..Self::new(client, store) }
+    }
+
+    /// In a rehearsal, has a Secret hold this from now on.
+    pub fn suppose(&self, namespace: &str, name: &str, data: BTreeMap<String, ByteString>) {
+        let Some(copies) = &self.copies else { return };
+        copies.lock().insert((namespace.into(), name.into()), Content::Data(data));
+        self.store.wake_users(&Use::Secret { namespace: namespace.into(), name: name.into() }, Urgency::Edit);
+    }
+
+    /// The namespace and name of each Secret for which a rehearsal has had to use placeholders.
+    pub fn hidden(&self) -> Vec<(String, String)> {
+        let copies = self.copies.as_ref().map(|copies| copies.lock().clone()).unwrap_or_default();
+        copies.into_iter().filter(|(_, content)| *content == Content::Hidden).map(|(name, _)| name).collect()
+    }
+
+    async fn content(&self, namespace: &str, name: &str) -> Content {
+        let Some(copies) = &self.copies else {
+            let mut content = self.watch(namespace, name);
+            drop(tokio::time::timeout(FIRST_READ, content.wait_for(|content| *content != Content::Unread)).await);
+            return content.borrow().clone();
+        };
+        let address = (namespace.to_owned(), name.to_owned());
+        if let Some(known) = copies.lock().get(&address) {
+            return known.clone();
+        }
+        let content = match send(kube::Api::<Secret>::namespaced(self.client.clone(), namespace).get_opt(name)).await {
+            Ok(secret) => secret.map_or(Content::Absent, |secret| Content::Data(secret.data.unwrap_or_default())),
+            Err(_) => Content::Hidden,
+        };
+        copies.lock().entry(address).or_insert(content).clone()
     }
 
     /// The current value of a key. When the Secret changes, the objects that name it are woken.
     pub async fn value(&self, namespace: &str, name: &str, key: &str) -> Result<SecretValue> {
-        let mut content = self.watch(namespace, name);
-        drop(tokio::time::timeout(FIRST_READ, content.wait_for(|content| *content != Content::Unread)).await);
         let secret = format!("Secret {namespace}/{name}");
         let missing = |message| Error::waiting("SecretNotFound", ARRIVAL, message);
-        match &*content.borrow() {
+        match self.content(namespace, name).await {
+            Content::Hidden => Ok(SecretValue::new(unknown(format!("key {key} of {secret}")))),
             Content::Unread => Err(Error::retryable("KubernetesError", format!("{secret} could not be read"))),
             Content::Forbidden => Err(Error::terminal(
                 "Forbidden",

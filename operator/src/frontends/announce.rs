@@ -10,12 +10,15 @@ use windlass_contract::{Class, Error};
 use super::reader::Reader;
 use super::task::Task;
 use crate::engine::events::Event;
-use crate::engine::object::Object;
+use crate::engine::object::{Key, Object};
 
 /// What passes sooner than this is not worth an event.
 const PASSING: Duration = Duration::from_secs(5);
 /// Kubernetes forgets an event after an hour.
-const REPEAT: Duration = Duration::from_secs(1800);
+pub const REPEAT: Duration = Duration::from_secs(1800);
+
+/// The reason of an event that takes a failure back. Its message is the failure's reason, a colon and its message.
+pub const RESOLVED: &str = "Resolved";
 
 /// Something that holds for an object now.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -41,6 +44,10 @@ impl Note {
         Self { may_pass: error.class != Class::Terminal, ..Self::warning(reason, &error.message) }
     }
 
+    pub fn is_failure(&self) -> bool {
+        self.event.warning && self.event.reason.starts_with("Failed")
+    }
+
     pub fn if_lasting(self) -> Self {
         Self { may_pass: true, ..self }
     }
@@ -48,27 +55,51 @@ impl Note {
 
 pub type Notes = Vec<(Arc<Object>, Note)>;
 
-/// When each note is next due, by the UID of its object.
-type Schedule = HashMap<(String, Note), Instant>;
+/// By the UID of its object.
+type Schedule = HashMap<(String, Note), Standing>;
+
+#[derive(Clone)]
+struct Standing {
+    object: Key,
+    due: Instant,
+    is_published: bool,
+}
 
 #[derive(Default)]
 pub struct Announcer(Mutex<HashMap<Task, Schedule>>);
+
+impl Announcer {
+    /// All that holds now, whether it has been published or not.
+    pub fn standing(&self) -> Vec<(Key, Note)> {
+        self.0.lock().values().flatten().map(|((_, note), standing)| (standing.object.clone(), note.clone())).collect()
+    }
+}
 
 impl Reader<'_> {
     /// Takes all that the task has to say, publishes what is due, and returns when more will be.
     pub async fn announce(&self, notes: Notes) -> Option<Duration> {
         let before = self.announcer.0.lock().remove(&self.task).unwrap_or_default();
-        let (now, mut schedule) = (Instant::now(), HashMap::new());
+        let (now, mut schedule) = (Instant::now(), Schedule::new());
         for (object, note) in notes {
             let key = (object.uid().to_owned(), note.clone());
             let first = if note.may_pass { now + PASSING } else { now };
-            let due = *schedule.get(&key).or(before.get(&key)).unwrap_or(&first);
-            if due <= now {
+            let fresh = Standing { object: object.key.clone(), due: first, is_published: false };
+            let mut standing = schedule.get(&key).or(before.get(&key)).cloned().unwrap_or(fresh);
+            if standing.due <= now {
                 self.engine.publish(&object, [note.event]).await;
+                (standing.due, standing.is_published) = (now + REPEAT, true);
             }
-            schedule.insert(key, if due <= now { now + REPEAT } else { due });
+            schedule.insert(key, standing);
         }
-        let next = *schedule.values().min()? - now;
+        // An event stays for an hour, and without this nothing would tell that its failure is over.
+        for ((uid, note), standing) in before.iter().filter(|(key, _)| !schedule.contains_key(*key)) {
+            let object = self.engine.store.get(&standing.object).filter(|object| object.uid() == uid);
+            if let Some(object) = object.filter(|_| standing.is_published && note.is_failure()) {
+                let message = format!("{}: {}", note.event.reason, note.event.message);
+                self.engine.publish(&object, [Event::normal(RESOLVED, message)]).await;
+            }
+        }
+        let next = schedule.values().map(|standing| standing.due).min()? - now;
         self.announcer.0.lock().insert(self.task.clone(), schedule);
         Some(next)
     }

@@ -15,7 +15,7 @@ use super::stack::{Sort, StackName};
 use crate::engine::object::{Key, Object};
 use crate::engine::registry::KindId;
 
-const CONTROLLER: &str = "windlass.dev/alb";
+pub const CONTROLLER: &str = "windlass.dev/alb";
 const ORIGINAL_CONTROLLER: &str = "ingress.k8s.aws/alb";
 const SERVICE_CLASS: &str = "windlass.dev/nlb";
 const ORIGINAL_SERVICE_CLASS: &str = "service.k8s.aws/nlb";

@@ -85,6 +85,7 @@ impl Reader<'_> {
     /// Creates or mends the object. One that is being deleted is left to go.
     pub async fn ensure(&self, wanted: &Generated) -> Result<Arc<Object>, Stop> {
         let Some(live) = self.get(&wanted.key) else { return self.create(wanted, false).await };
+        self.engine.consider(&live.key);
         if wanted.purpose.is_some() && live.label(GENERATED_FOR) != wanted.purpose.as_ref() {
             let name = self.engine.registry.describe(&live.key);
             let message =

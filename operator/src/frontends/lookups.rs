@@ -14,6 +14,8 @@ use super::reader::Reader;
 use super::{SHORTLY, Stop};
 use crate::engine::health::ARRIVAL;
 
+pub const REGION_LABEL: &str = "topology.kubernetes.io/region";
+
 type Erased = Result<Arc<dyn Any + Send + Sync>>;
 /// Its lock is held while AWS is asked, so that a question is asked once however many tasks have it.
 type Slot = Arc<tokio::sync::Mutex<Option<(Instant, Erased)>>>;
@@ -58,7 +60,7 @@ impl Reader<'_> {
             return Ok(known.clone());
         }
         let variable = |name| std::env::var(name).ok().filter(|value| !value.is_empty());
-        let of_node = || self.nodes().iter().find_map(|node| node.labels.get("topology.kubernetes.io/region").cloned());
+        let of_node = || self.nodes().iter().find_map(|node| node.labels.get(REGION_LABEL).cloned());
         let given = self.setup.options.aws_region.clone();
         let found =
             given.or_else(|| variable("AWS_REGION")).or_else(|| variable("AWS_DEFAULT_REGION")).or_else(of_node);

@@ -16,7 +16,8 @@ use tokio_util::sync::{CancellationToken, DropGuard};
 
 use super::task::{Task, Topic};
 use super::{Hub, outline};
-use crate::engine::api::root_cause;
+use crate::cluster::Cluster;
+use crate::engine::api::{ApiError, root_cause};
 use crate::engine::document::in_small_pages;
 use crate::engine::watch::Pause;
 
@@ -123,6 +124,18 @@ pub fn start(hub: &Arc<Hub>, tasks: &mut JoinSet<()>) -> impl Future<Output = ()
     tasks.spawn(follow(hub.clone(), |all| &all.nodes, node, nodes));
     tasks.spawn(follow(hub.clone(), |all| &all.pods, gated_pod, pods));
     async { drop(futures::future::join_all(filled.map(CancellationToken::cancelled_owned)).await) }
+}
+
+/// For a rehearsal. Pods bear only on when a target is registered, so they are left out.
+pub async fn fill_once(hub: &Hub) -> Result<(), ApiError> {
+    let (client, mirrors) = (&hub.engine.api.client, &hub.mirrors);
+    for listed in Cluster::list(&Api::<outline::Node>::all(client.clone()), Default::default()).await? {
+        mirrors.nodes.put((String::new(), listed.name_any()), node(listed));
+    }
+    for listed in Cluster::list(&Api::<EndpointSlice>::all(client.clone()), Default::default()).await? {
+        mirrors.slices.put((listed.namespace().unwrap_or_default(), listed.name_any()), slice(listed));
+    }
+    Ok(())
 }
 
 async fn follow<K, T: PartialEq>(

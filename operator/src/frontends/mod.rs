@@ -14,9 +14,11 @@ mod ingress;
 mod kinds;
 mod lookups;
 mod mirror;
+mod offspring;
 mod options;
 mod outline;
 mod reader;
+mod rehearsal;
 mod service;
 mod services;
 mod source;
@@ -45,9 +47,13 @@ use crate::engine::api::ApiError;
 use crate::engine::guest::{Guest, Notice, Watched};
 use crate::engine::object::{Key, Use};
 use crate::engine::queue::{Next, Queue};
-use kinds::Kinds;
+pub use announce::{REPEAT, RESOLVED};
+pub use claim::CONTROLLER;
+pub use kinds::{Kinds, watched};
+pub use offspring::{is_served, offspring};
 pub use options::Options;
 use reader::Reader;
+pub use rehearsal::Rehearsal;
 pub use targets::review_pod;
 use task::{Interests, Task, Topic};
 
@@ -100,28 +106,20 @@ impl Guest for Setup {
     }
 
     fn work(&self, engine: Arc<Engine>) -> BoxFuture<'static, ()> {
-        let Some(kinds) = Kinds::find(&engine.registry) else { return async {}.boxed() };
-        let (queue, interests, mirrors, lookups, announcer, claimants, stacks, targets) = Default::default();
-        let setup = self.clone();
-        Arc::new(Hub {
-            engine,
-            setup,
-            kinds,
-            queue,
-            interests,
-            mirrors,
-            lookups,
-            announcer,
-            claimants,
-            stacks,
-            targets,
-        })
-        .work()
-        .boxed()
+        match Hub::new(engine, self.clone()) {
+            Some(hub) => Arc::new(hub).work().boxed(),
+            None => async {}.boxed(),
+        }
     }
 }
 
 impl Hub {
+    fn new(engine: Arc<Engine>, setup: Setup) -> Option<Self> {
+        let (queue, interests, mirrors, lookups, announcer, claimants, stacks, targets) = Default::default();
+        let kinds = Kinds::find(&engine.registry)?;
+        Some(Self { engine, setup, kinds, queue, interests, mirrors, lookups, announcer, claimants, stacks, targets })
+    }
+
     async fn work(self: Arc<Self>) {
         let (sender, mut notices) = tokio::sync::mpsc::unbounded_channel();
         self.engine.store.subscribe(sender);

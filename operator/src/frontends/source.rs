@@ -23,6 +23,10 @@ impl Claimants {
         self.of_task.get(task).cloned().unwrap_or_default()
     }
 
+    pub fn asked_by(&self, source: &Key) -> BTreeSet<Task> {
+        self.of_source.get(source).cloned().unwrap_or_default()
+    }
+
     /// Returns the tasks that have gained or lost the source.
     fn set(&mut self, source: &Key, tasks: BTreeSet<Task>) -> Vec<Task> {
         let before = self.of_source.remove(source).unwrap_or_default();

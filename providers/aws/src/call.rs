@@ -55,6 +55,10 @@ impl Clients {
         Sending: Future<Output = Answer<T>>,
     {
         let (began, write) = (Instant::now(), !is_read(action));
+        if write && self.oversight.fence.is_read_only() {
+            let message = format!("a command that only reads was about to call {action}; report it as a bug");
+            return Err(Error::terminal("InternalError", message).into());
+        }
         let mut attempt = 1;
         loop {
             let turn = self.limiter.admit(action, write, &self.oversight.fence);

@@ -167,6 +167,26 @@ const SERVICES: [Service; 13] = [
     },
 ];
 
+/// What `windlass import` and `windlass plan --destroy` call besides, by service. The operator needs none of it.
+const FOR_COMMANDS: [(&str, &str); 7] = [
+    ("s3", "s3:ListBucketVersions"),
+    ("autoscaling", "ec2:DescribeLaunchTemplates"),
+    ("iam", "iam:ListInstanceProfiles iam:ListOpenIDConnectProviders iam:ListRoles"),
+    ("eks", "eks:ListAccessEntries eks:ListAddons eks:ListClusters eks:ListFargateProfiles eks:ListNodegroups"),
+    ("route53", "route53:ListHostedZones"),
+    ("sqs", "sqs:ListQueues"),
+    ("events", "events:ListEventBuses events:ListRules"),
+];
+
+/// Whom a policy is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Holder {
+    Operator,
+    Observer,
+    /// Whoever runs `windlass plan` and `windlass import`.
+    Commands,
+}
+
 pub fn services() -> impl Iterator<Item = &'static str> {
     SERVICES.iter().map(|service| service.name)
 }
@@ -174,12 +194,11 @@ pub fn services() -> impl Iterator<Item = &'static str> {
 /// The policy document for the chosen services, or for all if none is chosen.
 ///
 /// The services share its statements, so that the whole fits among a role's inline policies.
-pub fn document(chosen: &[String], read_only: bool) -> Value {
+pub fn document(chosen: &[String], holder: Holder) -> Value {
     let asks_for = |name: &String, service: &str| name == service || (name == "load-balancing" && service == "elbv2");
+    let is_chosen = |service: &str| chosen.is_empty() || chosen.iter().any(|name| asks_for(name, service));
     let words = |part: fn(&Service) -> &'static str| -> BTreeSet<&str> {
-        let services = SERVICES
-            .iter()
-            .filter(|service| chosen.is_empty() || chosen.iter().any(|name| asks_for(name, service.name)));
+        let services = SERVICES.iter().filter(|service| is_chosen(service.name));
         services.flat_map(|service| part(service).split_whitespace()).collect()
     };
     let allow = |id: &str, actions: &BTreeSet<&str>| {
@@ -193,9 +212,15 @@ pub fn document(chosen: &[String], read_only: bool) -> Value {
         (!services.is_empty()).then_some(statement)
     };
 
-    let observe = words(|service| service.observe);
+    let mut observe = words(|service| service.observe);
+    if holder == Holder::Commands {
+        let more = FOR_COMMANDS.iter().filter(|(service, _)| is_chosen(service));
+        observe.extend(more.flat_map(|(_, actions)| actions.split_whitespace()));
+        // Reading the queue would take its events away from the operator.
+        observe.retain(|action| !["sqs:DeleteMessage", "sqs:ReceiveMessage"].contains(action));
+    }
     let mut statements = vec![allow("Observe", &observe)];
-    if !read_only {
+    if holder == Holder::Operator {
         statements.push(allow("Change", &(&words(|service| service.change) - &observe)));
         statements.extend(towards("PassRole", "iam:PassedToService", words(|service| service.passes_roles_to)));
         let linked = words(|service| service.links_roles_for);

@@ -37,6 +37,7 @@ macro_rules! each_resource {
 mod arn;
 mod autoscaling;
 mod batch;
+mod caller;
 mod cidr;
 mod credentials;
 mod credentials_file;
@@ -47,6 +48,7 @@ mod events;
 mod failure;
 mod iam;
 pub mod iam_policy;
+mod inventory;
 mod limiter;
 mod names;
 mod partition;
@@ -71,6 +73,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use serde_json::Value;
+use windlass_contract::inventory::Inventory;
 use windlass_contract::tags::TagPolicy;
 use windlass_contract::{AnyKind, Cloud, ConfigFacts, Error, Oversight, Result, SecretValue, Session, erase};
 use windlass_crds::aws::provider_config::{ProviderConfig, ProviderConfigSpec};
@@ -108,6 +111,27 @@ impl Cloud for Aws {
     ) -> Result<Arc<dyn Session>> {
         Ok(Arc::new(session::AwsSession::connect(&parse(spec)?, secret, self.limiters.clone(), oversight).await?))
     }
+
+    fn callers_config(&self) -> Value {
+        serde_json::json!({"credentials": {"source": "DefaultChain"}, "allow": {"adoption": true}})
+    }
+
+    async fn connect_as_caller(
+        &self,
+        spec: &Value,
+        account: Option<&str>,
+        oversight: Oversight,
+    ) -> Result<Arc<dyn Session>> {
+        Ok(Arc::new(caller::connect(parse(spec)?, account, &self.limiters, oversight).await?))
+    }
+
+    async fn callers_region(&self) -> Option<String> {
+        caller::region().await
+    }
+
+    fn inventories(&self) -> Vec<Arc<dyn Inventory>> {
+        inventory::all()
+    }
 }
 
 fn facts(spec: ProviderConfigSpec) -> ConfigFacts {
@@ -115,6 +139,7 @@ fn facts(spec: ProviderConfigSpec) -> ConfigFacts {
     ignored.key_prefixes.get_or_insert_default().push("aws:".into());
     ConfigFacts {
         secret: credentials::secret_ref(&spec.credentials).cloned(),
+        endpoint: spec.endpoint.and_then(|endpoint| endpoint.url),
         allow: spec.allow.unwrap_or_default(),
         tags: TagPolicy { defaults: spec.default_tags.unwrap_or_default(), ignored },
         event_sources: spec.events.map(|events| events.queue_urls).unwrap_or_default(),

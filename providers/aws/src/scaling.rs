@@ -16,6 +16,11 @@ fn within(bounds: &Scaling, size: i32) -> i32 {
     size.min(bounds.max_size).max(bounds.min_size)
 }
 
+/// Whether there will be fewer nodes than there are.
+pub fn shrinks(want: &Scaling, have: &Scaling) -> bool {
+    forced(want, have).zip(have.desired_size).is_some_and(|(new, old)| new < old)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

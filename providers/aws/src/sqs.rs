@@ -118,6 +118,14 @@ impl Resource for Queue {
             .with(counts.iter().flatten().any(|count| count != "0")))
     }
 
+    fn refine(planner: &mut Planner<Self>) {
+        let State { want, have, .. } = &*planner.state.clone();
+        planner.foresee_arn(crate::resource::arn(planner.context, "sqs", &planner.context.name));
+        if want.message_retention_seconds.zip(have.message_retention_seconds).is_some_and(|(new, old)| new < old) {
+            planner.plan.warn("visibilityTimeoutSeconds", "drops the messages that are older than the new retention");
+        }
+    }
+
     fn teardown(planner: &mut Planner<Self>) -> Result<()> {
         let message = "the queue still holds messages. Empty it, or set spec.forProvider.forceDestroy: true, or spec.deletionPolicy: Orphan";
         let loses_data = planner.state.extra && planner.state.want.force_destroy != Some(true);

@@ -1,7 +1,7 @@
 //! AWS's limits on tags.
 
 use windlass_contract::tags::{self, Tags};
-use windlass_contract::{Context, Error, Result};
+use windlass_contract::{Context, Error, OWNER_TAG, Result};
 
 const MAX_TAGS: usize = 50;
 const MAX_KEY: usize = 128;
@@ -23,7 +23,7 @@ pub fn validate(context: &Context, declared: Option<&Tags>) -> Result<()> {
             "starts with aws:, which AWS reserves".into()
         } else if key.starts_with("windlass.dev/") && declared.is_some_and(|tags| tags.contains_key(key)) {
             "starts with windlass.dev/, which Windlass alone sets".into()
-        } else if !allowed(key) || !allowed(value) {
+        } else if !allowed(key) || !(allowed(value) || key == OWNER_TAG) {
             format!("may hold only letters, digits, spaces and{PUNCTUATION}")
         } else {
             continue;

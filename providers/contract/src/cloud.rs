@@ -9,6 +9,7 @@ use windlass_crds::CustomResourceDefinition;
 use windlass_crds::config::{Allow, SecretRef};
 use windlass_crds::dialect::Dialect;
 
+use crate::inventory::Inventory;
 use crate::scout::Scout;
 use crate::tags::TagPolicy;
 use crate::{AnyKind, CallMeter, Fence, Result, SecretValue};
@@ -34,6 +35,28 @@ pub trait Cloud: Send + Sync {
         secret: Option<&SecretValue>,
         oversight: Oversight,
     ) -> Result<Arc<dyn Session>>;
+
+    /// The spec that stands in for a ProviderConfig which a command cannot see.
+    fn callers_config(&self) -> Value;
+
+    /// A session for a command, from the credentials of whoever runs it. It must be for the account
+    /// that the spec names, or else for `account` if that is given.
+    async fn connect_as_caller(
+        &self,
+        spec: &Value,
+        account: Option<&str>,
+        oversight: Oversight,
+    ) -> Result<Arc<dyn Session>>;
+
+    /// The region that the environment of whoever runs a command names.
+    async fn callers_region(&self) -> Option<String> {
+        None
+    }
+
+    /// One for each kind that can be imported.
+    fn inventories(&self) -> Vec<Arc<dyn Inventory>> {
+        vec![]
+    }
 }
 
 /// A session must ask the fence before every call, and tell the meter after it.
@@ -46,6 +69,8 @@ pub struct Oversight {
 #[derive(Clone, Debug, Default)]
 pub struct ConfigFacts {
     pub secret: Option<SecretRef>,
+    /// Where calls go, if not to the cloud itself.
+    pub endpoint: Option<String>,
     pub allow: Allow,
     pub tags: TagPolicy,
     /// Where events about changes in the cloud arrive.

@@ -19,6 +19,7 @@ pub struct Context {
     pub token: String,
     pub object_name: String,
     pub goal: Goal,
+    pub purpose: Purpose,
     pub claimant: Claimant,
     pub tag_policy: TagPolicy,
     pub resolved: Resolved,
@@ -28,7 +29,7 @@ pub struct Context {
 impl Context {
     /// Whether a field is worth reading: it is declared, or was and has yet to go back to its default.
     pub fn manages(&self, field: &str, declared: bool) -> bool {
-        declared || self.memory.managed.contains(field)
+        declared || self.purpose == Purpose::Import || self.memory.managed.contains(field)
     }
 
     /// The rest of each managed field that starts with `prefix` and a dot.
@@ -43,6 +44,17 @@ pub enum Goal {
     Exist,
     /// Deletion: the plan towards nothing.
     Gone,
+}
+
+/// What a read is for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Purpose {
+    #[default]
+    Converge,
+    /// Nothing will be applied, so it is worth reading what a change would run into.
+    Foresee,
+    /// Every field is wanted, declared or not.
+    Import,
 }
 
 /// What the object's record holds from earlier passes.

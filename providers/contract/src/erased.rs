@@ -108,7 +108,7 @@ impl<K: Kind> Declaration for TypedDeclaration<K> {
     }
 
     async fn look(&self, session: &dyn Session, context: &Context) -> Result<Sighting> {
-        let observed = K::observe(typed::<K>(session)?, &self.0, context).await?;
+        let observed = K::observe(typed(session)?, &self.0, context).await?;
         let presence =
             K::presence(&self.0, context, &observed).map(|facts| serde_json::to_value(facts).unwrap_or_default());
         let boxed = |step| Box::new(TypedStep::<K>(step)) as Box<dyn AnyStep>;
@@ -119,11 +119,12 @@ impl<K: Kind> Declaration for TypedDeclaration<K> {
 #[async_trait]
 impl<K: Kind> AnyStep for TypedStep<K> {
     async fn apply(&self, session: &dyn Session, context: &Context, ids: &Ids) -> Result<Outcome> {
-        K::apply(typed::<K>(session)?, context, &self.0, ids).await
+        K::apply(typed(session)?, context, &self.0, ids).await
     }
 }
 
-fn typed<K: Kind>(session: &dyn Session) -> Result<&K::Session> {
+/// The session as its own cloud knows it.
+pub fn typed<S: Session>(session: &dyn Session) -> Result<&S> {
     let wrong_cloud =
         || Error::terminal("InternalError", "this kind is registered under another cloud; report it as a bug");
     (session as &dyn Any).downcast_ref().ok_or_else(wrong_cloud)

@@ -25,6 +25,8 @@ pub struct Error {
     pub message: String,
     /// The call may have taken effect although no answer says so.
     pub unanswered: bool,
+    /// A deletion is refused for what other resources have put there, and so may go through once those are gone.
+    pub is_from_users: bool,
 }
 
 impl Error {
@@ -49,12 +51,16 @@ impl Error {
         Self { unanswered: true, ..self }
     }
 
+    pub fn because_of_users(self) -> Self {
+        Self { is_from_users: true, ..self }
+    }
+
     /// Puts the subject, such as a field, before the message.
     pub fn about(self, subject: impl std::fmt::Display) -> Self {
         Self { message: format!("{subject}: {}", self.message), ..self }
     }
 
     fn new(class: Class, reason: &'static str, message: impl Into<String>) -> Self {
-        Self { class, reason, message: message.into(), unanswered: false }
+        Self { class, reason, message: message.into(), unanswered: false, is_from_users: false }
     }
 }

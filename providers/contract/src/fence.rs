@@ -16,11 +16,21 @@ pub struct Fence(Arc<State>);
 #[derive(Debug, Default)]
 struct State {
     stopping: AtomicBool,
+    is_read_only: bool,
     /// `None` without leader election.
     leads_until: Mutex<Option<Instant>>,
 }
 
 impl Fence {
+    /// For a command that only looks. No bug further up can get a write past it.
+    pub fn read_only() -> Self {
+        Self(Arc::new(State { is_read_only: true, ..Default::default() }))
+    }
+
+    pub fn is_read_only(&self) -> bool {
+        self.0.is_read_only
+    }
+
     pub fn lead_until(&self, end: Instant) {
         *self.0.leads_until.lock() = Some(end);
     }

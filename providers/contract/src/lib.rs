@@ -11,6 +11,7 @@ mod erased;
 mod errand;
 mod error;
 mod fence;
+pub mod inventory;
 mod kind;
 mod meter;
 mod ownership;
@@ -20,8 +21,8 @@ pub mod scout;
 pub mod tags;
 
 pub use cloud::{Cloud, ConfigFacts, Oversight, Session};
-pub use context::{Context, Goal, Memory, Need, Resolved, SecretValue};
-pub use erased::{AnyKind, AnyStep, Declaration, Sighting, erase};
+pub use context::{Context, Goal, Memory, Need, Purpose, Resolved, SecretValue};
+pub use erased::{AnyKind, AnyStep, Declaration, Sighting, erase, typed};
 pub use errand::{Errand, Urgency};
 pub use error::{Class, Error, Result};
 pub use fence::Fence;

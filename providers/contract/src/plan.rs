@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use serde_json::{Map, Value};
+
 use crate::{Context, Difference, Error};
 
 /// Cloud ids by logical key.
@@ -20,6 +22,9 @@ pub struct Plan<Step> {
     /// The ids of what already exists.
     pub ids: Ids,
     pub progress: Progress,
+    /// The facts of `status.atProvider` that the changes will set, for a forecast. What the cloud has yet
+    /// to decide is a [`crate::references::unknown`].
+    pub outlook: Map<String, Value>,
 }
 
 /// How the cloud's own work on the resource stands.
@@ -46,6 +51,8 @@ pub struct Change<Step> {
     pub notes: Vec<(String, String)>,
     /// It has to wait while the cloud is [`Progress::Busy`].
     pub takes_turns: bool,
+    /// What it destroys or makes final, where that is more than a removal shows.
+    pub harm: Option<&'static str>,
     pub step: Step,
 }
 
@@ -82,8 +89,8 @@ pub enum Outcome {
 
 impl<Step> Default for Plan<Step> {
     fn default() -> Self {
-        let (changes, refusals, managed, notes, ids, progress) = Default::default();
-        Self { changes, refusals, managed, notes, ids, progress }
+        let (changes, refusals, managed, notes, ids, progress, outlook) = Default::default();
+        Self { changes, refusals, managed, notes, ids, progress, outlook }
     }
 }
 
@@ -98,8 +105,8 @@ impl<Step> Plan<Step> {
     }
 
     pub fn push(&mut self, effect: Effect, key: &str, differences: Vec<Difference>, step: Step) -> &mut Change<Step> {
-        let (needs, notes, takes_turns) = Default::default();
-        self.changes.push_mut(Change { key: key.into(), effect, differences, needs, notes, takes_turns, step })
+        let (needs, notes, takes_turns, harm) = Default::default();
+        self.changes.push_mut(Change { key: key.into(), effect, differences, needs, notes, takes_turns, harm, step })
     }
 
     /// Adds an update, unless nothing differs.
@@ -114,15 +121,32 @@ impl<Step> Plan<Step> {
         }
     }
 
+    /// Says what the change with this key destroys or makes final, if the plan has it.
+    pub fn warn(&mut self, key: &str, harm: &'static str) {
+        self.changes.iter_mut().filter(|change| change.key == key).for_each(|change| change.harm = Some(harm));
+    }
+
+    pub fn foresee(&mut self, fact: &str, value: impl Into<Value>) {
+        self.outlook.insert(fact.into(), value.into());
+    }
+
     pub fn refuse(&mut self, field: &str, differences: Vec<Difference>, error: Error) {
         self.refusals.push(Refusal { field: field.into(), error, differences });
     }
 
     pub(crate) fn map_steps<Other>(self, convert: impl Fn(Step) -> Other) -> Plan<Other> {
-        let changes =
-            self.changes.into_iter().map(|Change { key, effect, differences, needs, notes, takes_turns, step }| {
-                Change { key, effect, differences, needs, notes, takes_turns, step: convert(step) }
-            });
+        let changes = self.changes.into_iter().map(
+            |Change { key, effect, differences, needs, notes, takes_turns, harm, step }| Change {
+                key,
+                effect,
+                differences,
+                needs,
+                notes,
+                takes_turns,
+                harm,
+                step: convert(step),
+            },
+        );
         Plan {
             changes: changes.collect(),
             refusals: self.refusals,
@@ -130,6 +154,7 @@ impl<Step> Plan<Step> {
             notes: self.notes,
             ids: self.ids,
             progress: self.progress,
+            outlook: self.outlook,
         }
     }
 }

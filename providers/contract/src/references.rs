@@ -32,6 +32,21 @@ pub fn is_unresolved(text: &str) -> bool {
     text.contains(UNRESOLVED)
 }
 
+/// A placeholder for a value that is not known yet, described as in `id of VPC main`.
+pub fn unknown(what: impl std::fmt::Display) -> String {
+    format!("{UNRESOLVED}{what})")
+}
+
+/// The text with each placeholder as a person should read it. What follows a `#` only tells two apart.
+pub fn with_unknowns_in_words(text: &str) -> String {
+    let mut parts = text.split(UNRESOLVED);
+    let start = parts.next().unwrap_or_default().to_owned();
+    parts.fold(start, |shown, part| {
+        let (what, rest) = part.split_once(')').unwrap_or((part, ""));
+        format!("{shown}({}, known after apply){rest}", what.split('#').next().unwrap_or_default())
+    })
+}
+
 impl Ask {
     /// The path of the field that the user wrote.
     pub fn field(&self) -> String {
@@ -41,24 +56,12 @@ impl Ask {
 
     /// The value that an object with this status gives, if it has all of it.
     pub fn value(&self, status: &Value) -> Option<Value> {
-        self.gather(|fact| {
-            let value = if fact == NAME { &status[fact] } else { &status["atProvider"][fact] };
-            (!value.is_null()).then(|| value.clone())
-        })
+        given_by(self.source, status)
     }
 
     fn placeholder(&self) -> Value {
         let which = if let Which::Name(name) = &self.which { name } else { "by label" };
-        self.gather(|_| Some(json!(format!("{UNRESOLVED}{} {which})", self.source.kind)))).unwrap_or_default()
-    }
-
-    fn gather(&self, fact: impl Fn(&str) -> Option<Value>) -> Option<Value> {
-        match self.source.gives {
-            Gives::Fact(name) => fact(name),
-            Gives::Facts(fields) => {
-                fields.iter().map(|(field, name)| Some((field.to_string(), fact(name)?))).collect::<Option<Value>>()
-            }
-        }
+        gather(self.source, |_| Some(json!(unknown(format!("{} {which}", self.source.kind))))).unwrap_or_default()
     }
 
     fn read(reference: &'static Reference, written: &Value) -> Option<Self> {
@@ -71,6 +74,58 @@ impl Ask {
             },
         };
         Some(Self { reference, source: reference.sources.iter().find(named)?, which })
+    }
+}
+
+/// The value that an object with this status gives as a source, if it has all of it.
+pub fn given_by(source: &Source, status: &Value) -> Option<Value> {
+    gather(source, |fact| {
+        let value = if fact == NAME { &status[fact] } else { &status["atProvider"][fact] };
+        (!value.is_null()).then(|| value.clone())
+    })
+}
+
+fn gather(source: &Source, fact: impl Fn(&str) -> Option<Value>) -> Option<Value> {
+    match source.gives {
+        Gives::Fact(name) => fact(name),
+        Gives::Facts(fields) => {
+            fields.iter().map(|(field, name)| Some((field.to_string(), fact(name)?))).collect::<Option<Value>>()
+        }
+    }
+}
+
+/// The reverse of [`fill`]: puts a reference in the place of each value for which `giver` names an object.
+pub fn link(
+    references: &[Reference],
+    for_provider: &mut Value,
+    mut giver: impl FnMut(&Reference, &Source, &Value) -> Option<String>,
+) {
+    for reference in references.iter().filter(|reference| reference.shape != Shape::Named) {
+        let mut written = |value: &Value| {
+            reference.sources.iter().enumerate().find_map(|(position, source)| {
+                let name = giver(reference, source, value)?;
+                Some(if position == 0 { json!({"name": name}) } else { json!({"kind": source.kind, "name": name}) })
+            })
+        };
+        for holder in holders(for_provider, reference) {
+            let Some(value) = holder.remove(reference.field()) else { continue };
+            let is_many = reference.shape == Shape::Many;
+            let (mut plain, mut linked) = (Vec::new(), Vec::<Value>::new());
+            for value in if is_many { items(value) } else { vec![value] } {
+                // A list of references has each name once, whatever its kind.
+                match written(&value).filter(|new| linked.iter().all(|other| other["name"] != new["name"])) {
+                    Some(new) => linked.push(new),
+                    None => plain.push(value),
+                }
+            }
+            let whole = |mut values: Vec<Value>| if is_many { Some(values.into()) } else { values.pop() };
+            if linked.is_empty() || !plain.is_empty() {
+                holder.extend(whole(plain).map(|value| (reference.field().into(), value)));
+            }
+            if !linked.is_empty() {
+                holder.extend(whole(linked).map(|value| (reference.by_name(), value)));
+            }
+        }
     }
 }
 
@@ -183,6 +238,33 @@ mod tests {
             "routes": [{"target": "igw-1"}, {"target": "(unresolved NATGateway missing)"}],
         });
         assert_eq!(fill(route_table::Object::REFERENCES, &written, by_name), expected);
+    }
+
+    #[test]
+    fn linking_is_undone_by_filling() {
+        let plain = json!({
+            "vpcId": "VPC/main",
+            "subnetIds": ["given", "Subnet/a"],
+            "routes": [{"target": "tgw-1"}, {"target": "NATGateway/out"}],
+        });
+        let mut linked = plain.clone();
+        link(route_table::Object::REFERENCES, &mut linked, |_, source, value| {
+            Some(value.as_str()?.strip_prefix(source.kind)?.strip_prefix('/')?.into())
+        });
+        let expected = json!({
+            "vpcIdRef": {"name": "main"},
+            "subnetIds": ["given"],
+            "subnetIdRefs": [{"name": "a"}],
+            "routes": [{"target": "tgw-1"}, {"targetRef": {"kind": "NATGateway", "name": "out"}}],
+        });
+        assert_eq!(linked, expected);
+        assert_eq!(fill(route_table::Object::REFERENCES, &linked, by_name), plain);
+    }
+
+    #[test]
+    fn a_placeholder_reads_as_what_it_stands_for() {
+        let text = format!("[{},x/{}]", unknown("id of VPC a"), unknown("hash#12"));
+        assert_eq!(with_unknowns_in_words(&text), "[(id of VPC a, known after apply),x/(hash, known after apply)]");
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use windlass_contract::references::is_unresolved;
-use windlass_contract::{Claimant, ConfigFacts, Context, Declaration, Error, Goal, Naming, Owner, Session};
+use windlass_contract::{Claimant, ConfigFacts, Context, Declaration, Error, Goal, Naming, Owner, Purpose, Session};
 use windlass_crds::config::Allow;
 use windlass_crds::envelope::{AdoptionPolicy, ManagementAction, annotation};
 use windlass_crds::status::Stage;
@@ -42,6 +42,7 @@ impl Pass<'_> {
             pinned: self.is_pinned(),
             object_name: self.object.key.name.clone(),
             goal,
+            purpose: if self.engine.rehearsal.is_some() { Purpose::Foresee } else { Purpose::Converge },
             claimant: self.claimant(config_name, &facts.allow),
             tag_policy: facts.tags,
             ..Default::default()

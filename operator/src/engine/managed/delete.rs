@@ -8,15 +8,17 @@ use windlass_crds::envelope::{AdoptionPolicy, DeletionPolicy, ManagementAction};
 
 use super::observe::{Rights, View, adopts_from};
 use super::stance::Stance;
-use super::{Link, Pass, ROUNDS, Stop};
+use super::{Link, Pass, Plan, ROUNDS, Stop};
 use crate::engine::api::Crd;
 use crate::engine::events::Event;
 use crate::engine::health::{Phase, Problem, Readiness, in_use};
 use crate::engine::object::Object;
 
 /// How an object parts with its resource.
-enum Parting {
+pub enum Parting {
     Deleted,
+    /// In a rehearsal: this plan would delete it.
+    Foreseen(Box<Plan>),
     Kept(String),
     OwnsNothing,
 }
@@ -31,14 +33,14 @@ impl Pass<'_> {
                 format!("stopped deleting {} part of the way, because {why}", self.resource()),
             )),
             Parting::Kept(why) if self.status.record.is_some() => Some(self.orphaned(&why)),
-            Parting::Kept(_) | Parting::OwnsNothing => None,
+            Parting::Kept(_) | Parting::OwnsNothing | Parting::Foreseen(_) => None,
         };
         self.engine.api.set_finalizer(&self.object, self.object.dialect.finalizer(), false).await?;
         self.engine.publish(&self.object, event).await;
         Err(Stop::Released)
     }
 
-    fn orphaned(&self, why: &str) -> Event {
+    pub(super) fn orphaned(&self, why: &str) -> Event {
         let kept = format!("kept {}, because {why}", self.resource());
         match self.doomed_dependencies().iter().map(|used| self.engine.registry.describe(&used.key)).join(", ") {
             none if none.is_empty() => Event::normal("OrphanedExternalResource", kept),
@@ -51,7 +53,7 @@ impl Pass<'_> {
         }
     }
 
-    async fn part(&mut self) -> Result<Parting, Stop> {
+    pub(super) async fn part(&mut self) -> Result<Parting, Stop> {
         match self.engine.api.crd(self.object.key.kind).await? {
             Crd::Served => {}
             Crd::Foreign => return Err(Stop::Released),
@@ -136,6 +138,9 @@ impl Pass<'_> {
             let plan = sighting.plan.map_err(|error| Phase::Delete.problem(error))?;
             if plan.changes.is_empty() {
                 return Ok(if self.memory.ledger.deleted { Parting::Deleted } else { Parting::OwnsNothing });
+            }
+            if self.engine.rehearsal.is_some() {
+                return Ok(Parting::Foreseen(plan.into()));
             }
             let (view, is_repeat) = (View { found, plan, rights: Rights::Change }, self.memory.ledger.deleted);
             if round == ROUNDS || !self.apply(&link, &view).await? {

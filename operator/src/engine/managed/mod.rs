@@ -6,6 +6,7 @@ mod connect;
 mod connection_secret;
 mod delete;
 
+mod foresee;
 mod ledger;
 mod observe;
 mod operation;
@@ -32,6 +33,7 @@ use super::object::Object;
 use super::queue::Next;
 use super::{Engine, Recollection};
 
+pub use foresee::foresee;
 pub use ledger::Ledger;
 
 /// A plan can bring further changes to light, so a pass looks again after writing, this many times at most.
@@ -106,29 +108,40 @@ pub async fn reconcile(
             return None;
         }
     };
-    let (envelope, events, problems, failed, repaired) = Default::default();
-    let name = object.apparent_name(kind.naming()).into();
-    let mut pass = Pass {
-        engine,
-        kind,
-        object,
-        envelope,
-        name,
-        memory,
-        status,
-        events,
-        problems,
-        failed,
-        repaired,
-        readiness: None,
-        account: None,
-        has_written: false,
-    };
+    let mut pass = Pass::new(engine, kind, object, status, memory);
     let ending = pass.run().await;
     pass.report(ending).await
 }
 
-impl Pass<'_> {
+impl<'a> Pass<'a> {
+    fn new(
+        engine: &'a Engine,
+        kind: &'a dyn AnyKind,
+        object: Arc<Object>,
+        status: Status,
+        memory: &'a mut Recollection,
+    ) -> Self {
+        let (envelope, events, problems, failed, repaired) = Default::default();
+        let (readiness, account, has_written) = Default::default();
+        let name = object.apparent_name(kind.naming()).into();
+        Self {
+            engine,
+            kind,
+            object,
+            envelope,
+            name,
+            memory,
+            status,
+            events,
+            problems,
+            failed,
+            repaired,
+            readiness,
+            account,
+            has_written,
+        }
+    }
+
     async fn run(&mut self) -> Result<(), Stop> {
         self.admit().await?;
         if self.object.is_terminating() {

@@ -34,7 +34,17 @@ pub enum Rights {
 impl Pass<'_> {
     pub(super) async fn observe(&mut self, link: &mut Link) -> Result<View, Stop> {
         let began = jiff::Timestamp::now();
-        let (Sighting { presence, plan }, stance) = self.look(link).await?;
+        let (sighting, stance) = self.look(link).await?;
+        self.take_in(link, sighting, stance, began)
+    }
+
+    pub(super) fn take_in(
+        &mut self,
+        link: &Link,
+        Sighting { presence, plan }: Sighting,
+        stance: Stance,
+        began: jiff::Timestamp,
+    ) -> Result<View, Stop> {
         self.check_derived_name(&stance)?;
         let found = if let Presence::Found(found) = presence { Some(found) } else { None };
         let rights = match link.context.claimant.observer && found.is_some() {
@@ -165,7 +175,7 @@ impl Pass<'_> {
         rivals
     }
 
-    fn right_to_create(&mut self, link: &Link) -> Result<Rights, Stop> {
+    pub(super) fn right_to_create(&mut self, link: &Link) -> Result<Rights, Stop> {
         if !link.context.claimant.observer {
             self.record_absent();
         }

@@ -61,6 +61,22 @@ impl Pass<'_> {
         resolution
     }
 
+    /// Without a cluster, an object that is not among the files may well exist. Returns a note on each such reference.
+    pub(super) fn do_without_the_missing(&mut self, link: &mut Link) -> Vec<String> {
+        let resolution = &mut link.resolution;
+        let missing = resolution.errors.extract_if(.., |error| error.reason == "ReferenceNotFound").collect_vec();
+        if resolution.errors.is_empty() {
+            (resolution.held_back, resolution.essential) = (false, false);
+        }
+        self.envelope.depends_on = None;
+        let field = |error: &Error| error.message.split(": ").next().unwrap_or_default().to_owned();
+        missing
+            .iter()
+            .map(|error| format!("{} leads out of the files, so its value is not compared", field(error)))
+            .unique()
+            .collect()
+    }
+
     /// Fetches the Secrets, and reports all that is missing.
     pub(super) async fn resolve(&mut self, link: &mut Link) -> Result<(), Stop> {
         self.problems.extend(link.resolution.errors.drain(..).map(|error| Phase::Resolve.problem(error)));

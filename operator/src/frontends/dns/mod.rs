@@ -23,7 +23,7 @@ use request::Request;
 
 const REASON: &str = "FailedDNS";
 /// On a Record: the Ingress or Service that holds its name.
-const SOURCE: &str = "windlass.dev/source";
+pub const SOURCE: &str = "windlass.dev/source";
 
 /// A stored form, in the label of each Record.
 fn host_id(host: &str) -> String {

@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use serde_json::Value;
+use windlass_contract::references::is_unresolved;
 
 use super::REASON;
 use crate::engine::object::Object;
@@ -112,8 +113,9 @@ pub fn read(source: &Object) -> Translated<Request> {
         .sorted()
         .dedup()
         .collect_vec();
-    if let Some(target) =
-        targets.iter().find(|target| !is_host_name(target) && target.parse::<std::net::IpAddr>().is_err())
+    if let Some(target) = targets
+        .iter()
+        .find(|target| !is_host_name(target) && !is_unresolved(target) && target.parse::<std::net::IpAddr>().is_err())
     {
         return annotations.refuse("target", format!("{target:?} is neither an address nor a host name. Correct it"));
     }

@@ -54,10 +54,22 @@ impl Traffic {
     }
 }
 
+fn templates_of(balancer: &Object) -> BTreeMap<String, Template> {
+    balancer.annotation(TEMPLATES).and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default()
+}
+
+/// Whether the LoadBalancer has the binding's target group for this source.
+pub fn is_for(balancer: &Object, binding: &Object, source: &Object) -> bool {
+    let mut groups = balancer.status["atProvider"]["targetGroups"].as_array().into_iter().flatten();
+    let name =
+        groups.find(|group| group["arn"] == binding.spec["targetGroupARN"]).and_then(|group| group["name"].as_str());
+    let template = name.and_then(|name| templates_of(balancer).remove(name));
+    template.is_some_and(|template| template.member == format!("{}/{}", source.key.namespace, source.key.name))
+}
+
 /// By the name of the target group in spec, with the member that it is for.
 fn bindings_of(reader: &Reader, balancer: &Object) -> BTreeMap<String, (String, Generated)> {
-    let read = |text| serde_json::from_str::<BTreeMap<String, Template>>(text).ok();
-    let mut templates = balancer.annotation(TEMPLATES).and_then(read).unwrap_or_default();
+    let mut templates = templates_of(balancer);
     let groups = balancer.status["atProvider"]["targetGroups"].as_array().into_iter().flatten();
     let bindings = groups.filter_map(|group| {
         let (name, arn) = (group["name"].as_str()?, group["arn"].as_str()?);

@@ -32,7 +32,7 @@ use super::lookups::Site;
 use super::reader::Reader;
 use super::{SHORTLY, Stop};
 use crate::engine::object::Object;
-pub use bindings::{balancer_with, is_generated};
+pub use bindings::{balancer_with, is_for, is_generated};
 pub use inheritance::is_any_awaiting;
 use members::{Member, Role};
 pub use name::{Sort, StackName, held_by};

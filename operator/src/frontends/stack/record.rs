@@ -55,14 +55,15 @@ fn maps(hub: &Hub) -> Api<ConfigMap> {
 impl Stacks {
     /// Only the leader writes them, so they are read once.
     pub async fn load(&self, hub: &Hub) {
-        let (labelled, mut pause) = (ListParams::default().labels(GENERATED_FOR), Pause::default());
-        let listed = loop {
-            match send(maps(hub).list(&labelled)).await {
-                Ok(listed) => break listed,
-                Err(error) => tracing::warn!(cause = error.cause(), "cannot list ConfigMaps in Windlass's namespace"),
-            }
+        let mut pause = Pause::default();
+        while let Err(error) = self.try_to_load(hub).await {
+            tracing::warn!(cause = error.cause(), "cannot list ConfigMaps in Windlass's namespace");
             pause.take().await;
-        };
+        }
+    }
+
+    pub async fn try_to_load(&self, hub: &Hub) -> Result<(), ApiError> {
+        let listed = send(maps(hub).list(&ListParams::default().labels(GENERATED_FOR))).await?;
         let read = |map: &ConfigMap| {
             let text = map.data.as_ref().and_then(|data| data.get(KEY)).map_or("", String::as_str);
             serde_json::from_str(text).map_err(|error| {
@@ -72,6 +73,7 @@ impl Stacks {
             })
         };
         *self.records.lock() = listed.iter().map(|map| (map.name_any(), Arc::new(read(map)))).collect();
+        Ok(())
     }
 
     pub fn ids(&self) -> Vec<String> {

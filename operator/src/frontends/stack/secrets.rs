@@ -54,7 +54,8 @@ impl Pass<'_> {
             match engine.api.write(self.secrets().replace(&name, &post_params(), &copy)).await {
                 Err(ApiError::Superseded) => engine.api.write(self.secrets().create(&post_params(), &copy)).await?,
                 replaced => replaced?,
-            };
+            }
+            engine.secrets.suppose(namespace, &name, copy.data.unwrap_or_default());
         }
         Ok(())
     }

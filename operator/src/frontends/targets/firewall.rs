@@ -99,7 +99,11 @@ impl Reader<'_> {
 
 /// A range of addresses gets just its ports. A security group is a load balancer's, and gets one span for all.
 fn is_span(source: &str, ports: Ports) -> bool {
-    source.starts_with("sg-") && ports != EVERY_PORT
+    is_group(source) && ports != EVERY_PORT
+}
+
+fn is_group(source: &str) -> bool {
+    source.parse::<ipnet::IpNet>().is_err()
 }
 
 fn span(one: Ports, other: Ports) -> Ports {
@@ -261,7 +265,7 @@ impl Pass<'_> {
 
 impl Rule {
     fn parameters(&self, region: &str, (first, last): Ports) -> Parameters {
-        let (is_group, description) = (self.source.starts_with("sg-"), Some(DESCRIPTION.into()));
+        let (is_group, description) = (is_group(&self.source), Some(DESCRIPTION.into()));
         Parameters {
             common: Regional { region: region.into(), ..Default::default() },
             security_group_id: self.group.clone(),

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use windlass_aws::survey::Survey;
 use windlass_aws::targets::TargetGroup;
 use windlass_contract::Error;
+use windlass_contract::references::is_unresolved;
 
 use super::Pass;
 use crate::engine::health::{ARRIVAL, Readiness};
@@ -64,6 +65,9 @@ impl Pass<'_> {
         let name = arn.or(self.spec.target_group_name.clone()).unwrap_or_default();
         let group = match self.memory.group.clone() {
             Some(known) => known,
+            None if is_unresolved(&name) => {
+                TargetGroup::foreseen(&name, self.spec.target_type.as_deref().unwrap_or("ip"))
+            }
             None => survey.target_group(&name).await?.ok_or_else(|| not_found(&name))?,
         };
         self.memory.group = Some(group.clone());

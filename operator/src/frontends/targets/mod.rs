@@ -6,6 +6,7 @@
 mod copies;
 mod exposure;
 mod firewall;
+mod foresee;
 mod gates;
 mod grant;
 mod interfaces;
@@ -26,6 +27,7 @@ use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::json;
 use windlass_aws::targets::TargetGroup;
+use windlass_contract::references::is_unresolved;
 use windlass_contract::{Errand, Error, Urgency};
 use windlass_crds::aws::target_group_binding::{BindingStatus, TargetGroupBindingSpec};
 use windlass_crds::dialect::Dialect;
@@ -56,6 +58,8 @@ const WHILE_WAITING: (Duration, Duration) = (Duration::from_secs(2), Duration::f
 pub struct Targets {
     memories: Mutex<HashMap<Key, Memory>>,
     firewall: firewall::Firewall,
+    /// In a rehearsal: endpoints or nodes could not be listed.
+    pub are_hidden: bool,
 }
 
 /// What a binding's passes remember between them. All of it may be lost without harm.
@@ -165,6 +169,9 @@ impl Pass<'_> {
         self.vpc_ranges(&survey, &group).await;
         self.expose(&wanted);
 
+        if let Some(rehearsal) = &self.reader.engine.rehearsal {
+            return self.foresee(rehearsal, &survey, &group, &wanted).await.map(|()| true);
+        }
         let gated = self.gated(&wanted);
         let is_waiting = !gated.is_empty() || self.memory.roster.has_lingerers();
         let (engine, key) = (&self.reader.engine, &self.binding.key);
@@ -232,7 +239,7 @@ impl Pass<'_> {
             .engine
             .config(reader.kinds.config, config)
             .is_ok_and(|(_, facts)| facts.allow.deletion == Some(false));
-        let Some(arn) = self.status.target_group_arn.clone() else { return Ok(()) };
+        let Some(arn) = self.status.target_group_arn.clone().filter(|arn| !is_unresolved(arn)) else { return Ok(()) };
         // Kubernetes deletes every object of a CRD that is removed, which nobody means for their traffic.
         let is_kept = self.spec.deletion_policy == DeletionPolicy::Orphan || is_forbidden;
         if is_kept || reader.engine.api.crd(self.binding.key.kind).await? != Crd::Served {
@@ -253,6 +260,12 @@ impl Pass<'_> {
         // Calls that the fence turned back say nothing about the group.
         if !engine.fence.is_open() {
             return Err(Stop::Superseded);
+        }
+        if let Some(rehearsal) = &engine.rehearsal {
+            rehearsal.amend(&self.binding, |forecast| {
+                forecast.start_over();
+                self.problems.drain(..).for_each(|problem| forecast.meet(&problem.error));
+            });
         }
         let (before, generation, now) =
             (self.status.conditions.clone().unwrap_or_default(), self.binding.metadata.generation, Instant::now());

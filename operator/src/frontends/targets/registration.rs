@@ -86,7 +86,7 @@ impl Pass<'_> {
 
     /// If they are not to be had, AWS says what it makes of an address outside them.
     pub(super) async fn vpc_ranges(&mut self, survey: &Survey, group: &TargetGroup) -> Vec<IpNet> {
-        if self.memory.vpc_ranges.is_none() && group.target_type == "ip" {
+        if self.memory.vpc_ranges.is_none() && group.target_type == "ip" && self.reader.engine.rehearsal.is_none() {
             let name = format!("ranges of {}", group.vpc_id);
             let ranges = self.reader.look_up(&name, survey.vpc_ranges(&group.vpc_id)).await;
             self.memory.vpc_ranges = Some(ranges.map(|ranges| ranges.to_vec()).unwrap_or_default());
@@ -170,6 +170,10 @@ impl Pass<'_> {
         leaving: Vec<Address>,
     ) -> Result<(), Stop> {
         if leaving.is_empty() {
+            return Ok(());
+        }
+        if let Some(rehearsal) = &self.reader.engine.rehearsal {
+            self.leave_forecast(rehearsal, &[], &leaving);
             return Ok(());
         }
         let (registrar, read) = (self.registrar(survey, group).await?, self.memory.read.take());

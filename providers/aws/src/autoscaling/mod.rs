@@ -135,7 +135,7 @@ impl Resource for AutoScalingGroup {
             .changes
             .iter_mut()
             .for_each(|change| change.takes_turns &= deleting || change.key == "launchTemplate");
-        let State { want, extra, .. } = &*planner.state.clone();
+        let State { want, have, extra, .. } = &*planner.state.clone();
         if want.instance_refresh.is_some() && extra.outdated && planner.change("launchTemplate").is_none() {
             let desired = format!("all from version {}", want.launch_template.version);
             planner.edit(
@@ -145,6 +145,15 @@ impl Resource for AutoScalingGroup {
                 Verb::Set,
                 (),
             );
+        }
+        if want.instance_refresh.is_some() {
+            planner.plan.warn("instanceRefresh", "replaces the older instances");
+        }
+        if want.instance_refresh.is_some() && want.launch_template != have.launch_template {
+            planner.plan.warn("launchTemplate", "replaces every instance");
+        }
+        if scaling::shrinks(&want.scaling_config, &have.scaling_config) {
+            planner.plan.warn("scalingConfig.minSize", "ends instances");
         }
     }
 

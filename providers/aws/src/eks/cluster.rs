@@ -94,6 +94,9 @@ impl Resource for Cluster {
 
     fn refine(planner: &mut Planner<Self>) {
         let State { want, have, .. } = &*planner.state.clone();
+        for key in ["version", MODE, "encryptionConfig"] {
+            planner.plan.warn(key, "cannot be undone");
+        }
         let present = have.version.as_deref().unwrap_or_default();
         let minor = |version: &Option<String>| numbers(version.as_deref()?).pop();
         let problem = match minor(&want.version).zip(minor(&have.version)) {

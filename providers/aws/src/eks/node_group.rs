@@ -93,6 +93,10 @@ impl Resource for NodeGroup {
         if planner.plan.refusals.iter().any(|refusal| refusal.field == "launchTemplate.id") {
             planner.plan.changes.retain(|change| change.key != "version");
         }
+        planner.plan.warn("version", "replaces every node");
+        if scaling::shrinks(&want.scaling_config, &have.scaling_config) {
+            planner.plan.warn("scalingConfig.minSize", "ends nodes");
+        }
         let Some(wanted) = &want.version else { return };
         if let Some(present) = have.version.as_ref().filter(|present| numbers(present) > numbers(wanted)) {
             planner.refuse(

@@ -3,6 +3,7 @@
 mod apply;
 mod attributes;
 mod from_sdk;
+pub mod inventory;
 mod model;
 mod network;
 mod observe;

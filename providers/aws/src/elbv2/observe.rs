@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use windlass_contract::tags::Tags;
-use windlass_contract::{Context, Error, Goal, OWNER_TAG, Result};
+use windlass_contract::{Context, Error, Goal, OWNER_TAG, Purpose, Result};
 use windlass_crds::aws::load_balancer::{Attributes, KEEP_WEB_ACL};
 
 use super::model::{Address, Balancer, Group, Listener, Observed, is_secure};
@@ -80,7 +80,8 @@ async fn rule_quota(clients: &Clients, spec: &Spec, listeners: &[Listener]) -> A
 }
 
 fn manages_any(context: &Context, field: &str, declared: &Option<Attributes>) -> bool {
-    declared.as_ref().is_some_and(|keys| !keys.is_empty()) || context.managed_under(field).next().is_some()
+    let is_declared = declared.as_ref().is_some_and(|keys| !keys.is_empty());
+    is_declared || context.purpose == Purpose::Import || context.managed_under(field).next().is_some()
 }
 
 async fn web_acl(clients: &Clients, arn: &str) -> Result<String> {
@@ -159,7 +160,8 @@ pub async fn listeners(clients: &Clients, spec: &Spec, context: &Context, balanc
             listener.rules = rules.into_iter().filter_map(from_sdk::rule).collect();
             listener.rules.sort_by_key(|rule| rule.priority);
         }
-        if listener.transport.is_secure() && declared.is_some_and(|declared| is_secure(&declared.protocol)) {
+        let stays_secure = declared.is_some_and(|declared| is_secure(&declared.protocol));
+        if listener.transport.is_secure() && (stays_secure || context.purpose == Purpose::Import) {
             let request = clients.elb().describe_listener_certificates().listener_arn(&listener.arn).page_size(PAGE);
             let action = "elasticloadbalancing:DescribeListenerCertificates";
             let all = pages!(clients, action, request, set_marker <- next_marker, certificates)?;
@@ -219,7 +221,7 @@ async fn fill_groups(clients: &Clients, spec: &Spec, context: &Context, observed
         }
     }
     for group in &mut observed.groups {
-        if with_attributes.contains(&group.arn) {
+        if with_attributes.contains(&group.arn) || context.purpose == Purpose::Import {
             let request = clients.elb().describe_target_group_attributes().target_group_arn(&group.arn);
             let reply = call!(clients, "elasticloadbalancing:DescribeTargetGroupAttributes", request)?;
             group.attributes = from_sdk::pairs(reply.attributes, |pair| (pair.key, pair.value));

@@ -33,6 +33,21 @@ pub struct TargetGroup {
 }
 
 impl TargetGroup {
+    /// One that a forecast has yet to see made.
+    pub fn foreseen(arn: &str, target_type: &str) -> Self {
+        let (protocol, vpc_id, port) = Default::default();
+        let name = arn.split('/').nth(1).unwrap_or_default().into();
+        Self {
+            arn: arn.into(),
+            name,
+            target_type: target_type.into(),
+            ip_address_type: "ipv4".into(),
+            protocol,
+            vpc_id,
+            port,
+        }
+    }
+
     /// How a change of its targets shows in events.
     pub fn trace(&self) -> Trace {
         Trace { address: None, handles: handles::of_targets(&self.arn).into_iter().collect() }

@@ -76,6 +76,7 @@ impl Resource for Policy {
     }
 
     fn refine(planner: &mut Planner<Self>) {
+        planner.foresee_arn(arn(planner.context, &planner.state.want));
         let old = planner.state.extra.old_versions.clone();
         if let Some(oldest) = old.first().filter(|_| old.len() + 1 >= MAX_VERSIONS) {
             let key = drop_version(planner, oldest);
@@ -91,7 +92,7 @@ impl Resource for Policy {
             let message = format!(
                 "it is attached, or a permissions boundary, {uses} times. It goes once it is detached from all"
             );
-            return Err(Error::waiting("InUse", DETACHING, message));
+            return Err(Error::waiting("InUse", DETACHING, message).because_of_users());
         }
         old_versions.iter().for_each(|version| drop(drop_version(planner, version)));
         Ok(())

@@ -51,7 +51,7 @@ impl Resource for Role {
     ];
 
     fn prepare(spec: &mut Parameters, context: &Context) -> Result<()> {
-        let own = super::arn(context, &format!("role{}", spec.path.as_deref().unwrap_or("/")));
+        let own = arn(context, spec);
         for text in spec.assume_role_policy.iter_mut() {
             *text = policy::declared("assumeRolePolicy", text, &own, &spec.arns)?;
         }
@@ -119,6 +119,7 @@ impl Resource for Role {
 
     fn refine(planner: &mut Planner<Self>) {
         let State { want, extra, .. } = &*planner.state.clone();
+        planner.foresee_arn(arn(planner.context, want));
         let unknown = want.aws_managed_policies.iter().flatten().find(|name| !extra.aws_policies.contains_key(*name));
         if let Some(name) = unknown.filter(|_| planner.live.is_some()) {
             let error =
@@ -244,6 +245,10 @@ impl Resource for Role {
     async fn delete(aws: &Caller<'_>, _: &State<Self>) -> Answer<()> {
         call!(aws, "iam:DeleteRole", aws.iam().delete_role().role_name(aws.name())).map(drop)
     }
+}
+
+fn arn(context: &Context, spec: &Parameters) -> String {
+    super::arn(context, &format!("role{}", spec.path.as_deref().unwrap_or("/")))
 }
 
 /// IAM ignores the case of a name.

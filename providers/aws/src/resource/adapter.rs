@@ -100,7 +100,7 @@ impl<R: Resource> Kind for Adapter<R> {
     }
 }
 
-fn caller<'a>(session: &AwsSession, context: &'a Context) -> Caller<'a> {
+pub fn caller<'a>(session: &AwsSession, context: &'a Context) -> Caller<'a> {
     Caller { clients: session.clients(&context.region), context }
 }
 

@@ -24,7 +24,7 @@ use crate::names::NameRule;
 use crate::partition::Partition;
 use crate::sdk::built;
 use crate::session::Clients;
-pub use adapter::kind;
+pub use adapter::{caller, kind};
 pub use planner::{CREATE, Planner};
 
 /// All that a kind's module needs.

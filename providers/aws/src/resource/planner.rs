@@ -91,6 +91,13 @@ impl<R: Resource> Planner<'_, R> {
         self.plan.changes.iter_mut().find(|change| change.key == key)
     }
 
+    /// Tells the ARN of a resource that is yet to be made.
+    pub fn foresee_arn(&mut self, arn: String) {
+        if self.live.is_none() {
+            self.plan.foresee("arn", arn);
+        }
+    }
+
     /// Turns a planned change into a refusal, if there is one.
     pub fn refuse(&mut self, key: &str, error: Error) {
         for change in self.plan.changes.extract_if(.., |change| change.key == key).collect_vec() {

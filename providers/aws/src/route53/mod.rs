@@ -2,10 +2,10 @@
 
 mod record;
 pub mod survey;
-mod text;
+pub mod text;
 mod zone;
 
-use aws_sdk_route53::types::{Change, ChangeAction, ChangeBatch, ResourceRecordSet};
+use aws_sdk_route53::types::{Change, ChangeAction, ChangeBatch, ResourceRecordSet, TagResourceType};
 pub use record::Record;
 pub use zone::Zone;
 
@@ -16,6 +16,13 @@ const NO_ZONE: [&str; 1] = ["NoSuchHostedZone"];
 /// One spelling of a name: lower case, no final dot, and `*` where Route 53 writes `\052`.
 pub fn plain(name: &str) -> String {
     name.trim_end_matches('.').replace("\\052", "*").to_lowercase()
+}
+
+pub async fn zone_tags(clients: &crate::session::Clients, zone: &str) -> Answer<Tags> {
+    let request =
+        clients.route53().list_tags_for_resource().resource_type(TagResourceType::Hostedzone).resource_id(zone);
+    let tags = call!(clients, "route53:ListTagsForResource", request)?.resource_tag_set.and_then(|set| set.tags);
+    Ok(tags.into_iter().flatten().filter_map(|tag| Some((tag.key?, tag.value.unwrap_or_default()))).collect())
 }
 
 /// A batch is applied whole or not at all.

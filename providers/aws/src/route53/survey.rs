@@ -1,6 +1,5 @@
 //! Hosted zones, and what stands at a name in one.
 
-use aws_sdk_route53::types::TagResourceType;
 use windlass_contract::Result;
 use windlass_contract::tags::Tags;
 
@@ -39,11 +38,7 @@ impl Survey {
     }
 
     pub async fn zone_tags(&self, zone: &str) -> Result<Tags> {
-        let request =
-            self.global.route53().list_tags_for_resource().resource_type(TagResourceType::Hostedzone).resource_id(zone);
-        let tags =
-            call!(self.global, "route53:ListTagsForResource", request)?.resource_tag_set.and_then(|set| set.tags);
-        Ok(tags.into_iter().flatten().filter_map(|tag| Some((tag.key?, tag.value.unwrap_or_default()))).collect())
+        Ok(super::zone_tags(&self.global, zone).await?)
     }
 
     /// Every set of that name.

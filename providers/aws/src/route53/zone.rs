@@ -84,7 +84,8 @@ impl Resource for Zone {
             return Err(Error::terminal(
                 "ZoneNotEmpty",
                 format!("the zone still holds records, such as {first}. {remedy}"),
-            ));
+            )
+            .because_of_users());
         }
         planner.edit("records", diff::one("records", Some(&first), None), Call::Empty, Verb::Remove, ());
         Ok(())
@@ -185,13 +186,7 @@ async fn get(aws: &Caller<'_>, id: &str) -> Answer<Option<Live<Zone>>> {
     else {
         return Ok(None);
     };
-    let request = aws.route53().list_tags_for_resource().resource_type(TagResourceType::Hostedzone).resource_id(id);
-    let tags = call!(aws, "route53:ListTagsForResource", request)
-        .map_err(just_found)?
-        .resource_tag_set
-        .and_then(|set| set.tags);
-    let tags: Tags =
-        tags.into_iter().flatten().filter_map(|tag| Some((tag.key?, tag.value.unwrap_or_default()))).collect();
+    let tags = super::zone_tags(aws, id).await.map_err(just_found)?;
 
     let vpcs = vpcs.into_iter().flatten().filter_map(|each| Some(format!("{}/{}", each.vpc_region?, each.vpc_id?)));
     let have = Parameters {

@@ -169,14 +169,7 @@ async fn delete_batch(bucket: &Addressee, objects: Vec<(String, Option<String>)>
 async fn delete(bucket: &Addressee) -> Result<Outcome> {
     match s3!(bucket, "DeleteBucket", delete_bucket()).none_on(&["NoSuchBucket"]) {
         Ok(_) => Ok(Outcome::Done),
-        Err(failure) if failure.is(&["BucketNotEmpty"]) => Err(Error::terminal(
-            "BucketNotEmpty",
-            format!(
-                "bucket {} is not empty. Empty it, set spec.forProvider.forceDestroy: true to destroy its objects, \
-                 or set spec.deletionPolicy: Orphan to keep it",
-                bucket.name
-            ),
-        )),
+        Err(failure) if failure.is(&["BucketNotEmpty"]) => Err(super::not_empty(&bucket.name)),
         Err(failure) => Err(failure.into()),
     }
 }

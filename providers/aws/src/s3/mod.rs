@@ -3,6 +3,7 @@
 mod apply;
 mod canonical;
 mod from_sdk;
+pub mod inventory;
 pub mod observe;
 pub mod plan;
 mod to_sdk;
@@ -10,7 +11,7 @@ mod validate;
 
 use async_trait::async_trait;
 use windlass_contract::tags::Tags;
-use windlass_contract::{Availability, Context, Found, Ids, Kind, Outcome, Plan, Presence, Result};
+use windlass_contract::{Availability, Context, Error, Found, Ids, Kind, Outcome, Plan, Presence, Result};
 use windlass_crds::aws::bucket::{Bucket, BucketFacts, BucketParameters};
 
 use crate::partition::Partition;
@@ -85,6 +86,14 @@ const RENAME: &str = "give another name in the annotation crossplane.io/external
 
 fn taken_by_another_account(name: &str) -> String {
     format!("the bucket name {name} is taken by another account. Bucket names are global: {RENAME}")
+}
+
+fn not_empty(name: &str) -> Error {
+    let message = format!(
+        "bucket {name} is not empty. Empty it, set spec.forProvider.forceDestroy: true to destroy its objects, \
+         or set spec.deletionPolicy: Orphan to keep it"
+    );
+    Error::terminal("BucketNotEmpty", message)
 }
 
 /// The bucket that a call is for. Naming its owner makes S3 refuse a bucket of that name in another account.

@@ -6,7 +6,7 @@ use aws_sdk_s3::types::{BlockedEncryptionTypes, LoggingEnabled, TransitionDefaul
 use aws_smithy_types::DateTime;
 use aws_smithy_types::date_time::Format;
 use windlass_contract::tags::Tags;
-use windlass_contract::{Class, Context, Error, Goal, Mark, Result};
+use windlass_contract::{Class, Context, Error, Goal, Mark, Purpose, Result};
 use windlass_crds::aws::bucket::{
     BucketParameters, CorsRule, Encryption, LifecycleRule, Notifications, PublicAccessBlock, Replication, Retention,
     Website,
@@ -41,6 +41,8 @@ pub struct Bucket {
     pub date_attempts: u32,
     pub custom_endpoint: Option<String>,
     pub settings: Settings,
+    /// Read only for the forecast of a deletion.
+    pub holds_objects: bool,
 }
 
 /// `None` if the setting is not managed. One that cannot be read does not hold up the others.
@@ -91,10 +93,15 @@ pub async fn observe(session: &AwsSession, spec: &BucketParameters, context: &Co
         date_attempts: 0,
         custom_endpoint: session.custom_endpoint(),
         settings: Settings::default(),
+        holds_objects: false,
     };
     identify(session, &bucket, context, &mut found, no_tags_reply.as_ref()).await?;
     if context.goal == Goal::Exist {
         found.settings = read_settings(&bucket, spec, context).await;
+    } else if context.purpose == Purpose::Foresee {
+        // A role that may only read settings is denied this, which must not cost it the forecast.
+        let listed = s3!(bucket, "ListBucketVersions", list_object_versions().max_keys(1));
+        found.holds_objects = listed.is_ok_and(|page| page.versions().len() + page.delete_markers().len() > 0);
     }
     Ok(Observed::Present(Box::new(found)))
 }
@@ -192,30 +199,31 @@ pub async fn read_settings(bucket: &Addressee, spec: &BucketParameters, context:
         };
     }
     let managed = |field, declared| context.manages(field, declared);
+    let all = context.purpose == Purpose::Import;
     Settings {
         versioning: read!(
-            spec.versioning.is_some() || spec.object_lock_enabled == Some(true),
+            all || spec.versioning.is_some() || spec.object_lock_enabled == Some(true),
             "GetBucketVersioning",
             get_bucket_versioning,
             &[],
             |reply| Some(reply?.status?.as_str().to_owned())
         ),
         object_lock: read!(
-            spec.object_lock_enabled.is_some() || spec.object_lock_retention.is_some(),
+            all || spec.object_lock_enabled.is_some() || spec.object_lock_retention.is_some(),
             "GetBucketObjectLockConfiguration",
             get_object_lock_configuration,
             &["ObjectLockConfigurationNotFoundError"],
             |reply| from_sdk::object_lock(reply?.object_lock_configuration?)
         ),
         encryption: read!(
-            spec.encryption.is_some(),
+            all || spec.encryption.is_some(),
             "GetEncryptionConfiguration",
             get_bucket_encryption,
             &["ServerSideEncryptionConfigurationNotFoundError"],
             |reply| from_sdk::encryption(reply.and_then(|reply| reply.server_side_encryption_configuration))
         ),
         public_access_block: read!(
-            spec.public_access_block.is_some(),
+            all || spec.public_access_block.is_some(),
             "GetBucketPublicAccessBlock",
             get_public_access_block,
             &["NoSuchPublicAccessBlockConfiguration"],
@@ -272,7 +280,7 @@ pub async fn read_settings(bucket: &Addressee, spec: &BucketParameters, context:
             |reply| from_sdk::replication(reply.and_then(|reply| reply.replication_configuration))
         ),
         notifications: read!(
-            spec.notifications.is_some() || context.managed_under("notifications").next().is_some(),
+            all || spec.notifications.is_some() || context.managed_under("notifications").next().is_some(),
             "GetBucketNotification",
             get_bucket_notification_configuration,
             &[],

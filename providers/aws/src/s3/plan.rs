@@ -38,6 +38,9 @@ pub fn plan(spec: &BucketParameters, context: &Context, observed: &Observed) -> 
     let mut plan = Plan::default();
     let new_bucket;
     let (tags, settings) = match (context.goal, observed) {
+        (Goal::Gone, Observed::Present(bucket)) if bucket.holds_objects && spec.force_destroy != Some(true) => {
+            return Err(super::not_empty(&context.name));
+        }
         (Goal::Gone, Observed::Present(_)) => return Ok(deletion(spec, context)),
         (Goal::Gone, _) => return Ok(plan),
         (Goal::Exist, Observed::Present(bucket)) => {
@@ -51,6 +54,7 @@ pub fn plan(spec: &BucketParameters, context: &Context, observed: &Observed) -> 
                 (tags::desired(context, spec.tags.as_ref()), spec.object_lock_enabled == Some(true));
             let differences = diff::one("bucket", None, Some(&context.name));
             plan.push(Effect::Create, "bucket", differences, Step::Create { tags: tags.clone(), object_lock });
+            plan.foresee("arn", super::arn(context, &context.name));
             new_bucket = settings_of_new_bucket(object_lock);
             (tags, &new_bucket)
         }
@@ -82,6 +86,7 @@ fn deletion(spec: &BucketParameters, context: &Context) -> Plan<Step> {
     let mut plan = Plan::default();
     if spec.force_destroy == Some(true) {
         plan.push(Effect::Delete, "objects", diff::one("objects", Some("every version"), None), Step::Empty);
+        plan.warn("objects", "destroys all that the bucket holds");
     }
     plan.push(Effect::Delete, "bucket", diff::one("bucket", Some(&context.name), None), Step::Delete)
         .after(["objects"]);
@@ -235,6 +240,9 @@ impl<'a> Planner<'a> {
         let actual = self.actual("versioning", &self.settings.versioning)?;
         let differences = diff::between("versioning", &actual.as_deref(), &Some(desired));
         self.plan.update_after(needs, "versioning", differences, Step::Versioning(desired.into()));
+        if actual.as_deref() == Some("Enabled") {
+            self.plan.warn("versioning", "what is overwritten or deleted from then on is gone for good");
+        }
         Some(())
     }
 
@@ -252,7 +260,11 @@ impl<'a> Planner<'a> {
         let actual = actual.clone().unwrap_or_default();
         let desired = self.spec.object_lock_retention.clone().unwrap_or(actual.clone());
         differences.extend(diff::between("objectLockRetention", &actual, &desired));
+        let is_final = self.settings.object_lock == Some(Ok(None)) || desired.mode.as_deref() == Some("COMPLIANCE");
         self.plan.update_after(&["versioning"], field, differences, Step::ObjectLock(desired));
+        if is_final {
+            self.plan.warn(field, "cannot be undone");
+        }
         Some(())
     }
 
@@ -261,7 +273,12 @@ impl<'a> Planner<'a> {
         let ((actual, minimum_size), wanted) =
             self.both(field, &self.settings.lifecycle, &self.spec.lifecycle_rules)?;
         let desired = canonical::lifecycle(&wanted);
-        let differences = diff::between(field, &canonical::lifecycle(actual), &desired);
+        let actual = canonical::lifecycle(actual);
+        let differences = diff::between(field, &actual, &desired);
+        let expires = desired.values().filter(|rule| actual.get(&rule.id) != Some(rule)).any(|rule| {
+            rule.status.as_deref() == Some("Enabled")
+                && (rule.expiration.is_some() || rule.noncurrent_version_expiration.is_some())
+        });
         // Without versioning, an expiry deletes for good what was meant to be kept as an old version.
         let needs =
             (!desired.is_empty() && self.spec.versioning.as_deref() != Some("Suspended")).then_some("versioning");
@@ -271,6 +288,9 @@ impl<'a> Planner<'a> {
             differences,
             Step::Lifecycle(desired.into_values().collect(), minimum_size.clone()),
         );
+        if expires {
+            self.plan.warn(field, "S3 will delete the objects that a rule expires");
+        }
         Some(())
     }
 

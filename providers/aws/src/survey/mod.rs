@@ -4,10 +4,9 @@ mod alias_zones;
 mod edge;
 mod network;
 
-use std::any::Any;
 use std::sync::Arc;
 
-use windlass_contract::{Error, Result, Session};
+use windlass_contract::{Result, Session, typed};
 
 pub use crate::elbv2::survey::{ExistingBalancer, ExistingGroup, ListedBalancer, route_keys};
 pub use crate::route53::survey::{HostedZone, RecordSet};
@@ -24,8 +23,7 @@ pub struct Survey {
 
 impl Survey {
     pub fn new(session: &dyn Session, region: &str) -> Result<Self> {
-        let not_aws = || Error::terminal("InternalError", "the session is another cloud's; report it as a bug");
-        let session: &AwsSession = (session as &dyn Any).downcast_ref().ok_or_else(not_aws)?;
+        let session: &AwsSession = typed(session)?;
         Ok(Self { regional: session.clients(region), global: session.clients("") })
     }
 }

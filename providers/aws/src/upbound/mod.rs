@@ -49,6 +49,20 @@ impl Cloud for Upbound {
         let aws = AwsSession::connect(&native(parse(spec)?), secret, self.0.limiters.clone(), oversight).await?;
         Ok(Arc::new(UpboundSession { aws, other_settings: Default::default() }))
     }
+
+    fn callers_config(&self) -> Value {
+        serde_json::json!({"credentials": {"source": "IRSA"}})
+    }
+
+    async fn connect_as_caller(
+        &self,
+        spec: &Value,
+        account: Option<&str>,
+        oversight: Oversight,
+    ) -> Result<Arc<dyn Session>> {
+        let aws = crate::caller::connect(native(parse(spec)?), account, &self.0.limiters, oversight).await?;
+        Ok(Arc::new(UpboundSession { aws, other_settings: Default::default() }))
+    }
 }
 
 pub struct UpboundSession {

@@ -5,6 +5,7 @@ mod data;
 
 use aws_sdk_ec2::types::ResourceType;
 use serde_json::json;
+use windlass_contract::references::unknown;
 use windlass_crds::aws::ec2::launch_template::{Facts, Object, Parameters};
 
 use crate::resource::field::fingerprint;
@@ -94,6 +95,12 @@ impl Resource for LaunchTemplate {
 
     fn refine(planner: &mut Planner<Self>) {
         planner.plan.notes.extend(planner.state.facts.version.clone().map(|version| (VERSION.into(), version)));
+        if planner.change("imageId").is_some() {
+            let new = || unknown(format!("next version of LaunchTemplate {}", planner.context.object_name));
+            planner.plan.foresee(VERSION, planner.state.extra.clone().unwrap_or_else(new));
+        } else if planner.live.is_none() {
+            planner.plan.foresee(VERSION, "1");
+        }
     }
 
     async fn create(aws: &Caller<'_>, state: &State<Self>, tags: &Tags) -> Answer<Outcome> {

@@ -65,6 +65,7 @@ impl Planner<'_> {
             ip_address_type: spec.ip_address_type.clone(),
             tags: tags::desired(self.context, spec.tags.as_ref()),
         };
+        self.plan.foresee("subnetIds", network::ids(&new.subnets));
         let balancer = Balancer {
             subnets: new.subnets.clone(),
             security_groups: new.security_groups.clone(),

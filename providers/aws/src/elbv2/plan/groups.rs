@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
+use serde_json::json;
+use windlass_contract::references::unknown;
 use windlass_contract::{Difference, Effect, Error, Verdict, diff, tags};
 use windlass_crds::IntOrString;
 use windlass_crds::aws::load_balancer::{HealthCheck, LoadBalancerType};
@@ -19,6 +21,20 @@ impl Planner<'_> {
         for pair in self.pairs {
             self.group(pair);
         }
+    }
+
+    pub(super) fn foresee_groups(&mut self) {
+        let fact = |pair: &Pair| {
+            let new = || {
+                crate::resource::arn(
+                    self.context,
+                    "elasticloadbalancing",
+                    &format!("targetgroup/{}/{}", pair.aws_name, unknown("id")),
+                )
+            };
+            json!({"name": pair.declared.name, "arn": pair.current.map_or_else(new, |group| group.arn.clone())})
+        };
+        self.plan.foresee("targetGroups", self.pairs.iter().map(fact).collect_vec());
     }
 
     fn group(&mut self, pair: &Pair) {
@@ -53,7 +69,8 @@ impl Planner<'_> {
                     Some(&pair.aws_name),
                 );
             }
-            self.plan.push(Effect::Update, &key, differences, step).after([BALANCER]);
+            let harm = before.map(|_| "replaces the target group");
+            self.plan.push(Effect::Update, &key, differences, step).after([BALANCER]).harm = harm;
         }
 
         let (field, type_) = (format!("{key}.attributes"), self.spec.type_);
@@ -240,7 +257,7 @@ fn health_check_differences(field: &str, actual: &HealthCheck, wanted: &HealthCh
     differences
 }
 
-pub(super) fn default_health_check(type_: LoadBalancerType, shape: &Shape, protocol: Option<&str>) -> HealthCheck {
+pub fn default_health_check(type_: LoadBalancerType, shape: &Shape, protocol: Option<&str>) -> HealthCheck {
     let application = type_ == LoadBalancerType::Application;
     let protocol = protocol.unwrap_or(if application { "HTTP" } else { "TCP" });
     let (path, codes) = match protocol {

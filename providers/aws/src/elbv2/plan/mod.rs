@@ -19,6 +19,8 @@ use super::attributes::DELETION_PROTECTION;
 use super::model::{Balancer, Group, Observed};
 use super::pairing::{self, Pair};
 use super::step::{BALANCER, Step};
+pub use groups::default_health_check;
+pub use listeners::DEFAULT_SSL_POLICY;
 
 struct Planner<'a> {
     spec: &'a Spec,
@@ -43,6 +45,7 @@ pub fn plan(spec: &Spec, context: &Context, observed: &Observed) -> Result<Plan<
     planner.surplus_groups();
     planner.lifted_protections(&balancer);
     planner.check_adoption(&balancer)?;
+    planner.foresee_groups();
     Ok(planner.plan)
 }
 

@@ -44,7 +44,15 @@ impl Simulator {
         }
         if let Step::Create { tags, object_lock } = step {
             let (mark, settings) = (Mark::in_tags(&tags), settings_of_new_bucket(object_lock));
-            let bucket = Bucket { tags, mark, created: None, date_attempts: 0, custom_endpoint: None, settings };
+            let bucket = Bucket {
+                tags,
+                mark,
+                created: None,
+                date_attempts: 0,
+                custom_endpoint: None,
+                holds_objects: false,
+                settings,
+            };
             return self.observed = Observed::Present(Box::new(bucket));
         }
         let Bucket { tags, settings, .. } = self.bucket();

@@ -1,0 +1,45 @@
+//! `windlass convert`.
+
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use windlass_contract::Cloud;
+
+use super::output::{self, ManifestFormat};
+use super::{Failure, LOOK_CLOSER};
+use crate::convert::{self, Conversion, Wishes};
+use crate::manifests::Files;
+
+pub const HELP: &str = "\
+It needs no cluster and no credentials. What it cannot carry over is listed on standard error.
+Exit status: 0 if all was carried over, 2 if not, 1 for an error.
+
+Examples:
+  kubectl get managed -o yaml | windlass convert -f - -n platform > windlass.yaml
+  windlass convert -R -f crossplane/ --manage";
+
+#[derive(clap::Args)]
+#[command(mut_arg("paths", |paths| paths.required(true)))]
+pub struct Arguments {
+    #[command(flatten)]
+    files: Files,
+    /// The namespace for objects that were cluster-scoped [default: none is written]
+    #[arg(short, long, value_name = "NAME", value_parser = crate::manifests::parse_namespace)]
+    namespace: Option<String>,
+    /// Keep each object's own policies, in place of observe-only and Orphan
+    #[arg(long)]
+    manage: bool,
+    /// How to write the manifests
+    #[arg(short, long, default_value = "yaml", value_name = "FORMAT")]
+    output: ManifestFormat,
+}
+
+pub fn print(arguments: &Arguments, clouds: &[Arc<dyn Cloud>]) -> Result<ExitCode, Failure> {
+    let kinds = crate::plan::kinds(clouds, &Default::default());
+    let wishes = Wishes { namespace: arguments.namespace.clone(), manage: arguments.manage };
+    let Conversion { objects, notes, losses } = convert::convert(&kinds, arguments.files.read()?, wishes)?;
+    output::print_manifests(&objects, arguments.output)?;
+    notes.iter().for_each(|note| output::tell(&format!("note: {note}")));
+    losses.iter().for_each(|loss| output::tell(&format!("not converted: {loss}")));
+    Ok(if losses.is_empty() { ExitCode::SUCCESS } else { LOOK_CLOSER.into() })
+}

@@ -1,0 +1,65 @@
+//! `windlass import`.
+
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use windlass_contract::Cloud;
+
+use super::Failure;
+use super::output::{self, ManifestFormat};
+use super::surroundings::Surroundings;
+use crate::import::{self, Haul, Query};
+use crate::terminal::Progress;
+
+pub const HELP: &str = "\
+It writes nothing. Applying its output adopts the resources, and deleting those objects orphans them.
+
+Examples:
+  windlass import bucket site.example.com > bucket.yaml
+  windlass import vpc main --region eu-west-1
+  windlass import role --tag team=web
+  windlass import --all --tag env=prod --region eu-west-1 -n platform";
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A kind of managed resource, such as bucket or loadbalancer
+    #[arg(required_unless_present = "all")]
+    kind: Option<String>,
+    /// The names, ids or Name tags of the resources [default: all of the kind]
+    #[arg(value_name = "NAME", conflicts_with_all = ["all", "tags"])]
+    names: Vec<String>,
+    /// Look at every kind, unless one is named
+    #[arg(long)]
+    all: bool,
+    /// Only resources with each of these tags; may be repeated
+    #[arg(long = "tag", value_name = "KEY[=VALUE]", value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    tags: Vec<String>,
+    /// Where to look [default: AWS_REGION or your profile's; for buckets, everywhere]
+    #[arg(long, value_parser = clap::builder::NonEmptyStringValueParser::new())]
+    region: Option<String>,
+    /// The ProviderConfig for the objects, whose account is read [default: default]
+    #[arg(long, value_name = "NAME")]
+    provider_config: Option<String>,
+    /// How to write the manifests
+    #[arg(short, long, default_value = "yaml", value_name = "FORMAT")]
+    output: ManifestFormat,
+    #[command(flatten)]
+    surroundings: Surroundings,
+}
+
+pub async fn print(arguments: Arguments, clouds: &[Arc<dyn Cloud>]) -> Result<ExitCode, Failure> {
+    let Arguments { kind, names, tags, region, provider_config, output, surroundings, .. } = arguments;
+    let progress = Progress::start();
+    progress.say("looking for the cluster");
+    let scene = surroundings.scene(clouds, None).await?;
+    let is_managed = |kind| scene.kinds.registry.managed().any(|(managed, _)| managed == kind);
+    let kind = kind.map(|word| scene.kinds.named(&word, is_managed)).transpose()?;
+    let query = Query { kind, names, tags, region, config: provider_config, namespace: surroundings.access.namespace };
+    let Haul { objects, warnings, errors } = import::import(&scene, &query, &progress).await?;
+    drop(progress);
+
+    output::print_manifests(&objects, output)?;
+    warnings.iter().for_each(|warning| output::tell(&format!("warning: {warning}")));
+    errors.iter().for_each(|error| output::tell(&format!("windlass: {error}")));
+    Ok(if errors.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}

@@ -1,0 +1,81 @@
+//! `windlass plan`.
+
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use windlass_contract::Cloud;
+
+use super::surroundings::Surroundings;
+use super::{Failure, LOOK_CLOSER, output};
+use crate::frontends;
+use crate::manifests::Files;
+use crate::plan::{self, Request};
+use crate::terminal::Progress;
+
+pub const HELP: &str = "\
+It writes nothing. Exit status: 0 for no change, 2 for changes, 1 for an error or a refusal.
+The flags for load balancing and DNS are read from the operator's Deployment, unless you give --cluster-name.
+
+Examples:
+  windlass plan -f buckets.yaml
+  windlass plan -R -f platform/ -n platform -o markdown
+  helm template shop ./chart | windlass plan -f -
+  windlass plan --destroy -f buckets.yaml";
+
+#[derive(clap::Args)]
+#[command(mut_arg("paths", |paths| paths.required(true)))]
+pub struct Arguments {
+    #[command(flatten)]
+    files: Files,
+    /// Show what deleting the objects would delete or orphan
+    #[arg(long)]
+    destroy: bool,
+    /// How to show the plan
+    #[arg(short, long, default_value = "text", value_name = "FORMAT")]
+    output: Format,
+    #[command(flatten)]
+    surroundings: Surroundings,
+    /// Send credentials to an endpoint that only a ProviderConfig in the files names
+    #[arg(long)]
+    trust_endpoint: bool,
+    /// Plan as if the operator ran with this flag too; may be repeated
+    #[arg(long, value_name = "ID")]
+    take_over_from: Vec<String>,
+    #[command(flatten)]
+    front_ends: frontends::Options,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    Text,
+    Json,
+    /// For a comment on a pull request
+    Markdown,
+}
+
+pub async fn show(arguments: Arguments, clouds: &[Arc<dyn Cloud>]) -> Result<ExitCode, Failure> {
+    let Arguments { files, destroy, output, surroundings, trust_endpoint, take_over_from, front_ends } = arguments;
+    let (manifests, progress) = (files.read()?, Progress::start());
+    progress.say("looking for the cluster");
+    let mut scene = surroundings.scene(clouds, Some(front_ends).filter(|given| given.cluster_name.is_some())).await?;
+    scene.trusts_endpoints = trust_endpoint;
+    scene.operator.engine.take_over_from.extend(take_over_from);
+
+    let objects = scene.kinds.place(&manifests, &scene.namespace, surroundings.access.namespace.is_some())?;
+    // `kubectl delete` reads only their names.
+    if !destroy || scene.cluster.is_none() {
+        scene.kinds.check(&objects, &manifests)?;
+    }
+    let report = plan::plan(&scene, Request { objects: &objects, manifests: &manifests, destroy }, &progress).await?;
+    drop(progress);
+    match output {
+        Format::Text => output::print(&plan::to_text(&report))?,
+        Format::Json => output::print_json(&report)?,
+        Format::Markdown => output::print(&plan::to_markdown(&report))?,
+    }
+    Ok(match (report.has_failures(), report.has_changes()) {
+        (true, _) => ExitCode::FAILURE,
+        (false, true) => LOOK_CLOSER.into(),
+        (false, false) => ExitCode::SUCCESS,
+    })
+}

@@ -1,0 +1,69 @@
+//! The flags that say which cluster and which operator a rehearsal is about.
+
+use std::sync::Arc;
+
+use clap::Parser;
+use windlass_contract::Cloud;
+
+use super::{Failure, run};
+use crate::cluster::{Access, Cluster};
+use crate::frontends;
+use crate::plan::{self, Operator, Scene};
+
+#[derive(clap::Args)]
+pub struct Surroundings {
+    #[command(flatten)]
+    pub access: Access,
+    /// Use no cluster, only your own cloud credentials
+    #[arg(long, conflicts_with_all = ["context", "kubeconfig"])]
+    no_cluster: bool,
+    /// The first part of the installation's owner tags [default: the cluster's, or that of the tags found]
+    #[arg(long, value_name = "ID")]
+    installation: Option<String>,
+    /// Where the operator runs [default: wherever its Deployment is, or windlass-system]
+    #[arg(long, value_name = "NAME")]
+    windlass_namespace: Option<String>,
+}
+
+impl Surroundings {
+    /// `front_ends` replaces the flags that the operator runs with.
+    pub async fn scene(
+        &self,
+        clouds: &[Arc<dyn Cloud>],
+        front_ends: Option<frontends::Options>,
+    ) -> Result<Scene, Failure> {
+        let cluster = match self.no_cluster {
+            true => None,
+            false => self.access.connect().await.map_err(|error| error + ". To do without one, add --no-cluster")?,
+        };
+        let mut operator = self.operator(cluster.as_ref()).await?;
+        operator.front_ends = front_ends.unwrap_or(operator.front_ends);
+        Ok(Scene {
+            kinds: plan::kinds(clouds, &operator.front_ends),
+            namespace: self.access.usual_namespace(cluster.as_ref()),
+            installation: self.installation.clone(),
+            trusts_endpoints: false,
+            cluster,
+            operator,
+        })
+    }
+
+    async fn operator(&self, cluster: Option<&Cluster>) -> Result<Operator, Failure> {
+        let deployed = match cluster {
+            Some(cluster) => cluster.operator(self.windlass_namespace.as_deref()).await,
+            None => None,
+        };
+        let flags = deployed.iter().flat_map(|deployed| deployed.arguments.iter().map(String::as_str));
+        let arguments = run::Arguments::try_parse_from(["run"].into_iter().chain(flags)).map_err(|error| {
+            let cause = error.to_string().lines().next().unwrap_or_default().replace("error: ", "");
+            format!(
+                "the operator's flags cannot be read ({cause}). Use the release of Windlass that runs in the cluster"
+            )
+        })?;
+        let mut operator = arguments.operator();
+        let (namespace, region) = deployed.map(|deployed| (deployed.namespace, deployed.region)).unzip();
+        operator.engine.namespace = namespace.or(self.windlass_namespace.clone()).unwrap_or(operator.engine.namespace);
+        operator.front_ends.aws_region = operator.front_ends.aws_region.or(region.flatten());
+        Ok(operator)
+    }
+}

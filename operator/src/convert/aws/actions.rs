@@ -1,0 +1,127 @@
+//! What a listener or a rule matches, and does.
+
+use serde_json::{Value, json};
+
+use super::Fields;
+use super::elbv2::{TARGET_GROUP, key_of};
+use crate::convert::links::Link;
+
+const SESSION: [&str; 5] =
+    ["authenticationRequestExtraParams", "onUnauthenticatedRequest", "scope", "sessionCookieName", "sessionTimeout"];
+
+/// Windlass calls the action as Terraform calls the list.
+pub fn actions(fields: &mut Fields, list: &str, authenticate: &str) {
+    for mut action in fields.items(list) {
+        action.ignore(&["order", "index"]);
+        let type_ = action.take_text("type").unwrap_or_default();
+        match type_.as_str() {
+            "forward" => forward(&mut action),
+            "redirect" => action.block("redirect", "redirect", redirect),
+            "fixed-response" => action.block("fixedResponse", "fixedResponse", |response| {
+                response.rename(&[
+                    ("contentType", "contentType"),
+                    ("messageBody", "body"),
+                    ("statusCode", "statusCode"),
+                ]);
+            }),
+            "authenticate-oidc" => action.block("authenticateOidc", "oidc", oidc),
+            "authenticate-cognito" => action.block("authenticateCognito", "cognito", |cognito| {
+                cognito.keep(&SESSION);
+                cognito.keep(&["userPoolArn", "userPoolClientId", "userPoolDomain"]);
+            }),
+            _ => {
+                action.lose("type", "Windlass has no such action. Leave the load balancer's listeners with Crossplane")
+            }
+        }
+        fields.set(if type_.starts_with("authenticate") { authenticate } else { list }, action.out);
+    }
+}
+
+/// Crossplane fills each of the two forms in from the other.
+fn forward(action: &mut Fields) {
+    let is_referred = !action.peek("targetGroupArnRef").is_null() || !action.peek("targetGroupArnSelector").is_null();
+    let weighted = action.items("forward.targetGroup");
+    if weighted.is_empty() || (weighted.len() == 1 && is_referred) {
+        action.ignore(&["forward.targetGroup"]);
+        action.set("forward.targetGroups", [json!({"name": group(action, "targetGroupArn")})]);
+    } else {
+        action.ignore(&["targetGroupArn"]);
+        action.list("forward.targetGroup", "forward.targetGroups", |one| {
+            one.set("name", group(one, "arn"));
+            one.ignore_if("weight", "1");
+            one.keep(&["weight"]);
+        });
+    }
+    match action.take("forward.stickiness.enabled") == true {
+        true => action.rename(&[("forward.stickiness.duration", "forward.stickinessSeconds")]),
+        false => action.ignore(&["forward.stickiness"]),
+    }
+}
+
+/// A group in the input becomes part of the load balancer. Any other goes by its ARN.
+fn group(fields: &Fields, field: &str) -> Value {
+    match fields.resolve(field, TARGET_GROUP, true) {
+        Some(Link::Object(group, _)) => {
+            fields.take_in(group);
+            key_of(group).into()
+        }
+        Some(Link::Value(arn)) => arn.clone(),
+        _ => {
+            fields.lose(field, "its LBTargetGroup is not in the input. Convert them together");
+            Value::Null
+        }
+    }
+}
+
+fn redirect(to: &mut Fields) {
+    for (part, unchanged) in [
+        ("host", "#{host}"),
+        ("path", "/#{path}"),
+        ("port", "#{port}"),
+        ("protocol", "#{protocol}"),
+        ("query", "#{query}"),
+    ] {
+        to.ignore_if(part, unchanged);
+        to.keep(&[part]);
+    }
+    to.set("query", (to.peek("query") == "").then_some(""));
+    to.set("statusCode", to.take_text("statusCode").map(|code| code.replace("HTTP_", "")));
+}
+
+fn oidc(oidc: &mut Fields) {
+    oidc.keep(&SESSION);
+    oidc.keep(&["authorizationEndpoint", "clientId", "issuer", "tokenEndpoint", "userInfoEndpoint"]);
+    oidc.block("clientSecretSecretRef", "clientSecretRef", |secret| {
+        secret.keep(&["name", "key"]);
+        if secret.take_text("namespace").is_some_and(|namespace| Some(namespace) != secret.host.namespace) {
+            secret.original.note(
+                &secret.find("namespace").0,
+                "Windlass reads it from the LoadBalancer's namespace. Copy the Secret there",
+            );
+        }
+    });
+}
+
+pub fn conditions(rule: &mut Fields) {
+    for mut condition in rule.items("condition") {
+        condition.rename(&[("hostHeader.values", "hosts"), ("hostHeader.regexValues", "hostRegexes")]);
+        condition.rename(&[("pathPattern.values", "paths"), ("pathPattern.regexValues", "pathRegexes")]);
+        condition.rename(&[("httpRequestMethod.values", "methods"), ("sourceIp.values", "sourceIps")]);
+        for header in condition.items("httpHeader") {
+            let pairs = [("httpHeaderName", "name"), ("values", "values"), ("regexValues", "regexes")];
+            condition.set("headers", [header.converted(|header| header.rename(&pairs))]);
+        }
+        // Any of one condition's queries will do, and each condition must hold.
+        let queries: Vec<_> = condition
+            .items("queryString")
+            .into_iter()
+            .map(|query| query.converted(|query| query.keep(&["key", "value"])))
+            .collect();
+        match rule.out["match"].get("queries") {
+            _ if queries.is_empty() => {}
+            None => condition.set("queries", queries),
+            Some(_) => condition.set("moreQueries", [json!({"anyOf": queries})]),
+        }
+        rule.set("match", condition.out);
+    }
+}

@@ -1,0 +1,168 @@
+//! Launch templates and Auto Scaling groups.
+
+use base64::Engine;
+use base64::prelude::BASE64_STANDARD;
+use serde_json::json;
+
+use super::network::{GROUP, SUBNET};
+use super::{Fields, Recipe, becomes, part_of};
+use crate::convert::links::Link;
+
+const TEMPLATE: &str = "ec2.LaunchTemplate";
+const SCALING_GROUP: &str = "autoscaling.AutoscalingGroup";
+
+pub const RECIPES: &[Recipe] = &[
+    becomes(
+        TEMPLATE,
+        "LaunchTemplate",
+        template,
+        &[
+            "defaultVersion",
+            "disableApiStop=false",
+            "disableApiTermination=false",
+            "metadataOptions.httpProtocolIpv6=disabled",
+            "networkInterfaces.networkCardIndex=0",
+        ],
+    ),
+    becomes(
+        SCALING_GROUP,
+        "AutoScalingGroup",
+        scaling_group,
+        &[
+            "availabilityZones",
+            "serviceLinkedRoleArn",
+            "defaultCooldown=300",
+            "metricsGranularity=1Minute",
+            "healthCheckType=EC2",
+            "availabilityZoneDistribution.capacityDistributionStrategy=balanced-best-effort",
+            "capacityReservationSpecification.capacityReservationPreference=default",
+            "instanceRefresh.strategy=Rolling",
+            "instanceRefresh.preferences.maxHealthyPercentage=100",
+            "mixedInstancesPolicy.instancesDistribution.onDemandAllocationStrategy=prioritized",
+        ],
+    ),
+    part_of("autoscaling.Attachment", "autoscalingGroupName", SCALING_GROUP, &[]),
+];
+
+fn template(template: &mut Fields) {
+    template.external_name = Some(template.name_field().unwrap_or_default());
+    template.ignore(&["updateDefaultVersion"]);
+    template.keep(&["imageId", "instanceType", "keyName", "ebsOptimized"]);
+    template.rename(&[
+        ("monitoring.enabled", "monitoring"),
+        ("placement.groupName", "placementGroup"),
+        ("capacityReservationSpecification.capacityReservationTarget.capacityReservationId", "capacityReservationId"),
+    ]);
+    template.links("vpcSecurityGroupIds", "vpcSecurityGroupId", GROUP, "securityGroupIds");
+    ["arn", "name"]
+        .iter()
+        .for_each(|by| template.link(&format!("iamInstanceProfile.{by}"), "iam.InstanceProfile", "instanceProfile"));
+    template.block("metadataOptions", "metadataOptions", |options| {
+        options.keep(&["httpEndpoint", "httpPutResponseHopLimit", "httpTokens", "instanceMetadataTags"]);
+    });
+    template.list("blockDeviceMappings", "blockDeviceMappings", |mapping| {
+        mapping.keep(&["deviceName"]);
+        mapping.block("ebs", "ebs", |disk| {
+            disk.keep(&[
+                "deleteOnTermination",
+                "encrypted",
+                "iops",
+                "kmsKeyId",
+                "snapshotId",
+                "throughput",
+                "volumeSize",
+                "volumeType",
+            ]);
+        });
+    });
+    template.list("networkInterfaces", "networkInterfaces", |interface| {
+        interface.set("deviceIndex", 0);
+        interface.keep(&[
+            "associatePublicIpAddress",
+            "deleteOnTermination",
+            "deviceIndex",
+            "interfaceType",
+            "networkCardIndex",
+        ]);
+    });
+    // Windlass gives instances and their volumes the same tags.
+    let specifications = template.items("tagSpecifications");
+    let of_instances =
+        specifications.iter().find(|one| one.peek("resourceType") == "instance").map(|one| one.peek("tags"));
+    let is_carried = |one: &&Fields| {
+        ["instance", "volume"].iter().any(|sort| one.peek("resourceType") == sort)
+            && Some(one.peek("tags")) == of_instances
+    };
+    specifications.iter().filter(is_carried).for_each(|one| one.ignore(&["resourceType", "tags"]));
+    template.set("instanceTags", of_instances);
+
+    match template
+        .take_text("userData")
+        .map(|encoded| String::from_utf8(BASE64_STANDARD.decode(encoded.replace('\n', "")).ok()?).ok())
+    {
+        Some(None) => template.lose("userData", "it is not text in base64. Give it as plain text"),
+        text => template.set("userData", text),
+    }
+}
+
+/// A reference gives the template's newest version, so it stands in only where no number was given.
+pub fn use_template(fields: &mut Fields, id: &str, name: &str) {
+    let version = fields.take_text("version").filter(|version| version.parse::<u32>().is_ok());
+    fields.ignore(&["version"]);
+    match (fields.resolve(id, TEMPLATE, version.is_none()), version) {
+        (Some(Link::Value(id) | Link::Object(_, id)), Some(version)) if !id.is_null() => {
+            fields.set("launchTemplate", json!({"id": id, "version": version}))
+        }
+        (Some(Link::Object(template, _)), None) => fields.set("launchTemplateRef.name", &template.name),
+        (Some(Link::Name(named)), None) => fields.set("launchTemplateRef.name", &named["name"]),
+        _ => fields.lose(
+            id,
+            "give the template's id and a version's number, or a reference to a LaunchTemplate and no number",
+        ),
+    }
+    fields.ignore(&[name]);
+}
+
+fn scaling_group(group: &mut Fields) {
+    group.ignore(&["forceDelete", "forceDeleteWarmPool", "waitForCapacityTimeout", "ignoreFailedScalingActivities"]);
+    group.keep(&[
+        "capacityRebalance",
+        "healthCheckGracePeriod",
+        "healthCheckType",
+        "maxInstanceLifetime",
+        "protectFromScaleIn",
+    ]);
+    group.keep(&["suspendedProcesses", "terminationPolicies", "targetGroupArns"]);
+    group.rename(&[
+        ("minSize", "scalingConfig.minSize"),
+        ("maxSize", "scalingConfig.maxSize"),
+        ("initialSize", "scalingConfig.initialSize"),
+    ]);
+    // In a cluster it is often only what an autoscaler had set when Crossplane first looked.
+    match group.original.is_live() || !group.peek("initialSize").is_null() {
+        true => group.ignore(&["desiredCapacity"]),
+        false => group.rename(&[("desiredCapacity", "scalingConfig.desiredSize")]),
+    }
+    group.links("vpcZoneIdentifier", "vpcZoneIdentifier", SUBNET, "subnetIds");
+    group.block("launchTemplate", "", |template| use_template(template, "id", "name"));
+    group.block("mixedInstancesPolicy.launchTemplate.launchTemplateSpecification", "", |template| {
+        use_template(template, "launchTemplateId", "launchTemplateName");
+    });
+    group.list("mixedInstancesPolicy.launchTemplate.override", "mixedInstancesPolicy.overrides", |one| {
+        one.keep(&["instanceType", "weightedCapacity"])
+    });
+    group.block("mixedInstancesPolicy.instancesDistribution", "mixedInstancesPolicy", |shares| {
+        shares.keep(&["onDemandBaseCapacity", "onDemandPercentageAboveBaseCapacity", "spotAllocationStrategy"]);
+    });
+    group.set("instanceRefresh", (!group.items("instanceRefresh").is_empty()).then(|| json!({})));
+    group.block("instanceRefresh.preferences", "instanceRefresh", |refresh| {
+        refresh.keep(&["instanceWarmup", "minHealthyPercentage"])
+    });
+    for tag in group.items("tag") {
+        let to = if tag.take("propagateAtLaunch") == true { "instanceTags" } else { "tags" };
+        group.set(to, json!({tag.take_text("key").unwrap_or_default(): tag.take_text("value").unwrap_or_default()}));
+    }
+    group.fold("autoscaling.Attachment", &["targetGroupArns"], |attachment| {
+        attachment.set("targetGroupArns", attachment.take_text("lbTargetGroupArn").map(|arn| [arn]));
+    });
+}

@@ -1,0 +1,47 @@
+//! ProviderConfigs.
+
+use serde_json::json;
+
+use super::{Fields, Recipe, becomes};
+use crate::convert::original::CONFIG;
+
+pub const RECIPES: &[Recipe] = &[becomes(CONFIG, "ProviderConfig", config, &[])];
+
+fn config(config: &mut Fields) {
+    config.rename(&[("endpoint.url.static", "endpoint.url"), ("s3_use_path_style", "endpoint.s3PathStyle")]);
+    config.ignore_if("endpoint.url.type", "Static");
+    // Windlass sends every service to the one endpoint, and always checks its credentials.
+    config.ignore(&["endpoint.services", "endpoint.hostnameImmutable", "endpoint.source", "reconciliationPolicy"]);
+    config.ignore(&[
+        "skip_credentials_validation",
+        "skip_region_validation",
+        "skip_metadata_api_check",
+        "skip_requesting_account_id",
+    ]);
+    config.list("assumeRoleChain", "assumeRoleChain", |role| role.keep(&["roleARN", "externalID"]));
+    config.block("credentials", "credentials", credentials);
+
+    config.set("allow.adoption", true);
+    // Crossplane writes these for as long as it runs, and they are what the way back finds unchanged.
+    config.set("ignoreTags.keyPrefixes", ["crossplane-"]);
+    if config.original.is_namespaced() {
+        match config.original.own_namespace() {
+            Some(name) => config.set("allow.namespaces.matchLabels", json!({"kubernetes.io/metadata.name": name})),
+            None => config
+                .original
+                .lose("metadata.namespace", "it is needed, to keep other namespaces from these credentials. Add it"),
+        }
+    }
+}
+
+fn credentials(credentials: &mut Fields) {
+    credentials.keep(&["source", "webIdentity.roleARN", "webIdentity.roleSessionName"]);
+    credentials.keep(&["webIdentity.tokenConfig.source", "webIdentity.tokenConfig.fs.path"]);
+    for field in ["secretRef", "webIdentity.tokenConfig.secretRef"] {
+        credentials.block(field, field, |secret| {
+            secret.keep(&["name", "key", "namespace"]);
+            // Crossplane reads a namespaced config's Secrets from its own namespace, whatever it says.
+            secret.set("namespace", secret.original.own_namespace());
+        });
+    }
+}

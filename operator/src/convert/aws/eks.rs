@@ -1,0 +1,159 @@
+//! The EKS kinds.
+
+use serde_json::{Value, json};
+
+use super::compute::use_template;
+use super::iam::ROLE;
+use super::network::{GROUP, SUBNET};
+use super::{Fields, Recipe, becomes, part_of};
+
+const CLUSTER: &str = "eks.Cluster";
+
+pub const RECIPES: &[Recipe] = &[
+    becomes(
+        CLUSTER,
+        "Cluster",
+        cluster,
+        &[
+            "bootstrapSelfManagedAddons=true",
+            "deletionProtection=false",
+            "vpcConfig.endpointPublicAccess=true",
+            "vpcConfig.endpointPrivateAccess=false",
+            r#"vpcConfig.publicAccessCidrs=["0.0.0.0/0"]"#,
+            "vpcConfig.controlPlaneEgressMode=AWS_MANAGED",
+            "kubernetesNetworkConfig.ipFamily=ipv4",
+            "kubernetesNetworkConfig.serviceIpv4Cidr=10.100.0.0/16",
+            "kubernetesNetworkConfig.serviceIpv4Cidr=172.20.0.0/16",
+            "kubernetesNetworkConfig.elasticLoadBalancing.enabled=false",
+            "computeConfig.enabled=false",
+            "storageConfig.blockStorage.enabled=false",
+            "controlPlaneScalingConfig.tier=standard",
+            "upgradePolicy.supportType=EXTENDED",
+            r#"encryptionConfig.resources=["secrets"]"#,
+        ],
+    ),
+    becomes(
+        "eks.NodeGroup",
+        "NodeGroup",
+        node_group,
+        &[
+            "capacityType=ON_DEMAND",
+            "diskSize=20",
+            "amiType=CUSTOM",
+            "updateConfig.maxUnavailable=1",
+            "updateConfig.updateStrategy=DEFAULT",
+        ],
+    ),
+    becomes("eks.FargateProfile", "FargateProfile", fargate_profile, &[]),
+    becomes("eks.Addon", "Addon", addon, &["namespaceConfig"]),
+    becomes("eks.AccessEntry", "AccessEntry", access_entry, &["type=STANDARD"]),
+    part_of("eks.AccessPolicyAssociation", "principalArn", "eks.AccessEntry", &[]),
+    becomes("eks.PodIdentityAssociation", "PodIdentityAssociation", pod_identity, &["disableSessionTags=false"]),
+];
+
+fn in_cluster(fields: &mut Fields) {
+    fields.link("clusterName", CLUSTER, "clusterName");
+}
+
+fn cluster(cluster: &mut Fields) {
+    cluster.ignore(&["forceUpdateVersion"]);
+    cluster.link("roleArn", ROLE, "roleArn");
+    cluster.keep(&["version", "bootstrapSelfManagedAddons", "deletionProtection"]);
+    cluster.keep(&["accessConfig.authenticationMode", "accessConfig.bootstrapClusterCreatorAdminPermissions"]);
+    cluster.keep(&["kubernetesNetworkConfig.ipFamily", "kubernetesNetworkConfig.serviceIpv4Cidr"]);
+    cluster.rename(&[
+        ("enabledClusterLogTypes", "logging"),
+        ("encryptionConfig.provider.keyArn", "encryptionConfig.keyArn"),
+        ("upgradePolicy.supportType", "supportType"),
+        ("zonalShiftConfig.enabled", "zonalShift"),
+    ]);
+    cluster.block("vpcConfig", "vpcConfig", |network| {
+        network.keep(&["endpointPrivateAccess", "endpointPublicAccess", "publicAccessCidrs"]);
+        network.links("subnetIds", "subnetId", SUBNET, "subnetIds");
+        network.links("securityGroupIds", "securityGroupId", GROUP, "securityGroupIds");
+    });
+}
+
+fn node_group(group: &mut Fields) {
+    in_cluster(group);
+    group.keep_last_of_name(':');
+    group.link("nodeRoleArn", ROLE, "nodeRoleArn");
+    group.links("subnetIds", "subnetId", SUBNET, "subnetIds");
+    group.keep(&["amiType", "capacityType", "diskSize", "instanceTypes", "labels", "releaseVersion", "version"]);
+    group.keep(&["updateConfig.maxUnavailable", "updateConfig.maxUnavailablePercentage"]);
+    group.rename(&[("forceUpdateVersion", "forceUpdate"), ("nodeRepairConfig.enabled", "nodeRepair")]);
+    group.block("scalingConfig", "scalingConfig", |sizes| {
+        if !sizes.peek("initialSize").is_null() {
+            sizes.ignore(&["desiredSize"]);
+        }
+        sizes.keep(&["minSize", "maxSize", "desiredSize", "initialSize"]);
+    });
+    group.block("launchTemplate", "", |template| use_template(template, "id", "name"));
+    group.list("taint", "taints", |taint| {
+        let effects =
+            json!({"NO_SCHEDULE": "NoSchedule", "NO_EXECUTE": "NoExecute", "PREFER_NO_SCHEDULE": "PreferNoSchedule"});
+        taint.set(
+            "effect",
+            taint.take_text("effect").map(|effect| effects.get(&effect).cloned().unwrap_or(effect.into())),
+        );
+        taint.keep(&["key", "value"]);
+    });
+}
+
+fn fargate_profile(profile: &mut Fields) {
+    in_cluster(profile);
+    profile.keep_last_of_name(':');
+    profile.link("podExecutionRoleArn", ROLE, "podExecutionRoleArn");
+    profile.links("subnetIds", "subnetId", SUBNET, "subnetIds");
+    profile.list("selector", "selectors", |selector| selector.keep(&["namespace", "labels"]));
+}
+
+fn addon(addon: &mut Fields) {
+    in_cluster(addon);
+    addon.keep(&["addonName", "addonVersion", "resolveConflictsOnCreate", "resolveConflictsOnUpdate"]);
+    addon.rename(&[("preserve", "preserveOnDelete")]);
+    addon.link("serviceAccountRoleArn", ROLE, "serviceAccountRoleArn");
+    addon.list("podIdentityAssociation", "podIdentityAssociations", |association| {
+        association.keep(&["serviceAccount"]);
+        association.link("roleArn", ROLE, "roleArn");
+    });
+    match addon
+        .take_text("configurationValues")
+        .map(|text| serde_saphyr::from_str::<Value>(&text).ok().filter(Value::is_object))
+    {
+        Some(None) => addon.lose("configurationValues", "it is no map in JSON or YAML. Correct it"),
+        values => addon.set("configurationValues", values),
+    }
+}
+
+fn access_entry(entry: &mut Fields) {
+    in_cluster(entry);
+    entry.link("principalArnFromRole", ROLE, "principalArn");
+    // Crossplane writes what that reference leads to here.
+    if let Some(arn) = entry.take_text("principalArn") {
+        entry.out.as_object_mut().into_iter().for_each(|out| out.retain(|field, _| !field.starts_with("principalArn")));
+        entry.set("principalArn", arn);
+    }
+    // EKS chooses both for a node, and an ARN as the name of anyone else.
+    let is_for_nodes = entry.peek("type").as_str().is_some_and(|type_| type_ != "STANDARD");
+    if is_for_nodes {
+        entry.ignore(&["kubernetesGroups"]);
+    }
+    if is_for_nodes || entry.peek("userName").as_str().is_some_and(|name| name.starts_with("arn:")) {
+        entry.ignore(&["userName"]);
+    }
+    entry.rename(&[("type", "type"), ("kubernetesGroups", "kubernetesGroups"), ("userName", "username")]);
+    entry.fold("eks.AccessPolicyAssociation", &["accessPolicies"], |association| {
+        association.ignore(&["clusterName"]);
+        association
+            .set("name", association.take_text("policyArn").and_then(|arn| arn.rsplit('/').next().map(String::from)));
+        association.block("accessScope", "scope", |scope| scope.keep(&["type", "namespaces"]));
+        association.out = json!({"accessPolicies": [association.out]});
+    });
+}
+
+fn pod_identity(association: &mut Fields) {
+    in_cluster(association);
+    association.link("roleArn", ROLE, "roleArn");
+    association.keep(&["namespace", "serviceAccount", "disableSessionTags", "targetRoleArn"]);
+}

@@ -1,0 +1,278 @@
+//! A load balancer, with its listeners and the target groups that they use.
+
+use serde_json::{Value, json};
+
+use super::actions::{actions, conditions};
+use super::network::{GROUP, SUBNET};
+use super::{Fields, Recipe, becomes, part_of, used_by};
+use crate::convert::original::{Original, text};
+
+const BALANCER: &str = "elbv2.LB";
+const LISTENER: &str = "elbv2.LBListener";
+pub const TARGET_GROUP: &str = "elbv2.LBTargetGroup";
+
+pub const RECIPES: &[Recipe] = &[
+    becomes(
+        BALANCER,
+        "LoadBalancer",
+        balancer,
+        &[
+            "ipAddressType=ipv4",
+            "clientKeepAlive=3600",
+            "idleTimeout=60",
+            "desyncMitigationMode=defensive",
+            "enableHttp2=true",
+            "xffHeaderProcessingMode=append",
+            "dnsRecordClientRoutingPolicy=any_availability_zone",
+            "enableDeletionProtection=false",
+            "dropInvalidHeaderFields=false",
+            "preserveHostHeader=false",
+            "enableTlsVersionAndCipherSuiteHeaders=false",
+            "enableWafFailOpen=false",
+            "enableXffClientPort=false",
+            "enableZonalShift=false",
+            "secondaryIpsAutoAssignedPerSubnet=0",
+            "enablePrefixForIpv6SourceNat=off",
+            "enforceSecurityGroupInboundRulesOnPrivateLinkTraffic=on",
+        ],
+    ),
+    part_of(
+        LISTENER,
+        "loadBalancerArn",
+        BALANCER,
+        &[
+            "mutualAuthentication.mode=off",
+            "mutualAuthentication.ignoreClientCertificateExpiry=false",
+            "routingHttpResponseServerEnabled=true",
+            "tcpIdleTimeoutSeconds=350",
+        ],
+    ),
+    part_of("elbv2.LBListenerRule", "listenerArn", LISTENER, &[]),
+    part_of("elbv2.LBListenerCertificate", "listenerArn", LISTENER, &[]),
+    used_by(
+        TARGET_GROUP,
+        BALANCER,
+        &[
+            "ipAddressType=ipv4",
+            "protocolVersion=HTTP1",
+            "healthCheck.enabled=true",
+            "healthCheck.port=traffic-port",
+            "deregistrationDelay=300",
+            "slowStart=0",
+            "loadBalancingAlgorithmType=round_robin",
+            "loadBalancingAnomalyMitigation=off",
+            "loadBalancingCrossZoneEnabled=use_load_balancer_configuration",
+            "lambdaMultiValueHeadersEnabled=false",
+            "proxyProtocolV2=false",
+            "connectionTermination=false",
+            "targetHealthState.enableUnhealthyConnectionTermination=true",
+            "targetHealthState.unhealthyDrainingInterval=0",
+            "targetGroupHealth.dnsFailover.minimumHealthyTargetsCount=1",
+            "targetGroupHealth.dnsFailover.minimumHealthyTargetsPercentage=off",
+            "targetGroupHealth.unhealthyStateRouting.minimumHealthyTargetsCount=1",
+            "targetGroupHealth.unhealthyStateRouting.minimumHealthyTargetsPercentage=off",
+            "targetControlPort=0",
+        ],
+    ),
+    part_of("elbv2.LBTargetGroupAttachment", "targetGroupArn", TARGET_GROUP, &["availabilityZone"]),
+];
+
+/// Terraform's field, and AWS's key.
+type Attributes = &'static [(&'static str, &'static str)];
+
+const OF_ANY_BALANCER: Attributes =
+    &[("enableDeletionProtection", "deletion_protection.enabled"), ("enableZonalShift", "zonal_shift.config.enabled")];
+const OF_APPLICATION: Attributes = &[
+    ("clientKeepAlive", "client_keep_alive.seconds"),
+    ("idleTimeout", "idle_timeout.timeout_seconds"),
+    ("desyncMitigationMode", "routing.http.desync_mitigation_mode"),
+    ("dropInvalidHeaderFields", "routing.http.drop_invalid_header_fields.enabled"),
+    ("preserveHostHeader", "routing.http.preserve_host_header.enabled"),
+    ("enableTlsVersionAndCipherSuiteHeaders", "routing.http.x_amzn_tls_version_and_cipher_suite.enabled"),
+    ("enableXffClientPort", "routing.http.xff_client_port.enabled"),
+    ("xffHeaderProcessingMode", "routing.http.xff_header_processing.mode"),
+    ("enableHttp2", "routing.http2.enabled"),
+    ("enableWafFailOpen", "waf.fail_open.enabled"),
+    ("connectionLogs.enabled", "connection_logs.s3.enabled"),
+    ("connectionLogs.bucket", "connection_logs.s3.bucket"),
+    ("connectionLogs.prefix", "connection_logs.s3.prefix"),
+    ("healthCheckLogs.enabled", "health_check_logs.s3.enabled"),
+    ("healthCheckLogs.bucket", "health_check_logs.s3.bucket"),
+    ("healthCheckLogs.prefix", "health_check_logs.s3.prefix"),
+];
+const OF_NETWORK: Attributes = &[
+    ("enableCrossZoneLoadBalancing", "load_balancing.cross_zone.enabled"),
+    ("dnsRecordClientRoutingPolicy", "dns_record.client_routing_policy"),
+    ("secondaryIpsAutoAssignedPerSubnet", "secondary_ips.auto_assigned.per_subnet"),
+];
+const OF_GROUP: Attributes = &[
+    ("deregistrationDelay", "deregistration_delay.timeout_seconds"),
+    ("connectionTermination", "deregistration_delay.connection_termination.enabled"),
+    ("slowStart", "slow_start.duration_seconds"),
+    ("loadBalancingAlgorithmType", "load_balancing.algorithm.type"),
+    ("loadBalancingAnomalyMitigation", "load_balancing.algorithm.anomaly_mitigation"),
+    ("loadBalancingCrossZoneEnabled", "load_balancing.cross_zone.enabled"),
+    ("preserveClientIp", "preserve_client_ip.enabled"),
+    ("proxyProtocolV2", "proxy_protocol_v2.enabled"),
+    (
+        "targetHealthState.enableUnhealthyConnectionTermination",
+        "target_health_state.unhealthy.connection_termination.enabled",
+    ),
+    ("targetHealthState.unhealthyDrainingInterval", "target_health_state.unhealthy.draining_interval_seconds"),
+    (
+        "targetGroupHealth.dnsFailover.minimumHealthyTargetsCount",
+        "target_group_health.dns_failover.minimum_healthy_targets.count",
+    ),
+    (
+        "targetGroupHealth.dnsFailover.minimumHealthyTargetsPercentage",
+        "target_group_health.dns_failover.minimum_healthy_targets.percentage",
+    ),
+    (
+        "targetGroupHealth.unhealthyStateRouting.minimumHealthyTargetsCount",
+        "target_group_health.unhealthy_state_routing.minimum_healthy_targets.count",
+    ),
+    (
+        "targetGroupHealth.unhealthyStateRouting.minimumHealthyTargetsPercentage",
+        "target_group_health.unhealthy_state_routing.minimum_healthy_targets.percentage",
+    ),
+];
+
+fn attributes(fields: &mut Fields, pairs: &[(&str, &str)]) {
+    for (field, key) in pairs {
+        fields.set("attributes", fields.take_text(field).map(|value| json!({*key: value})));
+    }
+}
+
+/// From `name`, or else from the ARN, which ends in the name and an id.
+fn aws_name(fields: &Fields) -> Option<String> {
+    fields.name_field().or_else(|| Some(fields.original.external_name()?.rsplit('/').nth(1)?.into()))
+}
+
+/// What listeners call a target group within their LoadBalancer.
+pub fn key_of(group: &Original) -> String {
+    group.name.replace('.', "-")
+}
+
+fn balancer(balancer: &mut Fields) {
+    balancer.external_name =
+        Some(aws_name(balancer).filter(|name| *name != balancer.original.name).unwrap_or_default());
+    balancer.set("scheme", if balancer.take("internal") == true { "internal" } else { "internet-facing" });
+    balancer.rename(&[("loadBalancerType", "type"), ("ipAddressType", "ipAddressType")]);
+    balancer.links("securityGroups", "securityGroup", GROUP, "securityGroupIds");
+    subnets(balancer);
+
+    let (own, other) =
+        if balancer.out["type"] == "network" { (OF_NETWORK, OF_APPLICATION) } else { (OF_APPLICATION, OF_NETWORK) };
+    // Terraform passes over those of the other type, too.
+    other.iter().for_each(|(field, _)| balancer.ignore(&[field]));
+    attributes(balancer, &[OF_ANY_BALANCER, own].concat());
+    balancer.block("accessLogs", "accessLogs", |logs| match logs.take("enabled") == true {
+        true => {
+            logs.link("bucket", "s3.Bucket", "bucket");
+            logs.keep(&["prefix"]);
+        }
+        false => logs.ignore(&["bucket", "prefix"]),
+    });
+
+    balancer.fold(LISTENER, &["listeners"], listener);
+    for group in balancer.input.parts(balancer.original).into_iter().filter(|part| part.kind == TARGET_GROUP) {
+        balancer.set("targetGroups", [balancer.take_in(group).converted(target_group)]);
+    }
+}
+
+/// Crossplane fills each of the two fields in from the other.
+fn subnets(balancer: &mut Fields) {
+    const ADDRESSES: [(&str, &str); 3] = [
+        ("allocationId", "allocationId"),
+        ("ipv6Address", "ipv6Address"),
+        ("privateIpv4Address", "privateIPv4Address"),
+    ];
+    let mappings = balancer.items("subnetMapping");
+    if mappings.iter().any(|mapping| {
+        ADDRESSES.iter().any(|(field, _)| mapping.peek(field).as_str().is_some_and(|given| !given.is_empty()))
+    }) {
+        balancer.ignore(&["subnets", "subnet"]);
+        return balancer.list("subnetMapping", "subnetMappings", |mapping| {
+            mapping.keep(&["subnetId"]);
+            mapping.rename(&ADDRESSES);
+        });
+    }
+    let is_referred =
+        |mapping: &Fields| !mapping.peek("subnetIdRef").is_null() || !mapping.peek("subnetIdSelector").is_null();
+    if mappings.iter().any(is_referred)
+        || ["subnets", "subnetRefs", "subnetSelector"].iter().all(|field| balancer.peek(field).is_null())
+    {
+        balancer.ignore(&["subnets", "subnet"]);
+        mappings
+            .iter()
+            .filter_map(|mapping| mapping.resolve("subnetId", SUBNET, false))
+            .for_each(|link| balancer.add("subnetMapping", link, "subnetIds"));
+    } else {
+        balancer.ignore(&["subnetMapping"]);
+        balancer.links("subnets", "subnet", SUBNET, "subnetIds");
+    }
+}
+
+fn listener(listener: &mut Fields) {
+    let certificate =
+        |fields: &mut Fields| fields.set("certificateArns", fields.take_text("certificateArn").map(|arn| [arn]));
+    certificate(listener);
+    listener.set("protocol", if listener.out["certificateArns"].is_null() { "HTTP" } else { "HTTPS" });
+    listener.keep(&["port", "protocol", "sslPolicy", "alpnPolicy"]);
+    actions(listener, "defaultAction", "defaultAuthenticate");
+    listener.fold("elbv2.LBListenerCertificate", &["certificateArns"], certificate);
+    // Their order in the list stands for their priority.
+    listener.fold("elbv2.LBListenerRule", &["rules"], |rule| {
+        rule.ignore(&["priority"]);
+        conditions(rule);
+        actions(rule, "action", "authenticate");
+        rule.out = json!({"rules": [rule.out]});
+    });
+    listener.out = json!({"listeners": [listener.out]});
+}
+
+fn target_group(group: &mut Fields) {
+    // It is the load balancer's.
+    group.ignore(&["vpcId"]);
+    group.set("name", key_of(group.original));
+    group.set("externalName", aws_name(group));
+    group.set("targetType", "instance");
+    group.keep(&["targetType", "port", "protocol", "protocolVersion", "ipAddressType", "tags"]);
+    attributes(group, OF_GROUP);
+    stickiness(group);
+    group.block("healthCheck", "healthCheck", |check| {
+        check.keep(&["path", "port", "protocol"]);
+        check.rename(&[
+            ("healthyThreshold", "healthyThresholdCount"),
+            ("unhealthyThreshold", "unhealthyThresholdCount"),
+        ]);
+        check.rename(&[("interval", "intervalSeconds"), ("timeout", "timeoutSeconds")]);
+        check.set("successCodes", check.take_text("matcher"));
+    });
+    group.fold("elbv2.LBTargetGroupAttachment", &["targets"], |target| {
+        target.rename(&[("targetId", "id"), ("port", "port")]);
+        target.out = json!({"targets": [target.out]});
+    });
+}
+
+fn stickiness(group: &mut Fields) {
+    // In Terraform a block is on unless it says otherwise, and Crossplane fills in one that is off without saying so.
+    let said = [group.peek("stickiness.enabled"), group.original.fact("stickiness.enabled")]
+        .into_iter()
+        .find_map(Value::as_bool);
+    if group.items("stickiness").is_empty() || said == Some(false) {
+        return group.ignore(&["stickiness"]);
+    }
+    group.ignore(&["stickiness.enabled"]);
+    group.set("attributes", json!({"stickiness.enabled": "true"}));
+    match text(group.peek("stickiness.type")).as_str() {
+        cookie @ ("lb_cookie" | "app_cookie") => {
+            attributes(group, &[("stickiness.cookieDuration", &format!("stickiness.{cookie}.duration_seconds"))])
+        }
+        _ => group.ignore(&["stickiness.cookieDuration"]),
+    }
+    attributes(
+        group,
+        &[("stickiness.type", "stickiness.type"), ("stickiness.cookieName", "stickiness.app_cookie.cookie_name")],
+    );
+}

@@ -1,0 +1,55 @@
+//! The IAM kinds.
+
+use serde_json::json;
+
+use super::{Fields, Recipe, becomes, part_of};
+
+pub const ROLE: &str = "iam.Role";
+const POLICY: &str = "iam.Policy";
+
+pub const RECIPES: &[Recipe] = &[
+    becomes(ROLE, "Role", role, &["path=/", "maxSessionDuration=3600"]),
+    part_of("iam.RolePolicyAttachment", "role", ROLE, &[]),
+    part_of("iam.RolePolicy", "role", ROLE, &[]),
+    becomes(POLICY, "Policy", policy, &["path=/"]),
+    becomes("iam.InstanceProfile", "InstanceProfile", profile, &["path=/"]),
+    becomes("iam.OpenIDConnectProvider", "OpenIDConnectProvider", provider, &[]),
+];
+
+fn role(role: &mut Fields) {
+    role.ignore(&["forceDetachPolicies"]);
+    role.keep(&["assumeRolePolicy", "description", "path", "maxSessionDuration", "permissionsBoundary"]);
+    role.list("inlinePolicy", "inlinePolicies", |inline| inline.keep(&["name", "policy"]));
+    role.links("managedPolicyArns", "managedPolicyArns", POLICY, "policyArns");
+    role.fold("iam.RolePolicyAttachment", &["policyArns", "policyArnRefs"], |attachment| {
+        attachment
+            .resolve("policyArn", POLICY, false)
+            .into_iter()
+            .for_each(|link| attachment.add("policyArn", link, "policyArns"));
+    });
+    role.fold("iam.RolePolicy", &["inlinePolicies"], |inline| {
+        let name = inline.original.external_name().unwrap_or(inline.original.manifest.name()).rsplit(':').next();
+        inline.set("inlinePolicies", [json!({"name": name, "policy": inline.take("policy")})]);
+    });
+    // Older providers fill the Role in with what its companions have made.
+    if let Some(inline) = role.out.get_mut("inlinePolicies").and_then(|all| all.as_array_mut()) {
+        *inline = itertools::Itertools::unique_by(inline.drain(..).rev(), |one| one["name"].to_string()).collect();
+        inline.reverse();
+    }
+}
+
+fn policy(policy: &mut Fields) {
+    policy.ignore(&["delayAfterPolicyCreationInMs"]);
+    policy.keep(&["policy", "description", "path"]);
+}
+
+fn profile(profile: &mut Fields) {
+    profile.keep(&["path"]);
+    profile.link("role", ROLE, "role");
+}
+
+fn provider(provider: &mut Fields) {
+    // IAM gives the URL back without its scheme.
+    provider.set("url", provider.take_text("url").map(|url| format!("https://{}", url.trim_start_matches("https://"))));
+    provider.rename(&[("clientIdList", "clientIds"), ("thumbprintList", "thumbprints")]);
+}

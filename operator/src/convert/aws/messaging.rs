@@ -1,0 +1,80 @@
+//! SQS queues and EventBridge rules.
+
+use serde_json::{Value, json};
+
+use super::iam::ROLE;
+use super::{Fields, Recipe, becomes, part_of};
+
+const QUEUE: &str = "sqs.Queue";
+const RULE: &str = "cloudwatchevents.Rule";
+
+pub const RECIPES: &[Recipe] = &[
+    becomes(
+        QUEUE,
+        "Queue",
+        queue,
+        &[
+            "maxMessageSize=262144",
+            "messageRetentionSeconds=345600",
+            "visibilityTimeoutSeconds=30",
+            "kmsDataKeyReusePeriodSeconds=300",
+            "delaySeconds=0",
+            "receiveWaitTimeSeconds=0",
+            "sqsManagedSseEnabled=true",
+            "contentBasedDeduplication=false",
+            "deduplicationScope=queue",
+            "fifoThroughputLimit=perQueue",
+        ],
+    ),
+    part_of("sqs.QueuePolicy", "queueUrl", QUEUE, &[]),
+    part_of("sqs.QueueRedrivePolicy", "queueUrl", QUEUE, &[]),
+    becomes(RULE, "Rule", rule, &["state=ENABLED", "eventBusName=default"]),
+    part_of("cloudwatchevents.Target", "rule", RULE, &[]),
+];
+
+fn queue(queue: &mut Fields) {
+    let of_url = queue.original.external_name().and_then(|url| url.rsplit('/').next()).map(String::from);
+    let name = queue.name_field().or(of_url).unwrap_or(queue.original.name.clone());
+    // In Windlass the name says so.
+    queue.ignore_if("fifoQueue", &name.ends_with(".fifo").to_string());
+    queue.external_name = Some(if name == queue.original.name { String::new() } else { name });
+    queue.keep(&[
+        "contentBasedDeduplication",
+        "delaySeconds",
+        "kmsMasterKeyId",
+        "maxMessageSize",
+        "messageRetentionSeconds",
+    ]);
+    queue.keep(&["receiveWaitTimeSeconds", "sqsManagedSseEnabled", "visibilityTimeoutSeconds"]);
+    // Crossplane fills the Queue in with what its companions have made.
+    let has = |kind| !queue.input.companions(queue.original, kind).is_empty();
+    for (kind, field) in [("sqs.QueuePolicy", "policy"), ("sqs.QueueRedrivePolicy", "redrivePolicy")] {
+        queue.ignore(has(kind).then_some(field).as_slice());
+    }
+    queue.keep(&["policy"]);
+    redrive(queue);
+    queue.fold("sqs.QueuePolicy", &["policy"], |policy| policy.keep(&["policy"]));
+    queue.fold("sqs.QueueRedrivePolicy", &["redrivePolicy"], redrive);
+}
+
+fn redrive(fields: &mut Fields) {
+    match fields.take_text("redrivePolicy").map(|text| serde_json::from_str::<Value>(&text).ok()) {
+        Some(None) => fields.lose("redrivePolicy", "it is not JSON. Correct it"),
+        policy => fields.set("redrivePolicy", policy),
+    }
+}
+
+fn rule(rule: &mut Fields) {
+    rule.keep_last_of_name('/');
+    rule.ignore(&["forceDestroy"]);
+    rule.set("state", (rule.take("isEnabled") == false).then_some("DISABLED"));
+    rule.keep(&["description", "eventBusName", "eventPattern", "scheduleExpression", "state"]);
+    rule.fold("cloudwatchevents.Target", &["targets"], |target| {
+        target.ignore(&["eventBusName", "forceDestroy"]);
+        target.set("id", target.take_text("targetId").unwrap_or(target.original.name.clone()));
+        target.keep(&["arn", "input", "inputPath"]);
+        target.rename(&[("sqsTarget.messageGroupId", "messageGroupId"), ("deadLetterConfig.arn", "deadLetterArn")]);
+        target.link("roleArn", ROLE, "roleArn");
+        target.out = json!({"targets": [target.out]});
+    });
+}

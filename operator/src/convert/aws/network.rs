@@ -1,0 +1,186 @@
+//! VPCs and what is in them.
+
+use serde_json::{Value, json};
+
+use super::{Fields, Recipe, becomes, part_of, used_by};
+use crate::convert::links::Link;
+
+pub const VPC: &str = "ec2.VPC";
+pub const SUBNET: &str = "ec2.Subnet";
+pub const GROUP: &str = "ec2.SecurityGroup";
+const TABLE: &str = "ec2.RouteTable";
+
+pub const RECIPES: &[Recipe] = &[
+    becomes(
+        VPC,
+        "VPC",
+        vpc,
+        &[
+            "instanceTenancy=default",
+            "enableDnsSupport=true",
+            "enableNetworkAddressUsageMetrics=false",
+            "assignGeneratedIpv6CidrBlock=false",
+            "ipv6CidrBlockNetworkBorderGroup",
+            "ipv6NetmaskLength=0",
+        ],
+    ),
+    part_of("ec2.VPCIPv4CidrBlockAssociation", "vpcId", VPC, &[]),
+    becomes(
+        SUBNET,
+        "Subnet",
+        subnet,
+        &[
+            "privateDnsHostnameTypeOnLaunch=ip-name",
+            "mapPublicIpOnLaunch=false",
+            "assignIpv6AddressOnCreation=false",
+            "enableDns64=false",
+            "enableLniAtDeviceIndex=0",
+            "enableResourceNameDnsARecordOnLaunch=false",
+            "enableResourceNameDnsAaaaRecordOnLaunch=false",
+            "ipv6Native=false",
+            "mapCustomerOwnedIpOnLaunch=false",
+        ],
+    ),
+    becomes("ec2.InternetGateway", "InternetGateway", |gateway| gateway.link("vpcId", VPC, "vpcId"), &[]),
+    becomes(
+        "ec2.NATGateway",
+        "NATGateway",
+        nat_gateway,
+        &[
+            "connectivityType=public",
+            "availabilityMode=zonal",
+            "privateIp",
+            "vpcId",
+            "secondaryPrivateIpAddressCount=0",
+        ],
+    ),
+    used_by(
+        "ec2.EIP",
+        "ec2.NATGateway",
+        &["domain=vpc", "vpc=true", "publicIpv4Pool=amazon", "networkBorderGroup", "networkInterface"],
+    ),
+    becomes(TABLE, "RouteTable", route_table, &[]),
+    part_of("ec2.Route", "routeTableId", TABLE, &[]),
+    part_of("ec2.RouteTableAssociation", "routeTableId", TABLE, &[]),
+    becomes(GROUP, "SecurityGroup", security_group, &["description=Managed by Terraform"]),
+    becomes("ec2.SecurityGroupRule", "SecurityGroupRule", rule_of_many_ends, &["self=false"]),
+    becomes("ec2.SecurityGroupIngressRule", "SecurityGroupRule", |rule| rule_of_one_end(rule, "ingress"), &[]),
+    becomes("ec2.SecurityGroupEgressRule", "SecurityGroupRule", |rule| rule_of_one_end(rule, "egress"), &[]),
+];
+
+fn vpc(vpc: &mut Fields) {
+    vpc.keep(&["cidrBlock", "instanceTenancy", "enableDnsHostnames", "enableDnsSupport"]);
+    vpc.rename(&[("assignGeneratedIpv6CidrBlock", "amazonProvidedIpv6CidrBlock")]);
+    vpc.fold("ec2.VPCIPv4CidrBlockAssociation", &["secondaryCidrBlocks"], |block| {
+        block.set("secondaryCidrBlocks", block.take_text("cidrBlock").map(|range| [range]));
+    });
+}
+
+fn subnet(subnet: &mut Fields) {
+    subnet.link("vpcId", VPC, "vpcId");
+    subnet.keep(&["cidrBlock", "ipv6CidrBlock", "mapPublicIpOnLaunch", "assignIpv6AddressOnCreation"]);
+    // Crossplane fills in the name for an id, and not the other way round.
+    if !subnet.peek("availabilityZoneId").is_null() {
+        subnet.ignore(&["availabilityZone"]);
+    }
+    subnet.keep(&["availabilityZone", "availabilityZoneId"]);
+}
+
+fn nat_gateway(gateway: &mut Fields) {
+    gateway.link("subnetId", SUBNET, "subnetId");
+    gateway.keep(&["connectivityType"]);
+    match gateway.resolve("allocationId", "ec2.EIP", true) {
+        None => {}
+        Some(Link::Value(id)) => gateway.set("allocationId", id),
+        // Without an id there is no address yet, and Windlass allocates one with the gateway.
+        Some(Link::Object(address, id)) => {
+            gateway.take_in(address);
+            if let Some(id) = id.as_str().or(address.external_name()) {
+                gateway.set("allocationId", id);
+                address.note("", "the NATGateway keeps using it, and leaves it allocated when it is deleted");
+            }
+        }
+        Some(_) => gateway.lose("allocationId", "its EIP is not in the input. Convert them together"),
+    }
+}
+
+fn route_table(table: &mut Fields) {
+    table.link("vpcId", VPC, "vpcId");
+    table.fold("ec2.Route", &["routes"], |route| {
+        for field in ["destinationCidrBlock", "destinationIpv6CidrBlock", "destinationPrefixListId"] {
+            route.rename(&[(field, "destination")]);
+        }
+        route.link("natGatewayId", "ec2.NATGateway", "target");
+        route.set("targetRef.kind", route.out.get("targetRef").map(|_| "NATGateway"));
+        route.link("gatewayId", "ec2.InternetGateway", "target");
+        for field in
+            ["egressOnlyGatewayId", "networkInterfaceId", "transitGatewayId", "vpcEndpointId", "vpcPeeringConnectionId"]
+        {
+            route.rename(&[(field, "target")]);
+        }
+        // Crossplane fills in the instance behind an interface.
+        if !route.peek("networkInterfaceId").is_null() {
+            route.ignore(&["instanceId"]);
+        }
+        route.out = json!({"routes": [route.out]});
+    });
+    table.fold("ec2.RouteTableAssociation", &["subnetIds", "subnetIdRefs"], |association| {
+        association
+            .resolve("subnetId", SUBNET, false)
+            .into_iter()
+            .for_each(|link| association.add("subnetId", link, "subnetIds"));
+    });
+}
+
+/// Its rules stay objects of their own, so that those which are not in the input are left alone.
+fn security_group(group: &mut Fields) {
+    group.link("vpcId", VPC, "vpcId");
+    group.keep(&["name", "description"]);
+    group.ignore(&["revokeRulesOnDelete"]);
+}
+
+fn traffic(rule: &mut Fields, protocol: &str) {
+    let protocol =
+        rule.take_text(protocol).map(|given| if given == "-1" { "all".into() } else { given.to_lowercase() });
+    match protocol.as_deref() {
+        Some("tcp" | "udp" | "icmp" | "icmpv6" | "6" | "17" | "1" | "58") => rule.keep(&["fromPort", "toPort"]),
+        _ => rule.ignore(&["fromPort", "toPort"]),
+    }
+    rule.set("protocol", protocol);
+    rule.keep(&["description"]);
+    rule.link("securityGroupId", GROUP, "securityGroupId");
+}
+
+fn rule_of_one_end(rule: &mut Fields, side: &str) {
+    traffic(rule, "ipProtocol");
+    rule.set("type", side);
+    rule.rename(&[("cidrIpv4", "cidrBlock"), ("cidrIpv6", "cidrBlock"), ("prefixListId", "prefixListId")]);
+    rule.link("referencedSecurityGroupId", GROUP, "peer");
+}
+
+/// EC2 keeps a rule for each range, and Terraform's id is none of theirs.
+fn rule_of_many_ends(rule: &mut Fields) {
+    traffic(rule, "protocol");
+    rule.keep(&["type"]);
+    let common = std::mem::replace(&mut rule.out, json!({}));
+    rule.link("sourceSecurityGroupId", GROUP, "peer");
+    if rule.take("self") == true {
+        ["", "Ref", "Selector"]
+            .iter()
+            .for_each(|end| rule.set(&format!("peer{end}"), &common[format!("securityGroupId{end}")]));
+    }
+    let peer = Some(std::mem::replace(&mut rule.out, common)).filter(|peer| *peer != json!({}));
+    let ends = [("cidrBlocks", "cidrBlock"), ("ipv6CidrBlocks", "cidrBlock"), ("prefixListIds", "prefixListId")].map(
+        |(from, to)| {
+            let values = if rule.peek(from).is_array() { rule.take(from) } else { &Value::Null };
+            values.as_array().into_iter().flatten().map(move |value| json!({to: value}))
+        },
+    );
+    rule.variants = ends.into_iter().flatten().chain(peer).collect();
+    let id = rule.original.fact("securityGroupRuleId").as_str().filter(|_| rule.variants.len() == 1);
+    rule.external_name = Some(id.unwrap_or_default().into());
+    if rule.original.is_live() && id.is_none_or(str::is_empty) {
+        let problem = "the ids of its rules in EC2 are not known. Use windlass import securitygrouprule with each id in its place";
+        rule.original.lose("", problem);
+    }
+}

@@ -1,0 +1,76 @@
+//! Zones and records.
+
+use serde_json::Value;
+
+use super::network::VPC;
+use super::{Fields, Recipe, becomes};
+use crate::convert::links::Link;
+
+const ZONE: &str = "route53.Zone";
+/// That of Crossplane's provider, for a service without regions.
+const USUAL_REGION: &str = "us-east-1";
+
+pub const RECIPES: &[Recipe] = &[
+    becomes(
+        ZONE,
+        "Zone",
+        zone,
+        &["comment=Managed by Terraform", "forceDestroy=false", "enableAcceleratedRecovery=false"],
+    ),
+    becomes("route53.Record", "Record", record, &["multivalueAnswerRoutingPolicy=false"]),
+];
+
+fn zone(zone: &mut Fields) {
+    zone.keep(&["name", "comment", "delegationSetId", "forceDestroy"]);
+    for vpc in zone.items("vpc") {
+        let region = vpc.take_text("vpcRegion").unwrap_or(USUAL_REGION.into());
+        match vpc.resolve("vpcId", VPC, false) {
+            Some(Link::Value(Value::String(id))) => zone.set("vpcIds", [format!("{region}/{id}")]),
+            link => link.into_iter().for_each(|link| zone.add("vpc", link, "vpcIds")),
+        }
+    }
+}
+
+fn record(record: &mut Fields) {
+    record.ignore(&["allowOverwrite"]);
+    record.set("name", full_name(record));
+    record.link("zoneId", ZONE, "zoneId");
+    record.keep(&["type", "ttl", "setIdentifier", "healthCheckId", "alias.evaluateTargetHealth"]);
+    record.rename(&[
+        ("records", "values"),
+        ("alias.name", "alias.target.dnsName"),
+        ("alias.zoneId", "alias.target.hostedZoneId"),
+        ("weightedRoutingPolicy.weight", "weight"),
+        ("failoverRoutingPolicy.type", "failover"),
+    ]);
+    // In Terraform, a pair of quotes is where a long text is split.
+    let is_text = record.out["type"] == "TXT";
+    for value in record.out.get_mut("values").and_then(Value::as_array_mut).into_iter().flatten().filter(|_| is_text) {
+        if let Some(parts) = value.as_str().filter(|text| text.contains("\"\"") || text.contains("\" \"")) {
+            *value = format!("\"{}\"", parts.replace("\"\"", "\" \"")).into();
+        }
+    }
+}
+
+/// Terraform adds the zone's name to a name that lacks it.
+fn full_name(record: &Fields) -> Option<String> {
+    let (given, zone) = (record.peek("name").as_str()?.trim_end_matches('.'), record.object("zoneId", ZONE));
+    record.ignore(&["name"]);
+    let domain = zone
+        .and_then(|zone| zone.spec["forProvider"]["name"].as_str())
+        .map(|name| name.trim_end_matches('.').to_lowercase());
+    Some(match (record.original.fact("fqdn").as_str(), domain) {
+        (Some(known), _) => known.replace("\\052", "*"),
+        (None, Some(domain)) if !given.to_lowercase().ends_with(&domain) => {
+            format!("{given}.{domain}").trim_start_matches('.').into()
+        }
+        (None, None) if !given.contains('.') => {
+            record.lose(
+                "name",
+                "it is relative to a Zone that is not in the input. Convert them together, or give it in full",
+            );
+            given.into()
+        }
+        _ => given.into(),
+    })
+}

@@ -1,0 +1,61 @@
+//! Names for the objects that a command writes.
+
+use std::collections::HashSet;
+
+use itertools::Itertools;
+
+/// It leaves room for a number.
+const LONGEST: usize = 200;
+
+/// The text in the letters that an object's name may hold.
+pub fn object_name(text: &str) -> String {
+    let lower: String = text.to_lowercase().chars().take(LONGEST).collect();
+    let label = |label: &str| {
+        label
+            .split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '-')
+            .map(|word| word.trim_matches('-'))
+            .filter(|word| !word.is_empty())
+            .join("-")
+    };
+    Some(lower.split('.').map(label).filter(|label| !label.is_empty()).join("."))
+        .filter(|name| !name.is_empty())
+        .unwrap_or("unnamed".into())
+}
+
+pub fn parse_namespace(text: &str) -> Result<String, String> {
+    match object_name(text) == text && !text.contains('.') && text.len() <= 63 {
+        true => Ok(text.into()),
+        false => Err("give up to 63 lower-case letters, digits and inner hyphens".into()),
+    }
+}
+
+/// Hands out each name once.
+#[derive(Default)]
+pub struct Names(HashSet<(String, String)>);
+
+impl Names {
+    /// `scope` is what the name must be unique in, such as a kind.
+    pub fn unique(&mut self, scope: &str, wanted: &str) -> String {
+        let mut candidates = [wanted.to_owned()].into_iter().chain((2..).map(|number| format!("{wanted}-{number}")));
+        candidates.find(|name| self.0.insert((scope.into(), name.clone()))).unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn any_title_gives_a_valid_name() {
+        let titles = ["site.example.com", "My_Role (EU)", "wildcard.a.io:A", "-.é._x_.", "日本"];
+        assert_eq!(titles.map(object_name), ["site.example.com", "my-role-eu", "wildcard.a.io-a", "x", "unnamed"]);
+    }
+
+    #[test]
+    fn a_taken_name_gets_a_number() {
+        let mut names = Names::default();
+        let given =
+            [("VPC", "main"), ("VPC", "main"), ("Subnet", "main")].map(|(scope, name)| names.unique(scope, name));
+        assert_eq!(given, ["main", "main-2", "main"]);
+    }
+}

@@ -1,0 +1,54 @@
+//! A plan as a comment on a pull request.
+
+use itertools::Itertools;
+
+use super::Report;
+use super::text::{Line, failures, lines, summary};
+use crate::terminal::{counted, one_line};
+
+/// GitHub takes a comment of up to 65,536 characters.
+const LONGEST_DIFF: usize = 55_000;
+const MOST_CAVEATS: usize = 10;
+
+pub fn to_markdown(report: &Report) -> String {
+    // If not all fits, what is cut must not be what a reviewer most needs to see.
+    let by_weight = report.objects.iter().sorted_by_key(|entry| (entry.problems.is_empty(), !entry.destructive));
+    let sections = [failures(report)].into_iter().chain(by_weight.map(lines)).filter(|lines| !lines.is_empty());
+    let (mut diff, mut left_out) = (String::new(), 0);
+    for section in sections {
+        let rows = section
+            .iter()
+            .map(|Line { sign, depth, text }| format!("{sign} {}{text}\n", "  ".repeat(*depth)))
+            .collect_vec();
+        match [rows.concat(), format!("{}      ...\n", rows[0])]
+            .into_iter()
+            .find(|text| diff.len() + text.len() < LONGEST_DIFF)
+        {
+            Some(text) => diff += &(text + "\n"),
+            None => left_out += 1,
+        }
+    }
+    let mut parts = vec![format!("### Windlass\n\n**{}**", summary(report))];
+    if !diff.is_empty() {
+        let fence = fence_around(&diff);
+        parts.push(format!("{fence}diff\n{}\n{fence}", diff.trim_end()));
+    }
+    parts
+        .extend((left_out > 0).then(|| {
+            format!("There was no room for {}. Run `windlass plan` to see all.", counted(left_out, "object"))
+        }));
+    let caveats =
+        report.caveats.iter().take(MOST_CAVEATS).map(|caveat| format!("- {}", escaped(&one_line(caveat)))).join("\n");
+    parts.extend((!caveats.is_empty()).then_some(caveats));
+    parts.join("\n\n") + "\n"
+}
+
+/// Longer than any run of backticks in the text, so that nothing in it can end the block.
+fn fence_around(text: &str) -> String {
+    let longest_run = text.split(|letter| letter != '`').map(str::len).max().unwrap_or_default();
+    "`".repeat((longest_run + 1).max(3))
+}
+
+fn escaped(text: &str) -> String {
+    text.chars().flat_map(|letter| "\\`*_[]<>@#".contains(letter).then_some('\\').into_iter().chain([letter])).collect()
+}

@@ -1,0 +1,187 @@
+//! `windlass plan`: what applying or deleting manifests would do, found by a rehearsal of the operator itself.
+
+mod applying;
+mod markdown;
+mod report;
+mod scene;
+mod stand_ins;
+mod text;
+
+use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
+
+use itertools::Itertools;
+use windlass_contract::references::unknown;
+
+use crate::cli::Failure;
+use crate::cluster::Snapshot;
+use crate::engine::Engine;
+use crate::engine::api::ApiError;
+use crate::engine::object::Key;
+use crate::engine::registry::Role;
+use crate::engine::rehearsal::{Action, Forecast};
+use crate::frontends;
+use crate::manifests::{Manifest, Placed};
+use crate::terminal::{Progress, counted};
+pub use markdown::to_markdown;
+pub use report::{Entry, Report};
+pub use scene::{Operator, Scene, kinds};
+pub use stand_ins::config_for_caller;
+pub use text::to_text;
+
+/// Far more than the longest chain of references and hand-overs takes.
+const MOST_ROUNDS: usize = 300;
+
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub objects: &'a [Placed],
+    /// All that was read, of any kind.
+    pub manifests: &'a [Manifest],
+    pub destroy: bool,
+}
+
+pub async fn plan(scene: &Scene, request: Request<'_>, progress: &Progress) -> Result<Report, Failure> {
+    let (report, twins) = attempt(scene, request, scene.installation(), progress).await?;
+    let caveat = match (scene.installation(), Vec::from_iter(twins).as_slice()) {
+        (None, [only]) => {
+            let mut report = attempt(scene, request, Some(only), progress).await?.0;
+            report.caveats.push(format!(
+                "The objects are taken to be in the installation {only}, whose owner tags their resources bear."
+            ));
+            return Ok(report);
+        }
+        (None, several @ [_, _, ..]) => Some(format!(
+            "The resources bear the tags of the installations {}. Name yours in --installation.",
+            several.join(", ")
+        )),
+        _ => None,
+    };
+    Ok(Report { caveats: report.caveats.into_iter().chain(caveat).collect(), ..report })
+}
+
+async fn attempt(
+    scene: &Scene,
+    request: Request<'_>,
+    installation: Option<&str>,
+    progress: &Progress,
+) -> Result<(Report, BTreeSet<String>), Failure> {
+    progress.say("reading the cluster");
+    let engine = scene.engine(installation.map_or_else(|| unknown("installation"), String::from));
+    let rehearsal = engine.rehearsal.as_ref().ok_or("the engine is not rehearsing; report it as a bug")?;
+    let namespaces =
+        request.objects.iter().map(|object| object.key.namespace.clone()).filter(|namespace| !namespace.is_empty());
+    let snapshot = scene
+        .fill(&engine, namespaces.collect(), &request.objects.iter().map(|object| object.key.clone()).collect())
+        .await?;
+    let objects = scene.plannable(&engine, request.objects, snapshot.as_ref())?;
+    stand_ins::add(scene, &engine, &objects, snapshot.as_ref());
+    let front_ends =
+        frontends::Rehearsal::start(&engine, scene.operator.front_ends.clone(), scene.callers_region().await).await;
+    engine.calm();
+
+    let mut run = Run { scene, engine: &engine, front_ends, progress, refused: vec![] };
+    if !request.destroy || snapshot.is_none() {
+        stand_ins::supply_secrets(scene, &engine, request.manifests);
+        objects.iter().for_each(|object| run.apply(object, snapshot.as_ref()));
+        objects.iter().for_each(|object| run.consider(&object.key));
+        run.settle().await?;
+    }
+    if request.destroy {
+        let troubles = rehearsal.take_forecasts().into_iter().filter(|(_, forecast)| forecast.action == Action::Error);
+        run.refused.extend(troubles);
+        rehearsal.take_as_recorded();
+        run.delete(&objects);
+        run.settle().await?;
+    }
+    let failures = run.front_ends.map(frontends::Rehearsal::conclude).unwrap_or_default();
+    let forecasts = rehearsal.take_forecasts().into_iter().chain(run.refused);
+    let caveats = scene.caveats(&engine, &objects).into_iter().chain(rehearsal.caveats.lock().clone()).collect();
+    let report = Report::new(&engine, &objects, forecasts, failures, caveats);
+    Ok((report, rehearsal.twins.lock().clone()))
+}
+
+struct Run<'a> {
+    scene: &'a Scene,
+    engine: &'a Arc<Engine>,
+    front_ends: Option<frontends::Rehearsal>,
+    progress: &'a Progress,
+    /// What has failed before any pass.
+    refused: Vec<(Key, Forecast)>,
+}
+
+impl Run<'_> {
+    fn apply(&mut self, object: &Placed, snapshot: Option<&Snapshot>) {
+        let (engine, key) = (self.engine, &object.key);
+        let Some((overlay, rehearsal)) = engine.api.overlay.as_ref().zip(engine.rehearsal.as_ref()) else { return };
+        let live = snapshot.and_then(|snapshot| snapshot.whole.get(key));
+        let mut value = applying::applied(object.value(), live);
+        if engine.registry[key.kind].resource.kind == "Service" && applying::complete_service(&mut value, live) {
+            rehearsal.caveats.lock().insert(format!(
+                "Kubernetes has yet to pick node ports; those from {} up stand in.",
+                applying::FIRST_NODE_PORT
+            ));
+        }
+        if let Role::Config(cloud) = &engine.registry[key.kind].role {
+            let endpoint = |spec| cloud.config_facts(spec).ok().and_then(|facts| facts.endpoint);
+            if !self.scene.trusts_endpoints
+                && endpoint(&value["spec"]) != live.and_then(|live| endpoint(&live.data["spec"]))
+            {
+                rehearsal.sessions.distrust(key);
+            }
+        }
+        if engine.store.get(key).is_some_and(|held| live.is_some() && applying::is_same(&held, &value)) {
+            return;
+        }
+        if let Err(ApiError::Failed { cause, .. }) = overlay.apply(key, value, false) {
+            let problems = vec![format!("the API server would refuse it: {cause}")];
+            self.refused.push((key.clone(), Forecast { action: Action::Refuse, problems, ..Default::default() }));
+        }
+    }
+
+    /// The object is looked at, and so is whatever it needs that is still on its way.
+    fn consider(&self, key: &Key) {
+        let Some(object) =
+            self.engine.store.get(key).filter(|_| self.refused.iter().all(|(refused, _)| refused != key))
+        else {
+            return;
+        };
+        let needed = self.engine.store.reachable(&object, |_| true).into_iter().skip(1);
+        needed.filter(|(used, _)| !used.is_settled()).for_each(|(used, _)| self.engine.consider(&used.key));
+        self.engine.consider(key);
+    }
+
+    /// A namespace takes all that it holds along. A ProviderConfig stays for as long as it is used.
+    fn delete(&self, objects: &[&Placed]) {
+        let (engine, Some(overlay)) = (self.engine, &self.engine.api.overlay) else { return };
+        let role = |key: &Key| &engine.registry[key.kind].role;
+        let (namespaces, others): (Vec<_>, Vec<_>) =
+            objects.iter().map(|object| &object.key).partition(|key| matches!(role(key), Role::Namespace));
+        let within = namespaces.iter().cartesian_product(engine.registry.iter().collect_vec());
+        let within = within.flat_map(|(namespace, (kind, _))| engine.store.in_namespace(kind, &namespace.name));
+        let named = others
+            .into_iter()
+            .filter(|key| !matches!(role(key), Role::Config(_)))
+            .filter_map(|key| engine.store.get(key));
+        let mut seen = HashSet::new();
+        for object in named.chain(within).collect_vec().into_iter().filter(|object| seen.insert(object.key.clone())) {
+            drop(overlay.delete(&object));
+            engine.store.wake_key(&object.key, windlass_contract::Urgency::Edit);
+        }
+    }
+
+    /// The front ends see only what the engine has finished with, so that no wait of its own shows as a failure.
+    async fn settle(&mut self) -> Result<(), Failure> {
+        let tell = |done| self.progress.say(format!("reading the cloud: {}", counted(done, "resource")));
+        for _ in 0..MOST_ROUNDS {
+            let is_busy = self.engine.rehearse_round(&tell).await
+                || match &mut self.front_ends {
+                    Some(front_ends) => front_ends.round().await,
+                    None => false,
+                };
+            if !is_busy {
+                return Ok(());
+            }
+        }
+        Err(format!("the objects still keep changing each other after {MOST_ROUNDS} rounds; report it as a bug").into())
+    }
+}

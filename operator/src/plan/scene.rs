@@ -1,0 +1,164 @@
+//! Where a rehearsal takes place: the cluster if there is one, and the operator's flags.
+
+use std::collections::{BTreeSet, HashSet};
+use std::sync::Arc;
+
+use itertools::Itertools;
+use windlass_contract::Cloud;
+use windlass_crds::dialect::Dialect;
+
+use crate::cluster::{Cluster, Snapshot};
+use crate::engine::object::Key;
+use crate::engine::registry::{Registry, Role};
+use crate::engine::rehearsal::{Admission, Setting};
+use crate::engine::{self, Engine};
+use crate::frontends;
+use crate::manifests::{Flaw, Kinds, Mistakes, Placed};
+use crate::terminal::counted;
+
+/// The flags of `windlass run` that bear on what it does.
+#[derive(Clone)]
+pub struct Operator {
+    pub engine: engine::Options,
+    pub front_ends: frontends::Options,
+}
+
+pub struct Scene {
+    pub kinds: Arc<Kinds>,
+    pub cluster: Option<Cluster>,
+    pub operator: Operator,
+    /// Given by the caller.
+    pub installation: Option<String>,
+    /// For objects that name none.
+    pub namespace: String,
+    pub trusts_endpoints: bool,
+}
+
+/// All that the operator could watch.
+pub fn kinds(clouds: &[Arc<dyn Cloud>], front_ends: &frontends::Options) -> Arc<Kinds> {
+    Arc::new(Kinds::new(Arc::new(Registry::new(clouds, frontends::watched(front_ends)))))
+}
+
+impl Scene {
+    pub fn installation(&self) -> Option<&str> {
+        self.installation.as_deref().or(self.cluster.as_ref()?.installation.as_deref())
+    }
+
+    pub fn engine(&self, installation: String) -> Arc<Engine> {
+        let kinds = self.kinds.clone();
+        let admission: Admission = Box::new(move |kind, object, old| {
+            kinds.schema(kind).admit(object, old).map_err(|flaws| flaws.iter().join("; "))
+        });
+        let setting =
+            Setting { client: self.cluster.as_ref().map(|cluster| cluster.client.clone()), installation, admission };
+        Arc::new(Engine::for_rehearsal(self.kinds.registry.clone(), self.operator.engine.clone(), setting))
+    }
+
+    /// Copies the cluster into the engine's store. Of a caller who may not list everything, it asks for `namespaces`.
+    pub async fn fill(
+        &self,
+        engine: &Engine,
+        mut namespaces: BTreeSet<String>,
+        wanted: &HashSet<Key>,
+    ) -> Result<Option<Snapshot>, String> {
+        let Some((cluster, rehearsal)) = self.cluster.as_ref().zip(engine.rehearsal.as_ref()) else { return Ok(None) };
+        namespaces.extend(self.operator.front_ends.cluster_name.iter().map(|_| self.operator.engine.namespace.clone()));
+        let snapshot = cluster.snapshot(&self.kinds, &engine.store, &namespaces, wanted).await?;
+        rehearsal.caveats.lock().extend(snapshot.blind_spots(&self.kinds, &namespaces));
+        Ok(Some(snapshot))
+    }
+
+    pub async fn callers_region(&self) -> Option<String> {
+        for (_, served) in self.kinds.registry.iter() {
+            if let Role::Config(cloud) = &served.role
+                && let Some(region) = cloud.callers_region().await
+            {
+                return Some(region);
+            }
+        }
+        None
+    }
+
+    /// Leaves out what is Crossplane's to serve, and fails for what the caller cannot compare with the cluster.
+    pub(super) fn plannable<'a>(
+        &self,
+        engine: &Engine,
+        objects: &'a [Placed],
+        snapshot: Option<&Snapshot>,
+    ) -> Result<Vec<&'a Placed>, Mistakes> {
+        let Some((snapshot, rehearsal)) = snapshot.zip(engine.rehearsal.as_ref()) else {
+            return Ok(objects.iter().collect());
+        };
+        let (mut plannable, mut mistakes) = (Vec::new(), Mistakes::default());
+        for object in objects {
+            let (key, served) = (&object.key, &engine.registry[object.key.kind]);
+            if snapshot.unserved.contains(&key.kind) {
+                let is_foreign = served.dialect == Dialect::Crossplane;
+                rehearsal.caveats.lock().insert(match is_foreign {
+                    true => "Windlass does not serve Crossplane's kinds in this cluster, so those are left out.".into(),
+                    false => format!("The CRD of {} is not installed, which applying will need.", served.name()),
+                });
+                if is_foreign {
+                    continue;
+                }
+            }
+            if served.has_conditions() && !snapshot.covers(key.kind, &key.namespace) {
+                let problem = format!(
+                    "you may not list {} there. Ask for that right, or add --no-cluster",
+                    served.resource.plural
+                );
+                mistakes.0.push(object.manifest.explain(&Flaw::new("", problem)));
+            }
+            plannable.push(object);
+        }
+        mistakes.or(plannable)
+    }
+
+    pub(super) fn caveats(&self, engine: &Engine, objects: &[&Placed]) -> Vec<String> {
+        let may_be_served = |object: &&&Placed| {
+            ["Ingress", "TargetGroupBinding"].contains(&object.manifest.kind())
+                || object.manifest.value["spec"]["type"] == "LoadBalancer"
+        };
+        let (sources, is_serving) =
+            (objects.iter().filter(may_be_served).count(), self.operator.front_ends.cluster_name.is_some());
+        let config_secrets = engine.registry.iter().filter(|(_, served)| matches!(served.role, Role::Config(_)));
+        let config_secrets = config_secrets
+            .flat_map(|(kind, _)| engine.store.all(kind))
+            .flat_map(|config| config.uses.clone())
+            .collect_vec();
+        let is_of_config = |(namespace, name): &(String, String)| {
+            config_secrets.contains(&engine::object::Use::Secret { namespace: namespace.clone(), name: name.clone() })
+        };
+        let hidden = engine
+            .secrets
+            .hidden()
+            .into_iter()
+            .filter(|secret| !is_of_config(secret))
+            .map(|(namespace, name)| format!("{namespace}/{name}"))
+            .join(", ");
+        let caveats = [
+            (objects.is_empty(), "The files hold no object of a kind that Windlass reads.".into()),
+            (
+                self.cluster.is_none(),
+                "There is no cluster, so this ran on your own credentials. It cannot know objects outside the files, \
+                 nor which fields have been removed from a manifest since it was applied."
+                    .into(),
+            ),
+            (
+                self.cluster.is_none() && sources > 0 && is_serving,
+                "Nor can it know the targets of a load balancer, their security group rules, or the other members of a group.".into(),
+            ),
+            (
+                sources > 0 && !is_serving,
+                format!(
+                    "Ingresses, Services and bindings are left out ({} here), as no operator was found that serves them. \
+                     Give its flags, starting with --cluster-name.",
+                    counted(sources, "object")
+                ),
+            ),
+            (!hidden.is_empty(), format!("These Secrets cannot be read, so what is made from them shows as changed: {hidden}.")),
+            (self.operator.engine.observe_only, "The operator runs with --observe-only, so it changes nothing.".into()),
+        ];
+        caveats.into_iter().filter(|(holds, _)| *holds).map(|(_, caveat)| caveat).collect()
+    }
+}

@@ -1,0 +1,95 @@
+//! Objects that the files rely on, and that are neither among them nor in sight.
+
+use std::collections::BTreeMap;
+
+use k8s_openapi::ByteString;
+use k8s_openapi::api::core::v1::Secret;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::Scene;
+use crate::cluster::Snapshot;
+use crate::engine::Engine;
+use crate::engine::object::Key;
+use crate::engine::registry::{KindId, Role};
+use crate::frontends;
+use crate::manifests::{Manifest, Placed};
+
+pub fn add(scene: &Scene, engine: &Engine, objects: &[&Placed], snapshot: Option<&Snapshot>) {
+    let (Some(kinds), front_ends) = (frontends::Kinds::find(&engine.registry), &scene.operator.front_ends) else {
+        return;
+    };
+    let declared: std::collections::HashSet<_> = objects.iter().map(|object| &object.key).collect();
+    let is_missing = |key: &Key| engine.store.get(key).is_none() && !declared.contains(key);
+    for namespace in objects.iter().map(|object| &object.key.namespace).chain([&engine.options.namespace]) {
+        let key = Key::new(KindId::NAMESPACE, "", namespace);
+        if !namespace.is_empty() && is_missing(&key) {
+            put(engine, &key, json!({"kubernetes.io/metadata.name": namespace}), Value::Null);
+        }
+    }
+    for Placed { key, manifest } in objects {
+        let spec = &manifest.value["spec"];
+        let config = match engine.registry[key.kind].role {
+            Role::Managed { config, .. } => {
+                Some((config, spec["providerConfigRef"]["name"].as_str().unwrap_or("default")))
+            }
+            _ if key.kind == kinds.binding => {
+                Some((kinds.config, spec["providerConfigRef"]["name"].as_str().unwrap_or("default")))
+            }
+            _ => (kinds.is_source(key.kind) && front_ends.cluster_name.is_some())
+                .then_some((kinds.config, front_ends.provider_config.as_str())),
+        };
+        let is_unseen = |key: &Key| is_missing(key) && snapshot.is_none_or(|snapshot| !snapshot.covers(key.kind, ""));
+        if let Some(config) = config.map(|(kind, name)| Key::new(kind, "", name)).filter(is_unseen) {
+            config_for_caller(engine, &config);
+        }
+        let class = spec["ingressClassName"].as_str().filter(|_| key.kind == kinds.ingress);
+        if let Some(class) = class.map(|name| Key::new(kinds.class, "", name)).filter(is_unseen) {
+            let is_ours = class.name == front_ends.ingress_class;
+            put(
+                engine,
+                &class,
+                Value::Null,
+                json!({"controller": if is_ours { frontends::CONTROLLER } else { "unknown" }}),
+            );
+            let caveat = match is_ours {
+                true => format!(
+                    "IngressClass {} is not in sight. It is taken to be Windlass's, without parameters.",
+                    class.name
+                ),
+                false => {
+                    format!("IngressClass {} is not in sight. It is taken to be another controller's.", class.name)
+                }
+            };
+            engine.rehearsal.iter().for_each(|rehearsal| rehearsal.caveats.lock().extend([caveat.clone()]));
+        }
+    }
+}
+
+/// A ProviderConfig that allows everything, and stands for the caller's own credentials.
+pub fn config_for_caller(engine: &Engine, key: &Key) {
+    let Some((Role::Config(cloud), rehearsal)) = Some(&engine.registry[key.kind].role).zip(engine.rehearsal.as_ref())
+    else {
+        return;
+    };
+    put(engine, key, Value::Null, cloud.callers_config());
+    let caveat =
+        format!("ProviderConfig {} is not in sight, so its account, default tags and limits are not known.", key.name);
+    rehearsal.caveats.lock().insert(caveat);
+}
+
+fn put(engine: &Engine, key: &Key, labels: Value, spec: Value) {
+    let object = json!({"metadata": {"name": key.name, "labels": labels}, "spec": spec});
+    // One with a name that cannot be is missed by the pass that needs it.
+    engine.api.overlay.iter().for_each(|overlay| drop(overlay.apply(key, object.clone(), false)));
+}
+
+/// The Secrets among the files count as applied.
+pub fn supply_secrets(scene: &Scene, engine: &Engine, manifests: &[Manifest]) {
+    for manifest in manifests.iter().filter(|manifest| manifest.is_secret()) {
+        let Ok(Secret { data, string_data, .. }) = Secret::deserialize(&manifest.value) else { continue };
+        let plain = string_data.into_iter().flatten().map(|(key, text)| (key, ByteString(text.into())));
+        let data: BTreeMap<_, _> = data.into_iter().flatten().chain(plain).collect();
+        engine.secrets.suppose(manifest.namespace().unwrap_or(&scene.namespace), manifest.name(), data);
+    }
+}

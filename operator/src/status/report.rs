@@ -1,0 +1,136 @@
+//! Finds the root causes among the objects. Its JSON is the form of `-o json`, which programs rely on.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use itertools::Itertools;
+use serde::Serialize;
+
+use super::node::{Node, State};
+
+#[derive(Debug, PartialEq, Serialize)]
+pub struct Report {
+    /// The objects whose trouble is their own, the gravest first.
+    pub causes: Vec<Cause>,
+    /// Where the trees start, the troubled ones first.
+    pub roots: Vec<String>,
+    /// By id.
+    pub objects: BTreeMap<String, Node>,
+    /// How many objects are in each state.
+    pub summary: BTreeMap<State, usize>,
+    pub caveats: Vec<String>,
+    /// No object was named, so what is well need not be shown.
+    #[serde(skip)]
+    pub is_overview: bool,
+}
+
+#[derive(Debug, PartialEq, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Cause {
+    pub id: String,
+    /// The objects that are troubled because of it.
+    pub holds_up: Vec<String>,
+}
+
+impl Report {
+    pub fn new(objects: BTreeMap<String, Node>, chosen: Vec<String>, is_overview: bool, caveats: Vec<String>) -> Self {
+        let summary = objects
+            .values()
+            .map(|node| node.state)
+            .filter(|state| *state != State::Unknown)
+            .counts()
+            .into_iter()
+            .collect();
+        let mut report = Self { causes: vec![], roots: vec![], objects, summary, caveats, is_overview };
+        (report.causes, report.roots) = (report.find_causes(), report.find_roots(&chosen));
+        report
+    }
+
+    pub fn needs<'a>(&'a self, node: &'a Node) -> impl Iterator<Item = &'a Node> {
+        node.needs.iter().filter_map(|id| self.objects.get(id))
+    }
+
+    /// The object, and all that it stands on.
+    pub fn beneath<'a>(&'a self, node: &'a Node) -> Vec<&'a Node> {
+        reached(node, |node| self.needs(node).collect())
+    }
+
+    fn find_causes(&self) -> Vec<Cause> {
+        let blamed = |node: &'_ Node| {
+            node.needs.iter().filter_map(|id| self.objects.get(id)).filter(|need| node.follows_from(need)).collect_vec()
+        };
+        let mut causes = BTreeMap::<&String, BTreeSet<&String>>::new();
+        for node in self.objects.values().filter(|node| node.state.is_troubled()) {
+            let mut ends = reached(node, blamed);
+            ends.retain(|end| blamed(end).is_empty());
+            // Objects that only blame each other are each a cause.
+            for end in if ends.is_empty() { vec![node] } else { ends } {
+                causes.entry(&end.id).or_default().extend((end.id != node.id).then_some(&node.id));
+            }
+        }
+        let causes = causes
+            .into_iter()
+            .map(|(id, held)| Cause { id: id.clone(), holds_up: held.into_iter().cloned().collect() });
+        causes.sorted_by_key(|cause| (self.objects[&cause.id].state, std::cmp::Reverse(cause.holds_up.len()))).collect()
+    }
+
+    /// Those that nothing needs, and one of each ring of objects that only need each other.
+    fn find_roots(&self, chosen: &[String]) -> Vec<String> {
+        let needed: HashSet<_> = self.objects.values().flat_map(|node| &node.needs).collect();
+        let (mut covered, mut roots) = (HashSet::new(), Vec::new());
+        for node in chosen.iter().sorted_by_key(|id| needed.contains(id)).filter_map(|id| self.objects.get(id)) {
+            if !covered.contains(&node.id) {
+                let beneath = self.beneath(node);
+                covered.extend(beneath.iter().map(|node| &node.id));
+                let gravest = beneath.iter().map(|node| node.state).min();
+                roots.push(((gravest, !beneath.iter().any(|node| node.is_notable())), node.id.clone()));
+            }
+        }
+        roots.into_iter().sorted_by_key(|(rank, _)| *rank).map(|(_, id)| id).collect()
+    }
+}
+
+fn reached<'a>(from: &'a Node, next: impl Fn(&'a Node) -> Vec<&'a Node>) -> Vec<&'a Node> {
+    let (mut open, mut seen, mut all) = (vec![from], HashSet::from([&from.id]), Vec::new());
+    while let Some(node) = open.pop() {
+        open.extend(next(node).into_iter().filter(|next| seen.insert(&next.id)));
+        all.push(node);
+    }
+    all
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn report(nodes: &[(&str, State, &str, &[&str])]) -> Report {
+        let node = |(id, state, message, needs): &(&str, State, &str, &[&str])| {
+            let (kind, name) = id.split_once(' ').unwrap();
+            let needs = needs.iter().map(ToString::to_string).collect();
+            let node = Node { id: id.to_string(), kind: kind.into(), name: name.into(), needs, ..Default::default() };
+            (id.to_string(), node.being(*state, "Reason", *message))
+        };
+        Report::new(nodes.iter().map(node).collect(), nodes.iter().map(|node| node.0.into()).collect(), true, vec![])
+    }
+
+    #[test]
+    fn the_cause_is_where_the_blame_ends() {
+        let report = report(&[
+            ("LoadBalancer web", State::Waiting, "waiting for Subnet a to be Ready", &["Subnet a"]),
+            ("Subnet a", State::Waiting, "waiting for VPC main to be Ready", &["VPC main"]),
+            ("Subnet b", State::Failing, "its range overlaps that of VPC main-2", &["VPC main"]),
+            ("VPC main", State::Failing, "denied", &[]),
+        ]);
+        let causes = report.causes.iter().map(|cause| (cause.id.as_str(), cause.holds_up.len())).collect_vec();
+        assert_eq!(causes, [("VPC main", 2), ("Subnet b", 0)]);
+        assert_eq!(report.roots, ["LoadBalancer web", "Subnet b"]);
+    }
+
+    #[test]
+    fn a_cycle_has_a_root_and_causes() {
+        let report = report(&[
+            ("Role a", State::Failing, "Role b", &["Role b"]),
+            ("Role b", State::Failing, "Role a", &["Role a"]),
+        ]);
+        assert_eq!((report.roots.len(), report.causes.len()), (1, 2));
+    }
+}

@@ -1,0 +1,58 @@
+//! How a kind finds what exists, and writes it down as a spec.
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use serde_json::Value;
+
+use crate::tags::Tags;
+use crate::{AnyKind, Context, Result, Session};
+
+#[async_trait]
+pub trait Inventory: Send + Sync {
+    fn kind(&self) -> Arc<dyn AnyKind>;
+
+    /// Whether it cannot be listed without a region.
+    fn needs_region(&self) -> bool;
+
+    async fn list(&self, session: &dyn Session, region: &str) -> Result<Vec<Listed>>;
+
+    /// Reads the resource with the context's name, as [`Listed::name`] has it. `None` if there is none.
+    async fn portray(&self, session: &dyn Session, context: &Context) -> Result<Option<Portrait>>;
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Listed {
+    pub name: String,
+    /// What people call it, if not by `name`.
+    pub title: Option<String>,
+    /// Where it is, if the list spans regions.
+    pub region: Option<String>,
+    /// Those to choose it by, if the list shows them.
+    pub tags: Option<Tags>,
+    /// The cloud made it, by itself or as a part of something else.
+    pub is_built_in: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Portrait {
+    /// Its name as `status.externalName` will have it.
+    pub name: String,
+    /// What to name the object after.
+    pub title: String,
+    /// Without the cloud's defaults.
+    pub for_provider: Value,
+    pub at_provider: Value,
+    /// All that it bears.
+    pub tags: Tags,
+    /// The name of a resource whose own portrait shows this one too.
+    pub part_of: Option<String>,
+    /// What a person should know before applying it.
+    pub remarks: Vec<String>,
+}
+
+impl Listed {
+    pub fn named(name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..Default::default() }
+    }
+}
