@@ -51,7 +51,10 @@ def lint_without_compiling() -> None:
     run_module("ruff", "format", "--check", "--config", "pyproject.toml", ".", "../dev")
     run_module("mypy", "--strict", "bench", "sandbox", "tasks", "../dev")
     run(program("shellcheck"), ".ci/run", CLIPPY_COMPILER)
-    workflows = [*REPOSITORY.glob(".github/workflows/*"), *REPOSITORY.glob("examples/*/workflow.yml")]
+    workflows = [
+        *REPOSITORY.glob(".github/workflows/*"),
+        *REPOSITORY.glob("examples/*/workflow.yml"),
+    ]
     run(program("actionlint"), f"-shellcheck={program('shellcheck')}", "-pyflakes=", *workflows)
     run(program("cargo-deny"), "--locked", "check", "licenses", "bans", "sources")
     run(program("helm"), "lint", "--strict", "operator/chart")

@@ -1,29 +1,20 @@
 """Other projects' manifests, kept outside the repository. Routing is evaluated from rules."""
 
-import os
 import re
-from pathlib import Path
 
 import pytest
 
 from sandbox import seed
 from sandbox.documents import documents
-from sandbox.paths import REPOSITORY
 from sandbox.routing import Request
+from tests.corpus import folder
 from tests.frontends import features
 from tests.frontends.ingresses import BOTH_PORTS
 from tests.frontends.sources import POD_PORT, App
 from tests.operator.tenant import REGION
 
-CORPUS = Path(os.environ.get("WINDLASS_CORPUS") or REPOSITORY.parent / "shared/corpus")
 # An ALB's `*` spans dots, and Ingresses that were written for one rely on it.
 DEVIATIONS = {"http://baz.bar.foo.com"}
-
-
-def folder(name):
-    if not (CORPUS / name).is_dir():
-        pytest.skip(f"WINDLASS_CORPUS names no folder that has {name}")
-    return CORPUS / name
 
 
 def dotted(host):

@@ -5,7 +5,7 @@ use windlass_contract::Naming;
 use windlass_crds::envelope::annotation::{EXTERNAL_NAME, PAUSED, POLL_INTERVAL};
 
 use super::input::Input;
-use super::original::{Original, plain};
+use super::original::{CONFIG, Original, plain};
 
 /// Those of `spec` that are dealt with here.
 pub const FIELDS: [&str; 4] =
@@ -54,12 +54,12 @@ pub fn spec(
 ) -> Value {
     external_name.iter().for_each(|name| metadata["annotations"][EXTERNAL_NAME] = json!(name));
     let (mut spec, config) =
-        (json!({"adoptionPolicy": "IfUnowned", "forProvider": for_provider}), config_name(original));
+        (json!({"adoptionPolicy": "IfUnowned", "forProvider": for_provider}), config_name(input, original));
     if config != "default" {
         spec["providerConfigRef"] = json!({"name": config});
     }
     for part in input.parts(original) {
-        if config_name(part) != config {
+        if config_name(input, part) != config {
             part.lose(
                 "spec.providerConfigRef",
                 format!("its {} uses {config}, and one object has one ProviderConfig", plain(&original.kind)),
@@ -79,12 +79,24 @@ pub fn spec(
     spec
 }
 
-fn config_name(original: &Original) -> String {
+fn config_name(input: &Input, original: &Original) -> String {
     let reference = &original.spec["providerConfigRef"];
-    let name = reference["name"].as_str().unwrap_or("default");
-    match original.own_namespace().filter(|_| reference["kind"] == "ProviderConfig") {
-        Some(namespace) => format!("{namespace}-{name}"),
-        None => name.into(),
+    let (name, is_local) = (
+        reference["name"].as_str().unwrap_or("default"),
+        original.is_namespaced() && reference["kind"] == "ProviderConfig",
+    );
+    let namespace = original.own_namespace().filter(|_| is_local);
+    // Two of different scopes may share a name, and one of them has then been given another.
+    let is_meant = |config: &&Original| {
+        config.own_namespace() == namespace && config.manifest.group().contains(".m.") == original.is_namespaced()
+    };
+    if is_local && namespace.is_none() {
+        original.lose("metadata.namespace", "it is needed, to tell which ProviderConfig is meant. Add it");
+    }
+    match (input.find(CONFIG, name).find(is_meant), is_local) {
+        (Some(config), _) => config.name.clone(),
+        (None, true) => format!("{}-{name}", namespace.unwrap_or("namespace")),
+        (None, false) => name.into(),
     }
 }
 

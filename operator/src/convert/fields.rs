@@ -78,6 +78,10 @@ impl<'a> Fields<'a> {
         Some(self.take(path)).filter(|value| !value.is_null()).map(text)
     }
 
+    pub fn take_flag(&self, path: &str) -> Option<bool> {
+        self.take_text(path)?.parse().inspect_err(|_| self.lose(path, "give true or false")).ok()
+    }
+
     /// For what only steers Terraform, or follows from another field.
     pub fn ignore(&self, paths: &[&str]) {
         for path in paths {
@@ -145,7 +149,7 @@ impl<'a> Fields<'a> {
 
     pub fn list(&mut self, from: &str, to: &str, convert: impl Fn(&mut Self)) {
         let items = self.items(from).into_iter().map(|item| item.converted(&convert)).filter(|item| *item != json!({}));
-        self.set(to, self.peek(from).is_array().then_some(items.collect_vec()));
+        self.set(to, Some(items.collect_vec()).filter(|items| !items.is_empty() || self.peek(from).is_array()));
     }
 
     /// An empty `to` stands for this very level. A second item is left over.

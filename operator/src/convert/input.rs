@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use itertools::Itertools;
+use serde_json::Value;
 
 use super::fields::Fields;
 use super::original::Original;
@@ -12,7 +13,7 @@ use crate::manifests::{Flaw, Manifest, Mistakes, Names, Schema};
 pub struct Input {
     pub originals: Vec<Original>,
     pub wishes: Wishes,
-    /// Positions by kind, and by a name or an identity. The empty text has all of the kind.
+    /// Positions by kind, and by a name, an identity or a label. The empty text has all of the kind.
     index: HashMap<(String, String), Vec<usize>>,
     companions: HashMap<usize, Vec<usize>>,
 }
@@ -44,8 +45,14 @@ impl Input {
                 None => {}
             }
             mistakes.0.extend(flaws.iter().map(|flaw| manifest.explain(flaw)));
-            original.name = names.unique(&original.scope_of_name(), &original.name);
-            for text in original.identities().chain(["", manifest.name()]).unique() {
+            let name = names.unique(&original.scope_of_name(), &original.name);
+            if std::mem::replace(&mut original.name, name) != original.name {
+                original.note("metadata.name", format!("it is taken, so this object is called {}", original.name));
+            }
+            let labels = label_tests(&manifest.value["metadata"]["labels"]).collect_vec();
+            for text in
+                original.identities().chain(["", manifest.name()]).chain(labels.iter().map(String::as_str)).unique()
+            {
                 input.index.entry((original.kind.clone(), text.into())).or_default().push(original.position);
             }
             input.originals.push(original);
@@ -73,6 +80,12 @@ impl Input {
         self.index.get(&(kind.into(), text.into())).into_iter().flatten().map(|position| &self.originals[*position])
     }
 
+    /// Those of a kind that have the rarest of the labels.
+    pub fn candidates(&self, kind: &str, labels: &Value) -> impl Iterator<Item = &Original> + use<'_> {
+        let count = |test: &String| self.index.get(&(kind.into(), test.clone())).map_or(0, Vec::len);
+        self.find(kind, &label_tests(labels).min_by_key(count).unwrap_or_default())
+    }
+
     pub fn companions(&self, parent: &Original, kind: &str) -> Vec<&Original> {
         let all =
             self.companions.get(&parent.position).into_iter().flatten().map(|position| &self.originals[*position]);
@@ -82,4 +95,8 @@ impl Input {
     pub fn parts(&self, host: &Original) -> Vec<&Original> {
         host.parts.borrow().iter().map(|position| &self.originals[*position]).collect()
     }
+}
+
+fn label_tests(labels: &Value) -> impl Iterator<Item = String> {
+    labels.as_object().into_iter().flatten().map(|(key, value)| format!("{key}={value}"))
 }

@@ -7,8 +7,13 @@ use super::fields::Fields;
 use super::original::{Original, plain};
 
 /// Two resources of one name differ in one of these.
-const PLACES: [&str; 4] =
-    ["/providerConfigRef/name", "/forProvider/region", "/forProvider/clusterName", "/forProvider/eventBusName"];
+const PLACES: [&str; 5] = [
+    "/providerConfigRef/name",
+    "/forProvider/region",
+    "/forProvider/clusterName",
+    "/forProvider/clusterNameRef/name",
+    "/forProvider/eventBusName",
+];
 
 pub enum Link<'a> {
     Value(&'a Value),
@@ -71,7 +76,11 @@ impl<'a> Fields<'a> {
             labels.all(|(key, value)| other.manifest.value["metadata"]["labels"][key] == *value)
                 && (selector["matchControllerRef"] != true || controller(other) == controller(self.original))
         };
-        self.input.find(kind, "").filter(|other| self.can_see(other, selector)).filter(matches).collect()
+        self.input
+            .candidates(kind, &selector["matchLabels"])
+            .filter(|other| self.can_see(other, selector))
+            .filter(matches)
+            .collect()
     }
 
     fn can_see(&self, other: &Original, written: &Value) -> bool {
@@ -87,10 +96,26 @@ impl<'a> Fields<'a> {
     pub fn parent(&self, field: &str, kind: &str) -> Option<&'a Original> {
         let parent = self.object(field, kind);
         if parent.is_none() {
-            self.lose(
-                field,
-                format!("it can only be part of its {}, which is not in the input. Convert them together", plain(kind)),
+            let problem =
+                format!("it can only be part of its {}, and the input has no one that is clearly that", plain(kind));
+            self.lose(field, problem + ". Convert them together");
+            // Without it, a list that its parent declares would be short.
+            let (value, selector) =
+                (self.peek(field).as_str().filter(|value| !value.is_empty()), self.peek(&format!("{field}Selector")));
+            let mut doubtful = value.into_iter().flat_map(|value| self.input.find(kind, value)).collect_vec();
+            doubtful.extend(
+                selector
+                    .is_object()
+                    .then(|| self.by_labels(selector, kind))
+                    .filter(|_| value.is_none())
+                    .unwrap_or_default(),
             );
+            let problem = format!(
+                "{} {} may be a part of it. Name its parent in {field}Ref",
+                plain(&self.original.kind),
+                self.original.manifest.name()
+            );
+            doubtful.iter().for_each(|other| other.lose("", &problem));
         }
         parent
     }

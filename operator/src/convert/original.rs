@@ -207,7 +207,7 @@ impl Original {
         if found.len() > before && !asked.contains(name) && !name.ends_with(']') && field != "spec" {
             let problem = match nearest(name, asked.iter().map(String::as_str)) {
                 Some((near, true)) => format!("unknown field. Did you mean {near}?"),
-                _ => "Windlass has no such setting, and leaves it as it is in the cloud".into(),
+                _ => "Windlass has no such setting. Do without it, or leave the object with Crossplane".into(),
             };
             found.splice(before.., [Flaw::new(field, problem)]);
         }

@@ -109,11 +109,7 @@ async fn surprises(scene: &Scene, objects: &[Value], progress: &Progress) -> Vec
 }
 
 fn surprises_of(entry: &Entry) -> Vec<String> {
-    let changed = entry
-        .changes
-        .iter()
-        .map(|change| &change.field)
-        .filter(|field| !field.ends_with(OWNER_TAG) && !field.ends_with("owner"));
+    let changed = entry.changes.iter().map(|change| &change.field).filter(|field| !field.ends_with(OWNER_TAG));
     let changed = Some(changed.take(MOST_FIELDS_NAMED).join(", ")).filter(|fields| !fields.is_empty());
     let changed = changed.map(|fields| format!("applying it would change {fields}. See windlass plan"));
     let refused = entry.problems.iter().map(|problem| format!("applying it would be refused: {problem}"));

@@ -6,6 +6,7 @@ use std::sync::{Arc, LazyLock, OnceLock};
 use k8s_openapi::api::core::v1::{Namespace, Secret, Service};
 use k8s_openapi::api::networking::v1::{Ingress, IngressClass};
 use serde_json::Value;
+use windlass_crds::dialect::Dialect;
 
 use super::{Flaw, Manifest, Mistakes, Schema, nearest};
 use crate::engine::object::Key;
@@ -71,7 +72,8 @@ impl Kinds {
         let candidates = || self.registry.iter().filter(|(kind, _)| admit(*kind));
         let found = candidates().find(|(_, served)| {
             let resource = &served.resource;
-            let short = [("ing", "Ingress"), ("svc", "Service")].contains(&(name, resource.kind.as_str()));
+            let short = [("ing", "Ingress"), ("svc", "Service"), ("lb", "LoadBalancer")]
+                .contains(&(name, resource.kind.as_str()));
             (short || resource.kind.eq_ignore_ascii_case(name) || resource.plural == name)
                 && resource.group.starts_with(group)
         });
@@ -108,7 +110,9 @@ impl Kinds {
 
     /// Fails with all that the API server would refuse in them, or in a Secret among `manifests`.
     pub fn check(&self, placed: &[Placed], manifests: &[Manifest]) -> Result<(), Mistakes> {
-        let known = placed.iter().map(|Placed { key, manifest }| (self.schema(key.kind), manifest));
+        // Where Crossplane serves its own kinds, they have fields that Windlass lacks.
+        let own = placed.iter().filter(|placed| self.registry[placed.key.kind].dialect == Dialect::Windlass);
+        let known = own.map(|Placed { key, manifest }| (self.schema(key.kind), manifest));
         let secrets = manifests.iter().filter(|manifest| manifest.is_secret()).map(|manifest| (&*SECRET, manifest));
         let explained = known.chain(secrets).flat_map(|(schema, manifest)| {
             let mut flaws = schema.admit(manifest.value.clone(), None).err().unwrap_or_default();
@@ -144,12 +148,15 @@ impl Kinds {
         let (kind, version, group) = (manifest.kind(), manifest.api_version(), manifest.group());
         let resources = || self.registry.iter().map(|(id, served)| (id, &served.resource));
         let namesakes = || resources().filter(|(_, resource)| resource.kind == kind);
-        if let Some((id, _)) = namesakes().find(|(_, resource)| resource.api_version == version) {
+        // Crossplane's kinds have several versions.
+        let is_crossplanes = |id| self.registry[id].dialect == Dialect::Crossplane;
+        if let Some((id, _)) = namesakes()
+            .find(|(id, resource)| resource.api_version == version || (is_crossplanes(*id) && resource.group == group))
+        {
             return Ok(Some(id));
         }
         let is_own = version.contains(OWN_DOMAIN);
         match nearest(version, namesakes().map(|(_, resource)| resource.api_version.as_str())) {
-            // Crossplane has several versions of its kinds, which are its own affair.
             Some(_) if group.contains("upbound.io") => return Ok(None),
             Some((near, is_slip))
                 if is_own

@@ -1,6 +1,6 @@
 //! Names for the objects that a command writes.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use itertools::Itertools;
 
@@ -31,13 +31,15 @@ pub fn parse_namespace(text: &str) -> Result<String, String> {
 
 /// Hands out each name once.
 #[derive(Default)]
-pub struct Names(HashSet<(String, String)>);
+pub struct Names(HashMap<(String, String), usize>);
 
 impl Names {
     /// `scope` is what the name must be unique in, such as a kind.
     pub fn unique(&mut self, scope: &str, wanted: &str) -> String {
-        let mut candidates = [wanted.to_owned()].into_iter().chain((2..).map(|number| format!("{wanted}-{number}")));
-        candidates.find(|name| self.0.insert((scope.into(), name.clone()))).unwrap_or_default()
+        match *self.0.entry((scope.into(), wanted.into())).and_modify(|count| *count += 1).or_insert(1) {
+            1 => wanted.into(),
+            count => self.unique(scope, &format!("{wanted}-{count}")),
+        }
     }
 }
 

@@ -76,7 +76,10 @@ fn explain(error: &Error, text: &str) -> String {
         Error::Budget { breach: BudgetBreach::Nodes { .. } | BudgetBreach::Documents { .. }, .. } => {
             format!("it is over the limit of {MOST_VALUES} keys and values. Give it in parts")
         }
-        Error::Budget { .. } => "its anchors and aliases expand to too much. Write less of it by alias".into(),
+        // A breach while an alias is replayed comes wrapped in another error.
+        _ if matches!(error, Error::Budget { .. }) || cause.contains("too large or too complex") => {
+            "its anchors and aliases expand to too much. Write less of it by alias".into()
+        }
         _ if line.is_some_and(|line| line.contains("{{")) => {
             "this looks like a template. Render it first, as with: helm template . | windlass plan -f -".into()
         }
@@ -224,12 +227,17 @@ mod tests {
 
     #[test]
     fn what_is_too_deep_or_expands_too_far_is_refused() {
-        for deep in ["[".repeat(100_000), "{\"a\":".repeat(100_000), "- ".repeat(100)] {
-            assert!(mistake(&deep).contains("limit of 64 levels"), "{}", mistake(&deep));
-        }
-        let level = |n: usize| format!("a{n}: &a{n} [{}]\n", format!("*a{},", n - 1).repeat(9));
-        let bomb = format!("a0: &a0 [x]\n{}", (1..12).map(level).collect::<String>());
-        assert!(mistake(&bomb).contains("expand to too much"), "{}", mistake(&bomb));
+        // As large as the main thread's, on which files are read.
+        let thread = std::thread::Builder::new().stack_size(8 << 20);
+        let check = || {
+            for deep in ["[".repeat(100_000), "{\"a\":".repeat(100_000), "- ".repeat(100)] {
+                assert!(mistake(&deep).contains("limit of 64 levels"), "{}", mistake(&deep));
+            }
+            let level = |n: usize| format!("a{n}: &a{n} [{}]\n", format!("*a{},", n - 1).repeat(9));
+            let bomb = format!("a0: &a0 [x]\n{}", (1..12).map(level).collect::<String>());
+            assert!(mistake(&bomb).contains("expand to too much"), "{}", mistake(&bomb));
+        };
+        thread.spawn(check).unwrap().join().unwrap();
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use itertools::Itertools;
 
 use super::Report;
-use super::text::{Line, failures, lines, summary};
+use super::text::{Line, failures, sections, summary};
 use crate::terminal::{counted, one_line};
 
 /// GitHub takes a comment of up to 65,536 characters.
@@ -13,7 +13,7 @@ const MOST_CAVEATS: usize = 10;
 pub fn to_markdown(report: &Report) -> String {
     // If not all fits, what is cut must not be what a reviewer most needs to see.
     let by_weight = report.objects.iter().sorted_by_key(|entry| (entry.problems.is_empty(), !entry.destructive));
-    let sections = [failures(report)].into_iter().chain(by_weight.map(lines)).filter(|lines| !lines.is_empty());
+    let sections = [failures(report)].into_iter().chain(sections(by_weight)).filter(|lines| !lines.is_empty());
     let (mut diff, mut left_out) = (String::new(), 0);
     for section in sections {
         let rows = section

@@ -115,12 +115,20 @@ impl Run<'_> {
         let Some((overlay, rehearsal)) = engine.api.overlay.as_ref().zip(engine.rehearsal.as_ref()) else { return };
         let live = snapshot.and_then(|snapshot| snapshot.whole.get(key));
         let mut value = applying::applied(object.value(), live);
-        if engine.registry[key.kind].resource.kind == "Service" && applying::complete_service(&mut value, live) {
-            rehearsal.caveats.lock().insert(format!(
-                "Kubernetes has yet to pick node ports; those from {} up stand in.",
-                applying::FIRST_NODE_PORT
-            ));
-        }
+        let is_service = engine.registry[key.kind].resource.kind == "Service";
+        let has_new_ports = is_service && applying::complete_service(&mut value, live);
+        let caveats = [
+            (
+                has_new_ports,
+                format!("Kubernetes has yet to pick node ports; those from {} up stand in.", applying::FIRST_NODE_PORT),
+            ),
+            (
+                is_service && live.is_none(),
+                "A new Service has no endpoints yet. Its targets, and their security group rules, will follow.".into(),
+            ),
+        ];
+        let caveats = caveats.into_iter().filter(|(holds, _)| *holds && self.front_ends.is_some());
+        rehearsal.caveats.lock().extend(caveats.map(|(_, caveat)| caveat));
         if let Role::Config(cloud) = &engine.registry[key.kind].role {
             let endpoint = |spec| cloud.config_facts(spec).ok().and_then(|facts| facts.endpoint);
             if !self.scene.trusts_endpoints

@@ -41,7 +41,7 @@ pub fn kinds(clouds: &[Arc<dyn Cloud>], front_ends: &frontends::Options) -> Arc<
 
 impl Scene {
     pub fn installation(&self) -> Option<&str> {
-        self.installation.as_deref().or(self.cluster.as_ref()?.installation.as_deref())
+        self.installation.as_deref().or_else(|| self.cluster.as_ref()?.installation.as_deref())
     }
 
     pub fn engine(&self, installation: String) -> Arc<Engine> {
@@ -86,23 +86,20 @@ impl Scene {
         objects: &'a [Placed],
         snapshot: Option<&Snapshot>,
     ) -> Result<Vec<&'a Placed>, Mistakes> {
-        let Some((snapshot, rehearsal)) = snapshot.zip(engine.rehearsal.as_ref()) else {
-            return Ok(objects.iter().collect());
-        };
         let (mut plannable, mut mistakes) = (Vec::new(), Mistakes::default());
+        let caution =
+            |caveat: String| engine.rehearsal.iter().for_each(|it| it.caveats.lock().extend([caveat.clone()]));
         for object in objects {
             let (key, served) = (&object.key, &engine.registry[object.key.kind]);
-            if snapshot.unserved.contains(&key.kind) {
-                let is_foreign = served.dialect == Dialect::Crossplane;
-                rehearsal.caveats.lock().insert(match is_foreign {
-                    true => "Windlass does not serve Crossplane's kinds in this cluster, so those are left out.".into(),
-                    false => format!("The CRD of {} is not installed, which applying will need.", served.name()),
-                });
-                if is_foreign {
-                    continue;
-                }
+            let is_served = snapshot.map(|snapshot| !snapshot.unserved.contains(&key.kind));
+            if served.dialect == Dialect::Crossplane && is_served != Some(true) {
+                caution("Crossplane's own kinds are left out, as Windlass is not seen to serve them.".into());
+                continue;
             }
-            if served.has_conditions() && !snapshot.covers(key.kind, &key.namespace) {
+            if is_served == Some(false) {
+                caution(format!("The CRD of {} is not installed, which applying will need.", served.name()));
+            }
+            if served.has_conditions() && snapshot.is_some_and(|snapshot| !snapshot.covers(key.kind, &key.namespace)) {
                 let problem = format!(
                     "you may not list {} there. Ask for that right, or add --no-cluster",
                     served.resource.plural
@@ -137,7 +134,7 @@ impl Scene {
             .map(|(namespace, name)| format!("{namespace}/{name}"))
             .join(", ");
         let caveats = [
-            (objects.is_empty(), "The files hold no object of a kind that Windlass reads.".into()),
+            (objects.is_empty(), "The files hold no object that Windlass would act on.".into()),
             (
                 self.cluster.is_none(),
                 "There is no cluster, so this ran on your own credentials. It cannot know objects outside the files, \

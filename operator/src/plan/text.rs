@@ -22,7 +22,8 @@ pub struct Line {
 
 pub fn to_text(report: &Report) -> String {
     let (width, mut shown) = (terminal::width(), Vec::new());
-    let sections = report.objects.iter().map(lines).chain([failures(report)]).filter(|lines| !lines.is_empty());
+    let sections =
+        sections(report.objects.iter()).into_iter().chain([failures(report)]).filter(|lines| !lines.is_empty());
     for section in sections {
         for Line { sign, depth, text } in section {
             let style = match sign {
@@ -85,8 +86,22 @@ fn line(sign: char, depth: usize, text: impl AsRef<str>) -> Line {
     Line { sign, depth, text: one_line(text.as_ref()) }
 }
 
+/// One for each object, but only one for all that could not be read for the same reason.
+pub fn sections<'a>(entries: impl Iterator<Item = &'a Entry>) -> Vec<Vec<Line>> {
+    let (unread, others): (Vec<_>, Vec<_>) = entries.partition(|entry| entry.action == Action::Error);
+    let alike = unread.iter().counts_by(|entry| &entry.problems);
+    let unread = unread.iter().unique_by(|entry| &entry.problems).map(|entry| {
+        let (mut lines, more) = (lines(entry), alike[&entry.problems] - 1);
+        lines.extend(
+            (more > 0).then(|| line('#', 2, format!("the same goes for {}", terminal::counted(more, "more object")))),
+        );
+        lines
+    });
+    unread.chain(others.into_iter().map(lines)).collect()
+}
+
 /// None for an object about which there is nothing to say.
-pub fn lines(entry: &Entry) -> Vec<Line> {
+fn lines(entry: &Entry) -> Vec<Line> {
     let (sign, fate) = match entry.action {
         Action::None if entry.notes.is_empty() => return vec![],
         Action::Create => ('+', "create"),

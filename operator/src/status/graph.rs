@@ -3,7 +3,6 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use itertools::Itertools;
-use serde_json::Value;
 use windlass_contract::references::{self, Which};
 
 use super::complaints::Complaints;
@@ -119,17 +118,13 @@ impl<'a> Graph<'a> {
         each.filter(|need| *need != object.key).collect()
     }
 
-    /// The ids in the fields that could hold a reference, each with its usual kind.
+    /// With the subnets that a load balancer has discovered.
     fn written_out(&self, object: &Object) -> Vec<(&'static str, String)> {
         let Role::Managed { kind, .. } = &self.observer.kinds.registry[object.key.kind].role else { return vec![] };
-        let (mut ids, mut fields) = (Vec::new(), object.spec["forProvider"].clone());
+        let mut fields = object.spec["forProvider"].clone();
         if let Some((fields, discovered)) = fields.as_object_mut().zip(object.status["atProvider"].get("subnetIds")) {
             fields.insert("subnetIds".into(), discovered.clone());
         }
-        references::link(kind.references(), &mut fields, |_, source, value: &Value| {
-            ids.extend(value.as_str().map(|id| (source.kind, id.to_owned())));
-            None
-        });
-        ids
+        references::written_out(kind.references(), fields)
     }
 }

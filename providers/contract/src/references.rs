@@ -129,6 +129,19 @@ pub fn link(
     }
 }
 
+/// The ids in the fields that could hold a reference, each with the usual kind for its field.
+pub fn written_out(references: &[Reference], mut for_provider: Value) -> Vec<(&'static str, String)> {
+    let mut ids = Vec::new();
+    for reference in references {
+        let values =
+            holders(&mut for_provider, reference).into_iter().filter_map(|holder| holder.remove(reference.field()));
+        ids.extend(
+            values.flat_map(items).filter_map(|value| Some((reference.sources.first()?.kind, value.as_str()?.into()))),
+        );
+    }
+    ids
+}
+
 /// `forProvider` with each reference replaced by what `answer` gives: a value for each object, or none yet.
 pub fn fill(
     references: &'static [Reference],

@@ -25,6 +25,12 @@ def create_event_bus(call: Invocation) -> Json:
     return {"EventBusArn": _arn(call, f"event-bus/{name}")}
 
 
+def list_event_buses(call: Invocation) -> Json:
+    names = sorted(call.state(Buses).rules)
+    buses = [{"Name": name, "Arn": _arn(call, f"event-bus/{name}")} for name in names]
+    return paged(call, "EventBuses", buses)
+
+
 def put_rule(call: Invocation) -> Json:
     """Creates the rule, or replaces all its settings and leaves its tags."""
     bus, on, name, tags = the_bus(call), bus_name(call), call.params["Name"], given_tags(call)

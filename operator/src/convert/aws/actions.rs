@@ -52,7 +52,7 @@ fn forward(action: &mut Fields) {
             one.keep(&["weight"]);
         });
     }
-    match action.take("forward.stickiness.enabled") == true {
+    match action.take_flag("forward.stickiness.enabled") == Some(true) {
         true => action.rename(&[("forward.stickiness.duration", "forward.stickinessSeconds")]),
         false => action.ignore(&["forward.stickiness"]),
     }

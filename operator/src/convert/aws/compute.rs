@@ -7,6 +7,7 @@ use serde_json::json;
 use super::network::{GROUP, SUBNET};
 use super::{Fields, Recipe, becomes, part_of};
 use crate::convert::links::Link;
+use crate::convert::original::Original;
 
 const TEMPLATE: &str = "ec2.LaunchTemplate";
 const SCALING_GROUP: &str = "autoscaling.AutoscalingGroup";
@@ -45,7 +46,13 @@ pub const RECIPES: &[Recipe] = &[
 ];
 
 fn template(template: &mut Fields) {
-    template.external_name = Some(template.name_field().unwrap_or_default());
+    template.name_after(template.name_field());
+    if has_older_default(template.original) {
+        template.lose(
+            "defaultVersion",
+            "Windlass makes the newest version the default, which may replace nodes. Do that first",
+        );
+    }
     template.ignore(&["updateDefaultVersion"]);
     template.keep(&["imageId", "instanceType", "keyName", "ebsOptimized"]);
     template.rename(&[
@@ -105,6 +112,11 @@ fn template(template: &mut Fields) {
     }
 }
 
+fn has_older_default(template: &Original) -> bool {
+    let default = template.spec["forProvider"]["defaultVersion"].as_f64().or(template.fact("defaultVersion").as_f64());
+    default.zip(template.fact("latestVersion").as_f64()).is_some_and(|(default, latest)| default != latest)
+}
+
 /// A reference gives the template's newest version, so it stands in only where no number was given.
 pub fn use_template(fields: &mut Fields, id: &str, name: &str) {
     let version = fields.take_text("version").filter(|version| version.parse::<u32>().is_ok());
@@ -112,6 +124,11 @@ pub fn use_template(fields: &mut Fields, id: &str, name: &str) {
     match (fields.resolve(id, TEMPLATE, version.is_none()), version) {
         (Some(Link::Value(id) | Link::Object(_, id)), Some(version)) if !id.is_null() => {
             fields.set("launchTemplate", json!({"id": id, "version": version}))
+        }
+        (Some(Link::Object(template, _)), None)
+            if has_older_default(template) && fields.peek("version") != "$Latest" =>
+        {
+            fields.lose("version", "it stands for an older version than the newest. Give its number");
         }
         (Some(Link::Object(template, _)), None) => fields.set("launchTemplateRef.name", &template.name),
         (Some(Link::Name(named)), None) => fields.set("launchTemplateRef.name", &named["name"]),
@@ -140,7 +157,11 @@ fn scaling_group(group: &mut Fields) {
     ]);
     // In a cluster it is often only what an autoscaler had set when Crossplane first looked.
     match group.original.is_live() || !group.peek("initialSize").is_null() {
-        true => group.ignore(&["desiredCapacity"]),
+        true if group.take("desiredCapacity").is_null() => {}
+        true => group.original.note(
+            "spec.forProvider.desiredCapacity",
+            "it is left to an autoscaler. To enforce it, add scalingConfig.desiredSize",
+        ),
         false => group.rename(&[("desiredCapacity", "scalingConfig.desiredSize")]),
     }
     group.links("vpcZoneIdentifier", "vpcZoneIdentifier", SUBNET, "subnetIds");
@@ -159,7 +180,7 @@ fn scaling_group(group: &mut Fields) {
         refresh.keep(&["instanceWarmup", "minHealthyPercentage"])
     });
     for tag in group.items("tag") {
-        let to = if tag.take("propagateAtLaunch") == true { "instanceTags" } else { "tags" };
+        let to = if tag.take_flag("propagateAtLaunch") == Some(true) { "instanceTags" } else { "tags" };
         group.set(to, json!({tag.take_text("key").unwrap_or_default(): tag.take_text("value").unwrap_or_default()}));
     }
     group.fold("autoscaling.Attachment", &["targetGroupArns"], |attachment| {

@@ -10,7 +10,12 @@ pub const RECIPES: &[Recipe] = &[becomes(CONFIG, "ProviderConfig", config, &[])]
 fn config(config: &mut Fields) {
     config.rename(&[("endpoint.url.static", "endpoint.url"), ("s3_use_path_style", "endpoint.s3PathStyle")]);
     config.ignore_if("endpoint.url.type", "Static");
-    // Windlass sends every service to the one endpoint, and always checks its credentials.
+    if config.out["endpoint"].get("url").is_some() {
+        config
+            .original
+            .note("spec.endpoint", "Windlass sends every call there, and not only those of endpoint.services");
+    }
+    // Windlass always checks its credentials, and paces itself.
     config.ignore(&["endpoint.services", "endpoint.hostnameImmutable", "endpoint.source", "reconciliationPolicy"]);
     config.ignore(&[
         "skip_credentials_validation",

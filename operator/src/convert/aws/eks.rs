@@ -6,6 +6,7 @@ use super::compute::use_template;
 use super::iam::ROLE;
 use super::network::{GROUP, SUBNET};
 use super::{Fields, Recipe, becomes, part_of};
+use crate::convert::links::Link;
 
 const CLUSTER: &str = "eks.Cluster";
 
@@ -45,7 +46,7 @@ pub const RECIPES: &[Recipe] = &[
         ],
     ),
     becomes("eks.FargateProfile", "FargateProfile", fargate_profile, &[]),
-    becomes("eks.Addon", "Addon", addon, &["namespaceConfig"]),
+    becomes("eks.Addon", "Addon", addon, &["namespaceConfig.namespace=kube-system"]),
     becomes("eks.AccessEntry", "AccessEntry", access_entry, &["type=STANDARD"]),
     part_of("eks.AccessPolicyAssociation", "principalArn", "eks.AccessEntry", &[]),
     becomes("eks.PodIdentityAssociation", "PodIdentityAssociation", pod_identity, &["disableSessionTags=false"]),
@@ -53,6 +54,15 @@ pub const RECIPES: &[Recipe] = &[
 
 fn in_cluster(fields: &mut Fields) {
     fields.link("clusterName", CLUSTER, "clusterName");
+}
+
+/// Its name, or the selector that stands for it.
+fn cluster_of(fields: &Fields) -> Option<Value> {
+    Some(match fields.resolve("clusterName", CLUSTER, true)? {
+        Link::Object(cluster, _) => cluster.external_name().unwrap_or(cluster.manifest.name()).into(),
+        Link::Name(named) => named["name"].clone(),
+        Link::Value(value) | Link::Labels(value) => value.clone(),
+    })
 }
 
 fn cluster(cluster: &mut Fields) {
@@ -111,6 +121,12 @@ fn fargate_profile(profile: &mut Fields) {
 fn addon(addon: &mut Fields) {
     in_cluster(addon);
     addon.keep(&["addonName", "addonVersion", "resolveConflictsOnCreate", "resolveConflictsOnUpdate"]);
+    if addon.original.is_live() && addon.take_text("namespaceConfig.namespace").is_some() {
+        addon.original.note(
+            "spec.forProvider.namespaceConfig",
+            "the add-on stays there, but a new one would go to its usual namespace",
+        );
+    }
     addon.rename(&[("preserve", "preserveOnDelete")]);
     addon.link("serviceAccountRoleArn", ROLE, "serviceAccountRoleArn");
     addon.list("podIdentityAssociation", "podIdentityAssociations", |association| {
@@ -143,8 +159,11 @@ fn access_entry(entry: &mut Fields) {
         entry.ignore(&["userName"]);
     }
     entry.rename(&[("type", "type"), ("kubernetesGroups", "kubernetesGroups"), ("userName", "username")]);
+    let cluster = cluster_of(entry);
     entry.fold("eks.AccessPolicyAssociation", &["accessPolicies"], |association| {
-        association.ignore(&["clusterName"]);
+        if cluster_of(association) != cluster {
+            association.lose("clusterName", "it is not clearly the cluster of its AccessEntry. Name both alike");
+        }
         association
             .set("name", association.take_text("policyArn").and_then(|arn| arn.rsplit('/').next().map(String::from)));
         association.block("accessScope", "scope", |scope| scope.keep(&["type", "namespaces"]));

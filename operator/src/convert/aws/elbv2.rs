@@ -74,7 +74,7 @@ pub const RECIPES: &[Recipe] = &[
             "targetControlPort=0",
         ],
     ),
-    part_of("elbv2.LBTargetGroupAttachment", "targetGroupArn", TARGET_GROUP, &["availabilityZone"]),
+    part_of("elbv2.LBTargetGroupAttachment", "targetGroupArn", TARGET_GROUP, &[]),
 ];
 
 /// Terraform's field, and AWS's key.
@@ -154,10 +154,14 @@ pub fn key_of(group: &Original) -> String {
 }
 
 fn balancer(balancer: &mut Fields) {
-    balancer.external_name =
-        Some(aws_name(balancer).filter(|name| *name != balancer.original.name).unwrap_or_default());
-    balancer.set("scheme", if balancer.take("internal") == true { "internal" } else { "internet-facing" });
-    balancer.rename(&[("loadBalancerType", "type"), ("ipAddressType", "ipAddressType")]);
+    balancer.name_after(aws_name(balancer));
+    match balancer.declared_or_seen("internal").as_deref() {
+        Some("true") => balancer.set("scheme", "internal"),
+        Some("false") | None => balancer.set("scheme", "internet-facing"),
+        Some(_) => balancer.lose("internal", "give true or false"),
+    }
+    balancer.set("type", balancer.declared_or_seen("loadBalancerType"));
+    balancer.keep(&["ipAddressType"]);
     balancer.links("securityGroups", "securityGroup", GROUP, "securityGroupIds");
     subnets(balancer);
 
@@ -166,7 +170,7 @@ fn balancer(balancer: &mut Fields) {
     // Terraform passes over those of the other type, too.
     other.iter().for_each(|(field, _)| balancer.ignore(&[field]));
     attributes(balancer, &[OF_ANY_BALANCER, own].concat());
-    balancer.block("accessLogs", "accessLogs", |logs| match logs.take("enabled") == true {
+    balancer.block("accessLogs", "accessLogs", |logs| match logs.take_flag("enabled") == Some(true) {
         true => {
             logs.link("bucket", "s3.Bucket", "bucket");
             logs.keep(&["prefix"]);
@@ -236,8 +240,8 @@ fn target_group(group: &mut Fields) {
     group.ignore(&["vpcId"]);
     group.set("name", key_of(group.original));
     group.set("externalName", aws_name(group));
-    group.set("targetType", "instance");
-    group.keep(&["targetType", "port", "protocol", "protocolVersion", "ipAddressType", "tags"]);
+    group.set("targetType", group.declared_or_seen("targetType").unwrap_or("instance".into()));
+    group.keep(&["port", "protocol", "protocolVersion", "ipAddressType", "tags"]);
     attributes(group, OF_GROUP);
     stickiness(group);
     group.block("healthCheck", "healthCheck", |check| {
@@ -249,7 +253,21 @@ fn target_group(group: &mut Fields) {
         check.rename(&[("interval", "intervalSeconds"), ("timeout", "timeoutSeconds")]);
         check.set("successCodes", check.take_text("matcher"));
     });
+    let is_it = |arn: &Value| arn.as_str().is_some_and(|arn| group.original.identities().any(|own| own == arn));
+    let is_scaled = group
+        .input
+        .find("autoscaling.Attachment", "")
+        .any(|other| is_it(&other.spec["forProvider"]["lbTargetGroupArn"]));
     group.fold("elbv2.LBTargetGroupAttachment", &["targets"], |target| {
+        if is_scaled {
+            target
+                .original
+                .lose("", "an Auto Scaling group registers targets there too, and a declared list would remove them");
+        }
+        // Only a target outside the VPC needs it, and has `all`.
+        if target.peek("availabilityZone") != "all" {
+            target.ignore(&["availabilityZone"]);
+        }
         target.rename(&[("targetId", "id"), ("port", "port")]);
         target.out = json!({"targets": [target.out]});
     });

@@ -36,6 +36,8 @@ fn role(role: &mut Fields) {
         *inline = itertools::Itertools::unique_by(inline.drain(..).rev(), |one| one["name"].to_string()).collect();
         inline.reverse();
     }
+    role.check_complete(&["policyArns", "policyArnRefs"], "managedPolicyArns");
+    role.check_complete(&["inlinePolicies"], "inlinePolicy");
 }
 
 fn policy(policy: &mut Fields) {

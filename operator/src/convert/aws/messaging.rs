@@ -34,10 +34,10 @@ pub const RECIPES: &[Recipe] = &[
 
 fn queue(queue: &mut Fields) {
     let of_url = queue.original.external_name().and_then(|url| url.rsplit('/').next()).map(String::from);
-    let name = queue.name_field().or(of_url).unwrap_or(queue.original.name.clone());
+    let name = queue.name_field().or(of_url);
     // In Windlass the name says so.
-    queue.ignore_if("fifoQueue", &name.ends_with(".fifo").to_string());
-    queue.external_name = Some(if name == queue.original.name { String::new() } else { name });
+    queue.ignore_if("fifoQueue", &name.as_ref().is_some_and(|name| name.ends_with(".fifo")).to_string());
+    queue.name_after(name);
     queue.keep(&[
         "contentBasedDeduplication",
         "delaySeconds",
@@ -67,7 +67,7 @@ fn redrive(fields: &mut Fields) {
 fn rule(rule: &mut Fields) {
     rule.keep_last_of_name('/');
     rule.ignore(&["forceDestroy"]);
-    rule.set("state", (rule.take("isEnabled") == false).then_some("DISABLED"));
+    rule.set("state", (rule.take_flag("isEnabled") == Some(false)).then_some("DISABLED"));
     rule.keep(&["description", "eventBusName", "eventPattern", "scheduleExpression", "state"]);
     rule.fold("cloudwatchevents.Target", &["targets"], |target| {
         target.ignore(&["eventBusName", "forceDestroy"]);

@@ -124,6 +124,7 @@ fn route_table(table: &mut Fields) {
         }
         route.out = json!({"routes": [route.out]});
     });
+    table.check_complete(&["routes"], "route");
     table.fold("ec2.RouteTableAssociation", &["subnetIds", "subnetIdRefs"], |association| {
         association
             .resolve("subnetId", SUBNET, false)
@@ -137,6 +138,10 @@ fn security_group(group: &mut Fields) {
     group.link("vpcId", VPC, "vpcId");
     group.keep(&["name", "description"]);
     group.ignore(&["revokeRulesOnDelete"]);
+    // Terraform takes away the rule with which a new group lets everything out.
+    if group.original.external_name().is_none() && !group.original.is_live() {
+        group.set("egress", json!([]));
+    }
 }
 
 fn traffic(rule: &mut Fields, protocol: &str) {
@@ -164,7 +169,7 @@ fn rule_of_many_ends(rule: &mut Fields) {
     rule.keep(&["type"]);
     let common = std::mem::replace(&mut rule.out, json!({}));
     rule.link("sourceSecurityGroupId", GROUP, "peer");
-    if rule.take("self") == true {
+    if rule.take_flag("self") == Some(true) {
         ["", "Ref", "Selector"]
             .iter()
             .for_each(|end| rule.set(&format!("peer{end}"), &common[format!("securityGroupId{end}")]));

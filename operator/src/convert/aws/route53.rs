@@ -43,10 +43,12 @@ fn record(record: &mut Fields) {
         ("weightedRoutingPolicy.weight", "weight"),
         ("failoverRoutingPolicy.type", "failover"),
     ]);
-    // In Terraform, a pair of quotes is where a long text is split.
+    // In Terraform, a pair of quotes is where a long text is split, and a backslash already escapes.
     let is_text = record.out["type"] == "TXT";
     for value in record.out.get_mut("values").and_then(Value::as_array_mut).into_iter().flatten().filter(|_| is_text) {
-        if let Some(parts) = value.as_str().filter(|text| text.contains("\"\"") || text.contains("\" \"")) {
+        if let Some(parts) =
+            value.as_str().filter(|text| text.contains("\"\"") || text.contains("\" \"") || text.contains('\\'))
+        {
             *value = format!("\"{}\"", parts.replace("\"\"", "\" \"")).into();
         }
     }
@@ -69,6 +71,12 @@ fn full_name(record: &Fields) -> Option<String> {
                 "name",
                 "it is relative to a Zone that is not in the input. Convert them together, or give it in full",
             );
+            given.into()
+        }
+        (None, None) => {
+            record
+                .original
+                .note("spec.forProvider.name", "its Zone is not in the input, so it is taken to be a full name");
             given.into()
         }
         _ => given.into(),

@@ -51,7 +51,9 @@ impl Edit {
     /// Taking anything but a tag away counts as destructive.
     pub fn new(difference: Difference) -> Self {
         let is_tag = difference.field.split('.').any(|step| step == "tags");
-        let is_destructive = difference.actual.is_some() && difference.desired.is_none() && !is_tag;
+        let is_nothing =
+            |value: &Option<String>| value.as_deref().is_none_or(|value| ["", "[]", "{}"].contains(&value));
+        let is_destructive = !is_nothing(&difference.actual) && is_nothing(&difference.desired) && !is_tag;
         Self { difference, is_destructive, harm: None, is_refused: false }
     }
 

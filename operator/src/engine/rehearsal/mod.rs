@@ -13,7 +13,7 @@ use std::sync::Arc;
 use futures::StreamExt;
 use parking_lot::Mutex;
 use serde_json::Value;
-use windlass_contract::{Fence, Urgency};
+use windlass_contract::{Fence, Urgency, references};
 
 use super::api::Api;
 use super::object::{Key, Object};
@@ -47,6 +47,8 @@ pub struct Rehearsal {
     considered: Mutex<HashSet<Key>>,
     /// The objects that any rehearsed one has referred to.
     used: Mutex<HashSet<Key>>,
+    /// The ids that any has written out in place of a reference.
+    named: Mutex<HashSet<String>>,
     /// The installations that have marked a resource for an object of the same name as one here.
     pub twins: Mutex<BTreeSet<String>>,
     /// What could not be known, in sentences.
@@ -94,6 +96,8 @@ impl Engine {
             let uid = object.uid().to_owned();
             let used = object.ties.iter().flat_map(|tie| self.store.tied(&object, tie));
             rehearsal.used.lock().extend(used.map(|used| used.key.clone()));
+            let ids = references::written_out(kind.references(), object.spec["forProvider"].clone());
+            rehearsal.named.lock().extend(ids.into_iter().map(|(_, id)| id));
             let real = rehearsal.real.lock().entry(uid.clone()).or_insert_with(|| object.status.clone()).clone();
             let (forecast, seen) = managed::foresee(self, kind.as_ref(), object, &real).await;
             rehearsal.seen.lock().insert(uid.clone(), seen);
@@ -119,6 +123,7 @@ impl Rehearsal {
 
     pub(super) fn was_used(&self, object: &Object) -> bool {
         self.used.lock().contains(&object.key)
+            || object.status["externalName"].as_str().is_some_and(|id| self.named.lock().contains(id))
     }
 
     /// The status that the object had before the rehearsal, if that has changed it.

@@ -105,7 +105,7 @@ impl Resource for SecurityGroup {
         let state = planner.state.clone();
         if let Some(interface) = &state.extra.interface {
             let message = format!("the network interface {interface} still uses it. It goes once nothing does");
-            return Err(Error::waiting("CloudBusy", RELEASE, message));
+            return Err(Error::waiting("CloudBusy", RELEASE, message).because_of_users());
         }
         let sides =
             [("ingress", Direction::Ingress, &state.have.ingress), ("egress", Direction::Egress, &state.have.egress)];

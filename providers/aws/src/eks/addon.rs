@@ -1,5 +1,7 @@
 use aws_sdk_eks::types::AddonPodIdentityAssociations;
 use serde_json::Value;
+use windlass_contract::Purpose;
+use windlass_contract::references::unknown;
 use windlass_crds::aws::eks::addon::{Facts, Object, Parameters, PodIdentity};
 
 use super::{LastUpdate, names, numbers, started};
@@ -145,7 +147,10 @@ fn following(spec: &Parameters) -> Option<&'static str> {
 }
 
 async fn offered(aws: &Caller<'_>, choice: &str) -> Answer<Option<String>> {
-    let Some(kubernetes) = super::cluster_version(aws).await? else { return Ok(None) };
+    let Some(kubernetes) = super::cluster_version(aws).await? else {
+        // In a forecast, the cluster may be yet to come.
+        return Ok((aws.context.purpose == Purpose::Foresee).then(|| unknown(format!("{choice} version"))));
+    };
     let request = aws.eks().describe_addon_versions().addon_name(names(aws).1).kubernetes_version(&kubernetes);
     let addons = pages!(aws, "eks:DescribeAddonVersions", request, set_next_token <- next_token, addons)?;
     let fitting = addons.iter().flat_map(|addon| addon.addon_versions()).filter(|version| {

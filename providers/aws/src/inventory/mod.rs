@@ -16,6 +16,7 @@ use windlass_contract::inventory::{Inventory, Listed, Portrait};
 use windlass_contract::{AnyKind, Context, Result, Session, typed};
 
 use crate::failure::Answer;
+use crate::resource::field;
 use crate::resource::{self, Caller, Life, Live, Resource, Spec};
 use crate::sdk::built;
 
@@ -84,7 +85,10 @@ impl<R: Stocked> Inventory for Stock<R> {
         let mut spec = portrait::overlaid(json!(live.spec), &naming);
         for field in R::FIELDS {
             let default = field.default.and_then(|text| serde_json::from_str(text).ok());
-            if default.is_some_and(|default| (field.meaning)(default) == (field.meaning)(field.of(&spec))) {
+            // The meaning of a set is that of one member.
+            let meaning =
+                if matches!(field.rule, field::Rule::Members { .. }) { field::unordered } else { field.meaning };
+            if default.is_some_and(|default| meaning(default) == meaning(field.of(&spec))) {
                 portrait::take(&mut spec, field.path);
             }
         }

@@ -11,7 +11,8 @@ const VERBATIM: [&str; 5] =
 const POLICIES: [&str; 2] = ["policy", "assumeRolePolicy"];
 
 /// The tag that gives a manager away, its name, and what to do about it.
-const MANAGERS: [(&str, &str, &str); 4] = [
+const MANAGERS: [(&str, &str, &str); 5] = [
+    (windlass_contract::OWNER_TAG, "Windlass", "Import it only if that object is gone"),
     ("crossplane-kind", "Crossplane", "Pause and orphan its object there first, or move it with windlass convert"),
     ("aws:cloudformation:stack-name", "CloudFormation", "Remove it from its stack first, with DeletionPolicy: Retain"),
     (
@@ -83,7 +84,8 @@ pub fn tidy(spec: &mut Value) {
                 None if VERBATIM.contains(&key.as_str()) => {}
                 None => tidy(value),
             }
-            !crate::resource::field::exact(value.clone()).is_null()
+            // A redirect's empty query drops that of the request.
+            value == "" && key == "query" || !crate::resource::field::exact(value.clone()).is_null()
         }),
         _ => {}
     }

@@ -1,0 +1,393 @@
+"""`windlass convert`."""
+
+import json
+import re
+
+import pytest
+import yaml
+
+from sandbox.paths import REPOSITORY
+from tests.commands.crossplane import running, written
+from tests.commands.crossplane.written import managed, to
+from tests.corpus import folder
+from tests.operator.kinds import BY_NAME
+from tests.operator.manifests import all_ready
+from tests.operator.tenant import EXTERNAL_NAME, REGION, Object, merged, unique
+
+
+def convert(person, manifests, *arguments, exits=0):
+    """The objects by kind and name, and standard error."""
+    file = person.save(manifests, "in.yaml")
+    found, said = person.manifests("convert", "-f", file, *arguments, exits=exits)
+    return {(each["kind"], each["metadata"]["name"]): each for each in found}, said
+
+
+def fields(objects, kind, name):
+    return objects[kind, name]["spec"]["forProvider"]
+
+
+def namespaced(manifest, namespace):
+    version = manifest["apiVersion"].replace(".upbound.io/v1beta2", ".m.upbound.io/v1beta1")
+    return merged(manifest, {"apiVersion": version, "metadata": {"namespace": namespace}})
+
+
+@pytest.mark.timeout(300)
+def test_every_kind_converts_whole_and_comes_up(tenant, offline):
+    config = {"spec": {"providerConfigRef": to(tenant.config.name)}}
+    originals = [merged(each, config) for each in written.everything(unique())]
+    objects, _ = convert(offline, originals, "-n", tenant.namespace, "--manage")
+    assert {kind for kind, _ in objects} == set(BY_NAME)
+    assert (
+        convert(offline, [namespaced(each, tenant.namespace) for each in originals], "--manage")[0]
+        == objects
+    )
+    for each in objects.values():
+        Object(tenant, each).apply()
+    all_ready(tenant)
+
+
+def test_companions_are_folded_into_their_parents(offline):
+    objects, _ = convert(offline, written.everything("site"))
+    assert fields(objects, "RouteTable", "out") == {
+        "region": REGION,
+        "vpcIdRef": to("main"),
+        "subnetIdRefs": [to("a"), to("c")],
+        "routes": [
+            {"destination": "0.0.0.0/0", "targetRef": to("main")},
+            {"destination": "192.0.2.0/24", "targetRef": {"kind": "NATGateway", "name": "main"}},
+        ],
+    }
+    role = fields(objects, "Role", "node")
+    assert (role["policyArnRefs"], role["policyArns"]) == (
+        [to("read")],
+        [written.AWS_POLICY + "AmazonEKSWorkerNodePolicy"],
+    )
+    assert role["inlinePolicies"] == [{"name": "inline", "policy": written.READING}]
+
+    bucket = fields(objects, "Bucket", "site")
+    assert bucket["lifecycleRules"][0]["filter"] == {"prefix": "tmp/", "tags": {"a": "b"}}
+    assert sorted(bucket["publicAccessBlock"].values()) == [False, False, False, True]
+
+    balancer = fields(objects, "LoadBalancer", "web")
+    assert objects["LoadBalancer", "web"]["metadata"]["annotations"] == {EXTERNAL_NAME: "web-lb"}
+    assert (balancer["scheme"], balancer["attributes"]) == (
+        "internet-facing",
+        {"idle_timeout.timeout_seconds": "120"},
+    )
+    assert [rule["action"] for rule in balancer["listeners"][0]["rules"]] == [
+        {"redirect": {"path": "/new", "statusCode": 301}},
+        {"forward": {"targetGroups": [to("app")]}},
+    ]
+    [group] = balancer["targetGroups"]
+    assert (group["externalName"], group["targets"]) == ("app-tg", [{"id": "10.0.0.10"}])
+    assert group["attributes"]["stickiness.lb_cookie.duration_seconds"] == "60"
+
+    ends = [fields(objects, "SecurityGroupRule", name) for name in ("ssh", "ssh-2", "ssh-3")]
+    assert [end.get("cidrBlock") or end["peerRef"] for end in ends] == [
+        "10.0.0.0/24",
+        "10.0.1.0/24",
+        to("web"),
+    ]
+    assert fields(objects, "Record", "www")["name"] == "www.example.com"
+    assert fields(objects, "NodeGroup", "general")["scalingConfig"] == {
+        "minSize": 1,
+        "maxSize": 3,
+        "initialSize": 2,
+    }
+    assert fields(objects, "LaunchTemplate", "spare")["userData"] == "#!/bin/sh\n"
+
+
+def test_what_crossplane_filled_in_is_left_out_and_external_names_are_kept(offline, account):
+    name = unique()
+    items = running.bucket(account, name) + running.role(account) + running.network(account)
+    objects, said = convert(
+        offline, yaml.safe_dump({"apiVersion": "v1", "kind": "List", "items": items})
+    )
+    assert said == ""
+    assert objects["Bucket", "site"]["metadata"] == {
+        "name": "site",
+        "annotations": {EXTERNAL_NAME: name},
+    }
+    assert set(fields(objects, "Bucket", "site")) == {"region", "tags", "versioning", "policy"}
+    assert fields(objects, "Bucket", "site")["tags"] == {"team": "web"}
+    assert set(fields(objects, "Role", "node")) == {"assumeRolePolicy", "policyArns"}
+    assert fields(objects, "VPC", "main") == {"region": REGION, "cidrBlock": "10.0.0.0/16"}
+    assert objects["VPC", "main"]["metadata"]["annotations"][EXTERNAL_NAME].startswith("vpc-")
+    assert fields(objects, "Subnet", "a")["vpcIdRef"] == to("main")
+    assert "attributes" not in str(fields(objects, "LoadBalancer", "web"))
+
+
+@pytest.mark.parametrize(
+    ("original", "actions", "policy"),
+    [
+        ({}, None, "Delete"),
+        ({"deletionPolicy": "Orphan"}, None, "Orphan"),
+        ({"managementPolicies": ["Observe", "Create", "Update", "LateInitialize"]}, None, "Orphan"),
+        (
+            {"managementPolicies": ["Delete", "Observe"], "deletionPolicy": "Orphan"},
+            ["Observe", "Delete"],
+            "Delete",
+        ),
+        ({"managementPolicies": ["Observe"]}, ["Observe"], "Orphan"),
+        ({"managementPolicies": []}, [], "Orphan"),
+    ],
+)
+def test_it_only_observes_unless_told_to_keep_the_policies(offline, original, actions, policy):
+    def policies(*arguments):
+        spec = convert(offline, [managed("s3.Bucket", "site", spec=original)], *arguments)[0][
+            "Bucket", "site"
+        ]["spec"]
+        return spec.get("managementPolicies"), spec["deletionPolicy"]
+
+    assert policies() == (["Observe"], "Orphan")
+    assert policies("--manage") == (actions, policy)
+
+
+def test_nothing_is_dropped_silently_and_what_has_lost_something_only_observes(offline):
+    narrow = {
+        "id": "old",
+        "status": "Enabled",
+        "fliter": [{"prefix": "tmp/"}],
+        "expiration": [{"days": 1}],
+    }
+    originals = [
+        managed("s3.Bucket", "site"),
+        managed("s3.BucketLifecycleConfiguration", "expiry", bucketRef=to("site"), rule=[narrow]),
+        managed("s3.BucketPolicy", "stray", bucketRef=to("elsewhere"), policy="{}"),
+        managed("ec2.VPC", "main", cidrBlock="10.0.0.0/16", enableNetworkAddressUsageMetrics=True),
+        managed("ec2.Subnet", "bad", vpcIdRef=to("main"), cidrBlock="wide"),
+        managed("rds.Instance", "db"),
+        managed("s3.Bucket", "whole"),
+        {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "other"}},
+    ]
+    objects, said = convert(offline, originals, "--manage", exits=2)
+    for loss in (
+        "BucketLifecycleConfiguration expiry: spec.forProvider.rule[0].fliter: unknown field. Did you mean filter?",
+        "BucketLifecycleConfiguration expiry: so Bucket site leaves out lifecycleRules",
+        "BucketPolicy stray: spec.forProvider.bucket: it can only be part of its Bucket",
+        "VPC main: spec.forProvider.enableNetworkAddressUsageMetrics: Windlass has no such setting",
+        "Subnet bad: it is left out",
+        "Instance db: Windlass has nothing for this kind",
+    ):
+        assert re.search(rf"^not converted: in.yaml:\d+: {re.escape(loss)}", said, re.MULTILINE), (
+            said
+        )
+    assert "1 ConfigMap" in said
+    # Without its filter, the rule would have expired every object.
+    assert fields(objects, "Bucket", "site") == {"region": REGION}
+    watching = {
+        name for (_, name), each in objects.items() if each["spec"].get("managementPolicies")
+    }
+    assert (watching, len(objects)) == ({"site", "main"}, 3)
+
+
+def test_a_namespaced_provider_config_stays_its_namespaces(offline):
+    secret = {"namespace": "other", "name": "aws", "key": "creds"}
+    config = {
+        "apiVersion": "aws.m.upbound.io/v1beta1",
+        "kind": "ProviderConfig",
+        "metadata": {"name": "default", "namespace": "web"},
+        "spec": {"credentials": {"source": "Secret", "secretRef": secret}},
+    }
+    using = {"providerConfigRef": {"kind": "ProviderConfig", "name": "default"}}
+    objects, _ = convert(
+        offline, [config, namespaced(managed("s3.Bucket", "site", spec=using), "web")]
+    )
+    spec = objects["ProviderConfig", "web-default"]["spec"]
+    assert spec["allow"]["namespaces"] == {"matchLabels": {"kubernetes.io/metadata.name": "web"}}
+    assert spec["credentials"]["secretRef"]["namespace"] == "web"
+    assert objects["Bucket", "site"]["spec"]["providerConfigRef"] == to("web-default")
+
+    config["spec"]["endpoint"] = {
+        "url": {"type": "Dynamic", "dynamic": {"host": "h", "protocol": "https"}}
+    }
+    assert convert(offline, [config], exits=2)[0] == {}
+
+
+ROLE = {"assumeRolePolicy": written.trusting("ec2")}
+PRINCIPAL = {"principalArn": "arn:aws:iam::111122223333:role/admin"}
+ADMIN = {
+    "policyArn": "arn:aws:eks::aws:cluster-access-policy/AmazonEKSClusterAdminPolicy",
+    "accessScope": {"type": "cluster"},
+}
+
+
+def attachment(name, **options):
+    return managed(
+        "iam.RolePolicyAttachment",
+        name,
+        role="app",
+        policyArn=written.AWS_POLICY + name.upper(),
+        **options,
+    )
+
+
+def seen(manifest, **facts):
+    return manifest | {"status": {"atProvider": facts}}
+
+
+HAZARDS = {
+    "more attachments than objects": [
+        seen(managed("iam.Role", "app", **ROLE), managedPolicyArns=["A", "B"]),
+        attachment("a"),
+    ],
+    "an attachment by another config": [
+        managed("iam.Role", "app", spec={"providerConfigRef": to("one")}, **ROLE),
+        attachment("b", spec={"providerConfigRef": to("other")}),
+    ],
+    "a companion that only observes": [
+        managed("iam.Role", "app", **ROLE),
+        attachment("a", spec={"managementPolicies": ["Observe"]}),
+    ],
+    "a policy for another cluster": [
+        managed("eks.AccessEntry", "app", clusterName="prod", **PRINCIPAL),
+        managed(
+            "eks.AccessPolicyAssociation", "a", clusterNameRef=to("staging"), **PRINCIPAL, **ADMIN
+        ),
+    ],
+    "an older default version": [
+        seen(managed("ec2.LaunchTemplate", "app", name="app", defaultVersion=1), latestVersion=5)
+    ],
+    "an id without a name": [
+        merged(
+            managed("ec2.LaunchTemplate", "app"),
+            {"metadata": {"annotations": {EXTERNAL_NAME: "lt-1"}}},
+        )
+    ],
+    "a field for the create only": [
+        managed("s3.Bucket", "app", spec={"initProvider": {"tags": {"a": "b"}}})
+    ],
+}
+
+
+@pytest.mark.parametrize("hazard", HAZARDS)
+def test_what_could_do_harm_if_managed_is_reported_and_only_observes(offline, hazard):
+    [converted] = convert(offline, HAZARDS[hazard], "--manage", exits=2)[0].values()
+    assert (converted["spec"]["managementPolicies"], converted["spec"]["deletionPolicy"]) == (
+        ["Observe"],
+        "Orphan",
+    )
+    assert "AdminPolicy" not in str(converted)
+
+
+def test_what_terraform_implies_is_written_out(offline):
+    originals = [
+        managed("ec2.SecurityGroup", "new", vpcId="vpc-0123456789abcdef0"),
+        seen(
+            managed("elbv2.LB", "watched", name="watched", subnets=["subnet-0123456789abcdef0"]),
+            internal=True,
+            loadBalancerType="network",
+        ),
+        managed(
+            "route53.Record",
+            "text",
+            zoneId="Z1",
+            name="a.example.com",
+            type="TXT",
+            records=["a\\073b", 'c""d', "e"],
+        ),
+        managed(
+            "ec2.NATGateway", "nat", subnetId="subnet-0123456789abcdef0", allocationIdRef=to("nat")
+        ),
+        running.live(
+            "ec2.EIP", "nat", "eipalloc-0123456789abcdef0", domain="vpc", publicIpv4Pool="amazon"
+        ),
+    ]
+    objects, _ = convert(offline, originals)
+    assert fields(objects, "SecurityGroup", "new")["egress"] == []
+    assert (
+        fields(objects, "LoadBalancer", "watched").items()
+        >= {"scheme": "internal", "type": "network"}.items()
+    )
+    assert fields(objects, "Record", "text")["values"] == ['"a\\073b"', '"c" "d"', "e"]
+    assert fields(objects, "NATGateway", "nat")["allocationId"] == "eipalloc-0123456789abcdef0"
+
+
+def test_provider_configs_of_one_name_stay_apart(offline):
+    def config(group, kind, source):
+        head = {"apiVersion": f"{group}/v1beta1", "kind": kind, "metadata": {"name": "default"}}
+        return head | {"spec": {"credentials": {"source": source}}}
+
+    configs = [
+        config("aws.upbound.io", "ProviderConfig", "IRSA"),
+        config("aws.m.upbound.io", "ClusterProviderConfig", "PodIdentity"),
+    ]
+    objects, _ = convert(offline, [*configs, namespaced(managed("s3.Bucket", "site"), "web")])
+    used = objects["ProviderConfig", objects["Bucket", "site"]["spec"]["providerConfigRef"]["name"]]
+    assert used["spec"]["credentials"] == {"source": "PodIdentity"}
+
+
+def leaves(value, path=()):
+    yield path
+    inner = (
+        value.items()
+        if isinstance(value, dict)
+        else enumerate(value)
+        if isinstance(value, list)
+        else ()
+    )
+    for step, each in inner:
+        yield from leaves(each, (*path, step))
+
+
+@pytest.mark.parametrize("odd", [7, "text", [[]], [{"x": 1}, 2], {"x": {"y": None}}], ids=str)
+def test_no_value_of_the_wrong_type_makes_it_panic(offline, odd):
+    """Each field in turn, in a namespace of its own beside the rest of its service."""
+    groups = (
+        written.network(),
+        written.identities(),
+        written.compute(),
+        written.traffic(),
+        written.storage("b"),
+    )
+    items = []
+    for group in groups:
+        for path in list(leaves([each["spec"] for each in group]))[1:]:
+            copies = json.loads(json.dumps(group))
+            holder, steps = copies, (path[0], "spec", *path[1:])
+            for step in steps[:-1]:
+                holder = holder[step]
+            holder[steps[-1]] = odd
+            hurt = copies[path[0]]
+            near = [
+                each
+                for each in copies
+                if each is hurt
+                or f'"{each["metadata"]["name"]}"' in json.dumps(group[path[0]]["spec"])
+                or each["kind"] == "LB"
+            ]
+            items += [namespaced(each, f"n{len(items)}") for each in near]
+    file = offline.save(json.dumps(items), "in.json")
+    assert "not converted" in offline.run("convert", "-f", file, "--manage", exits=2).stderr
+
+
+def test_most_of_crossplanes_own_examples_convert_whole(
+    installed, cluster, offline, record_property
+):
+    files, whole, objects = sorted(folder("upbound").rglob("*.yaml")), 0, []
+    for file in files:
+        done = offline.run("convert", "-f", str(file), exits=(0, 2))
+        assert ("not converted: " in done.stderr) == (done.returncode == 2)
+        whole += done.returncode == 0
+        objects.append(done.stdout)
+    cluster.kubectl(
+        "apply",
+        "--server-side",
+        "--dry-run=server",
+        "--validate=strict",
+        "-f",
+        "-",
+        input="".join(objects),
+    )
+    record_property(
+        "figure", f"{whole} of {len(files)} of Crossplane's example files convert whole"
+    )
+    assert whole >= len(files) * 2 / 3
+
+
+def test_the_manual_lists_every_kind_that_converts():
+    manual = (REPOSITORY / "docs/migrating-from-crossplane.md").read_text()
+    source = "".join(each.read_text() for each in REPOSITORY.glob("operator/src/convert/aws/*.rs"))
+    kinds = set(re.findall(r'"[a-z0-9]+\.([A-Z]\w+)"', source))
+    assert len(kinds) > 40
+    assert kinds - set(re.findall(r"\w+", manual)) == set()
