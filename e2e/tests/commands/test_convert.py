@@ -162,7 +162,8 @@ def test_nothing_is_dropped_silently_and_what_has_lost_something_only_observes(o
     ]
     objects, said = convert(offline, originals, "--manage", exits=2)
     for loss in (
-        "BucketLifecycleConfiguration expiry: spec.forProvider.rule[0].fliter: unknown field. Did you mean filter?",
+        "BucketLifecycleConfiguration expiry: spec.forProvider.rule[0].fliter: "
+        "unknown field. Did you mean filter?",
         "BucketLifecycleConfiguration expiry: so Bucket site leaves out lifecycleRules",
         "BucketPolicy stray: spec.forProvider.bucket: it can only be part of its Bucket",
         "VPC main: spec.forProvider.enableNetworkAddressUsageMetrics: Windlass has no such setting",

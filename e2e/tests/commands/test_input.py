@@ -80,7 +80,8 @@ BOMB = "a0: &a0 [x, x, x, x, x, x, x, x]\n" + "".join(
     [
         (
             f"{OTHER}---\n{bucket('site')}    versionning: Enabled\n",
-            "in.yaml:12: Bucket site: spec.forProvider.versionning: unknown field. Did you mean versioning?",
+            "in.yaml:12: Bucket site: spec.forProvider.versionning: "
+            "unknown field. Did you mean versioning?",
         ),
         (
             INGRESS,

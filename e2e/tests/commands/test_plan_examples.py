@@ -1,4 +1,4 @@
-"""For every example, the plan is what the operator then does: at creation, on an edit, and at deletion."""
+"""For every example, the plan is what the operator then does, from creation to deletion."""
 
 import re
 from collections import Counter

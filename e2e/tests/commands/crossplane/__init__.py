@@ -1,1 +1,1 @@
-"""Objects of Crossplane's AWS provider, written from its documented fields. None was seen on a cluster."""
+"""Objects of Crossplane's AWS provider, written from its documented fields."""

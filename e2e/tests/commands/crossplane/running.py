@@ -1,4 +1,4 @@
-"""As `kubectl get` shows them: with their resources, ids, resolved references and filled-in values."""
+"""As `kubectl get` shows them: with ids, resolved references and filled-in values."""
 
 import json
 
