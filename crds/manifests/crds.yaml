@@ -19502,6 +19502,808 @@ metadata:
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/part-of: windlass
+  name: providerconfigs.azure.windlass.dev
+spec:
+  group: azure.windlass.dev
+  names:
+    categories:
+    - windlass
+    - azure
+    kind: ProviderConfig
+    plural: providerconfigs
+    singular: providerconfig
+  scope: Cluster
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=='Ready')].status
+      name: Ready
+      type: string
+    - jsonPath: .status.account
+      name: Account
+      type: string
+    - jsonPath: .status.users
+      name: Users
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.reason
+      name: Reason
+      priority: 1
+      type: string
+    name: v1beta1
+    schema:
+      openAPIV3Schema:
+        description: How Windlass signs in to Azure, and what it may do there.
+        properties:
+          spec:
+            description: Credentials for Azure, and the limits on their use.
+            properties:
+              allow:
+                description: Who may use this ProviderConfig, and for what.
+                nullable: true
+                properties:
+                  adoption:
+                    description: "Whether objects may take over resources that they did not create. Default: false."
+                    nullable: true
+                    type: boolean
+                  deletion:
+                    description: "False makes every object behave as if its deletionPolicy were Orphan. Default: true."
+                    nullable: true
+                    type: boolean
+                  kinds:
+                    description: "The kinds that may use this ProviderConfig. Default: all."
+                    items:
+                      maxLength: 63
+                      type: string
+                    maxItems: 200
+                    nullable: true
+                    type: array
+                  namespaces:
+                    description: "The namespaces whose objects may use this ProviderConfig. Default: all."
+                    nullable: true
+                    properties:
+                      matchExpressions:
+                        description: Further tests of its labels, all of which must hold.
+                        items:
+                          properties:
+                            key:
+                              description: The label's key.
+                              maxLength: 317
+                              minLength: 1
+                              type: string
+                            operator:
+                              description: In and NotIn take values; Exists and DoesNotExist take none.
+                              enum:
+                              - In
+                              - NotIn
+                              - Exists
+                              - DoesNotExist
+                              type: string
+                            values:
+                              description: The values to look for.
+                              items:
+                                maxLength: 63
+                                type: string
+                              maxItems: 1000
+                              nullable: true
+                              type: array
+                          required:
+                          - key
+                          - operator
+                          type: object
+                        maxItems: 64
+                        nullable: true
+                        type: array
+                      matchLabels:
+                        additionalProperties:
+                          maxLength: 63
+                          type: string
+                        description: Labels that it must have.
+                        maxProperties: 64
+                        nullable: true
+                        type: object
+                        x-kubernetes-validations:
+                        - message: a key may have 317 characters at most
+                          rule: self.all(key, size(key) <= 317)
+                    type: object
+                type: object
+              credentials:
+                description: Who Windlass signs in as.
+                properties:
+                  secretRef:
+                    description: The Secret key that holds JSON with tenantId, clientId and clientSecret.
+                    nullable: true
+                    properties:
+                      key:
+                        description: The key in that Secret.
+                        maxLength: 253
+                        minLength: 1
+                        type: string
+                      name:
+                        description: The Secret's name.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                      namespace:
+                        description: The Secret's namespace.
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - key
+                    - name
+                    - namespace
+                    type: object
+                  source:
+                    description: >-
+                      Secret is a service principal. WorkloadIdentity uses the token that the pod has
+                      been given.
+                    enum:
+                    - Secret
+                    - WorkloadIdentity
+                    type: string
+                  workloadIdentity:
+                    description: Another identity than the one that the pod's ServiceAccount names.
+                    nullable: true
+                    properties:
+                      clientId:
+                        description: "The identity's client id. Default: AZURE_CLIENT_ID."
+                        maxLength: 253
+                        minLength: 1
+                        nullable: true
+                        type: string
+                      tenantId:
+                        description: "The identity's tenant. Default: AZURE_TENANT_ID."
+                        maxLength: 253
+                        nullable: true
+                        pattern: ^[A-Za-z0-9.-]+$
+                        type: string
+                    type: object
+                required:
+                - source
+                type: object
+                x-kubernetes-validations:
+                - message: source Secret and secretRef go together
+                  rule: (self.source == 'Secret') == has(self.secretRef)
+                - message: workloadIdentity needs source WorkloadIdentity
+                  rule: self.source == 'WorkloadIdentity' || !has(self.workloadIdentity)
+              endpoint:
+                description: Sends calls somewhere other than Azure's public cloud.
+                nullable: true
+                properties:
+                  authorityHost:
+                    description: "Where tokens come from. Default: AZURE_AUTHORITY_HOST, or else https://login.microsoftonline.com."
+                    maxLength: 2048
+                    nullable: true
+                    pattern: ^https://[^\s@?#/]+/?$
+                    type: string
+                  caBundle:
+                    description: The certificate authorities to trust for both, as PEM, in place of the system's.
+                    maxLength: 65536
+                    minLength: 1
+                    nullable: true
+                    type: string
+                  url:
+                    description: "The blob service, with {account} for a storage account's name. Default: https://{account}.blob.core.windows.net."
+                    maxLength: 2048
+                    nullable: true
+                    pattern: ^https://[^\s@?#]*\{account\}[^\s@?#]*$
+                    type: string
+                type: object
+            required:
+            - credentials
+            type: object
+          status:
+            default:
+              observedGeneration: -1
+            description: Whether the credentials work, and who uses them.
+            properties:
+              account:
+                description: The account that the credentials belong to.
+                nullable: true
+                type: string
+              conditions:
+                description: Synced and Ready, then Reconciling or Stalled while one of them applies.
+                items:
+                  description: >-
+                    Condition contains details for one aspect of the current state of this API
+                    Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: >-
+                        lastTransitionTime is the last time the condition transitioned from one status
+                        to another. This should be when the underlying condition changed.  If that is not
+                        known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: >-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      type: string
+                    observedGeneration:
+                      description: >-
+                        observedGeneration represents the .metadata.generation that the condition was
+                        set based upon. For instance, if .metadata.generation is currently 12, but the
+                        .status.conditions[x].observedGeneration is 9, the condition is out of date with
+                        respect to the current state of the instance.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: >-
+                        reason contains a programmatic identifier indicating the reason for the
+                        condition's last transition. Producers of specific condition types may define expected
+                        values and meanings for this field, and whether the values are considered a
+                        guaranteed API. The value should be a CamelCase string. This field may not be empty.
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              observedGeneration:
+                description: >-
+                  The generation of spec that this status describes; -1 until Windlass has seen
+                  the object.
+                format: int64
+                nullable: true
+                type: integer
+              reason:
+                description: The most telling reason among the conditions.
+                nullable: true
+                type: string
+              shard:
+                description: >-
+                  The shard that holds it; left out for the default one. It follows the label
+                  windlass.dev/shard once the last holder has stopped.
+                nullable: true
+                type: string
+              users:
+                description: >-
+                  How many managed resources use this ProviderConfig, counting those being
+                  deleted.
+                format: int64
+                nullable: true
+                type: integer
+            type: object
+        required:
+        - spec
+        title: ProviderConfig
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    app.kubernetes.io/part-of: windlass
+  name: containers.storage.azure.windlass.dev
+spec:
+  group: storage.azure.windlass.dev
+  names:
+    categories:
+    - managed
+    - windlass
+    - azure
+    kind: Container
+    plural: containers
+    singular: container
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=='Ready')].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=='Synced')].status
+      name: Synced
+      type: string
+    - jsonPath: .status.externalName
+      name: External-Name
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .spec.forProvider.storageAccountName
+      name: Storage-Account
+      priority: 1
+      type: string
+    - jsonPath: .status.reason
+      name: Reason
+      priority: 1
+      type: string
+    name: v1beta1
+    schema:
+      openAPIV3Schema:
+        description: A Blob Storage container, in a storage account that exists.
+        properties:
+          spec:
+            description: The resource as it should be.
+            properties:
+              adoptionPolicy:
+                default: Never
+                description: >-
+                  IfUnowned takes over an existing resource that bears no owner's mark. The
+                  ProviderConfig must allow adoption.
+                enum:
+                - Never
+                - IfUnowned
+                type: string
+              deletionPolicy:
+                default: Delete
+                description: >-
+                  What happens to the cloud resource when this object is deleted. Orphan always
+                  keeps it.
+                enum:
+                - Delete
+                - Orphan
+                type: string
+              dependsOn:
+                description: >-
+                  Objects in this namespace that must be Ready before this one is created, and
+                  that are deleted after it.
+                items:
+                  properties:
+                    kind:
+                      description: The object's kind, such as Bucket.
+                      maxLength: 63
+                      minLength: 1
+                      type: string
+                    name:
+                      description: The object's name.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                      type: string
+                  required:
+                  - kind
+                  - name
+                  type: object
+                maxItems: 64
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - kind
+                - name
+                x-kubernetes-list-type: map
+              forProvider:
+                description: The resource's settings. One that is left out is neither read nor managed.
+                properties:
+                  forceDestroy:
+                    description: "Lets deletion destroy the blobs in the container. Default: false."
+                    nullable: true
+                    type: boolean
+                  metadata:
+                    additionalProperties:
+                      maxLength: 4096
+                      pattern: ^[!-~]([ -~]*[!-~])?$
+                      type: string
+                    description: Names and values, in ASCII. Azure ignores the case of a name.
+                    maxProperties: 100
+                    nullable: true
+                    type: object
+                    x-kubernetes-validations:
+                    - message: a name may hold only letters, digits and underscores, and no digit first
+                      rule: self.all(key, key.matches('^[A-Za-z_][A-Za-z0-9_]*$'))
+                    - message: names that start with windlass_dev_ are set by Windlass alone
+                      rule: self.all(key, !key.matches('^(?i)windlass_dev_'))
+                    - message: a key may have 317 characters at most
+                      rule: self.all(key, size(key) <= 317)
+                  publicAccess:
+                    description: "What anyone may read without credentials: nothing, each blob, or the blobs and their list. Default: None."
+                    enum:
+                    - None
+                    - Blob
+                    - Container
+                    - null
+                    nullable: true
+                    type: string
+                  storageAccountName:
+                    description: The storage account that holds it. It cannot be changed.
+                    maxLength: 24
+                    pattern: ^[a-z0-9]{3,24}$
+                    type: string
+                    x-kubernetes-validations:
+                    - message: >-
+                        storageAccountName cannot be changed in place; declare a second object and
+                        remove this one
+                      rule: self == oldSelf
+                required:
+                - storageAccountName
+                type: object
+              managementPolicies:
+                default:
+                - "*"
+                description: >-
+                  What Windlass may do in the cloud. [Observe] only watches and reports; an empty
+                  list pauses the object.
+                items:
+                  enum:
+                  - "*"
+                  - Observe
+                  - Create
+                  - Update
+                  - Delete
+                  - LateInitialize
+                  type: string
+                maxItems: 6
+                type: array
+                x-kubernetes-validations:
+                - message: give ['*'] alone, or a list that includes Observe
+                  rule: "size(self) == 0 || ('*' in self ? size(self) == 1 : 'Observe' in self)"
+              providerConfigRef:
+                default:
+                  name: default
+                description: The ProviderConfig whose credentials and limits apply.
+                properties:
+                  name:
+                    description: The object's name.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    type: string
+                required:
+                - name
+                type: object
+              writeConnectionSecretToRef:
+                description: >-
+                  A Secret in this namespace that receives the connection details. It is deleted
+                  with this object.
+                nullable: true
+                properties:
+                  name:
+                    description: The object's name.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    type: string
+                required:
+                - name
+                type: object
+            required:
+            - forProvider
+            type: object
+          status:
+            default:
+              observedGeneration: -1
+            description: What Windlass last saw and did.
+            properties:
+              atProvider:
+                description: Facts that the cloud reports about the resource.
+                nullable: true
+                properties:
+                  url:
+                    description: The container's URL.
+                    nullable: true
+                    type: string
+                type: object
+              conditions:
+                description: Synced and Ready, then Reconciling or Stalled while one of them applies.
+                items:
+                  description: >-
+                    Condition contains details for one aspect of the current state of this API
+                    Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: >-
+                        lastTransitionTime is the last time the condition transitioned from one status
+                        to another. This should be when the underlying condition changed.  If that is not
+                        known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: >-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      type: string
+                    observedGeneration:
+                      description: >-
+                        observedGeneration represents the .metadata.generation that the condition was
+                        set based upon. For instance, if .metadata.generation is currently 12, but the
+                        .status.conditions[x].observedGeneration is 9, the condition is out of date with
+                        respect to the current state of the instance.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: >-
+                        reason contains a programmatic identifier indicating the reason for the
+                        condition's last transition. Producers of specific condition types may define expected
+                        values and meanings for this field, and whether the values are considered a
+                        guaranteed API. The value should be a CamelCase string. This field may not be empty.
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              connectionSecret:
+                description: The connection Secret last written, with its namespace if this object has none.
+                nullable: true
+                type: string
+              drift:
+                description: Where the cloud differs from spec and has not been put right.
+                items:
+                  properties:
+                    actual:
+                      description: The value in the cloud; left out if there is none.
+                      nullable: true
+                      type: string
+                    desired:
+                      description: The declared value; left out if there should be none.
+                      nullable: true
+                      type: string
+                    field:
+                      description: >-
+                        The field's path under spec.forProvider. List items go by their name, id or
+                        port.
+                      type: string
+                  required:
+                  - field
+                  type: object
+                nullable: true
+                type: array
+              externalName:
+                description: The resource's name in the cloud.
+                nullable: true
+                type: string
+              lastHandledReconcileAt:
+                description: The value of crossplane.io/reconcile-requested-at that was last acted on.
+                nullable: true
+                type: string
+              lastLoss:
+                description: >-
+                  Set for good once the resource has vanished from the cloud, because its data
+                  does not come back.
+                nullable: true
+                properties:
+                  message:
+                    description: What was lost.
+                    type: string
+                  time:
+                    description: When the resource was found to be gone.
+                    format: date-time
+                    nullable: true
+                    type: string
+                required:
+                - message
+                type: object
+              lastRepair:
+                description: The most recent repair of drift.
+                nullable: true
+                properties:
+                  action:
+                    description: The call that they made.
+                    nullable: true
+                    type: string
+                  actor:
+                    description: Who last changed the resource before the repair, if an event has told.
+                    nullable: true
+                    type: string
+                  changes:
+                    description: Each field that was put right.
+                    items:
+                      properties:
+                        actual:
+                          description: The value in the cloud; left out if there is none.
+                          nullable: true
+                          type: string
+                        desired:
+                          description: The declared value; left out if there should be none.
+                          nullable: true
+                          type: string
+                        field:
+                          description: >-
+                            The field's path under spec.forProvider. List items go by their name, id or
+                            port.
+                          type: string
+                      required:
+                      - field
+                      type: object
+                    type: array
+                  time:
+                    description: When the repair was confirmed.
+                    format: date-time
+                    nullable: true
+                    type: string
+                required:
+                - changes
+                type: object
+              observedGeneration:
+                description: >-
+                  The generation of spec that this status describes; -1 until Windlass has seen
+                  the object.
+                format: int64
+                nullable: true
+                type: integer
+              reason:
+                description: The most telling reason among the conditions.
+                nullable: true
+                type: string
+              record:
+                description: >-
+                  What Windlass remembers about the resource that this object owns. Do not edit
+                  it.
+                nullable: true
+                properties:
+                  account:
+                    description: The account that holds the resource.
+                    type: string
+                  createRequestedAt:
+                    description: When the last create was sent. It is written before the call.
+                    format: date-time
+                    nullable: true
+                    type: string
+                  digest:
+                    description: >-
+                      A hash of the desired state last worked through. While it holds, a difference
+                      is drift rather than an edit.
+                    nullable: true
+                    type: string
+                  failedOperations:
+                    description: Updates that have failed and are not to be repeated yet.
+                    items:
+                      properties:
+                        change:
+                          description: The change that started it.
+                          type: string
+                        digest:
+                          description: A hash of the desired state that it was for.
+                          type: string
+                        failure:
+                          description: Why it failed.
+                          nullable: true
+                          type: string
+                        id:
+                          description: The id that the cloud gave it.
+                          type: string
+                        time:
+                          description: When it was accepted or, if it has failed, when that was seen.
+                          format: date-time
+                          nullable: true
+                          type: string
+                      required:
+                      - change
+                      - digest
+                      - id
+                      type: object
+                    nullable: true
+                    type: array
+                  firstSeenAt:
+                    description: When a read first showed the result of that create.
+                    format: date-time
+                    nullable: true
+                    type: string
+                  id:
+                    description: Tells this very resource from a later one of the same name.
+                    nullable: true
+                    type: string
+                  managed:
+                    description: >-
+                      The fields under management, so that one removed from spec can go back to its
+                      default.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  name:
+                    description: The resource's name in the cloud.
+                    type: string
+                  notes:
+                    additionalProperties:
+                      type: string
+                    description: Choices and facts that the kind keeps between reads, such as discovered subnets.
+                    nullable: true
+                    type: object
+                  operation:
+                    description: The update that the cloud is carrying out.
+                    nullable: true
+                    properties:
+                      change:
+                        description: The change that started it.
+                        type: string
+                      digest:
+                        description: A hash of the desired state that it was for.
+                        type: string
+                      failure:
+                        description: Why it failed.
+                        nullable: true
+                        type: string
+                      id:
+                        description: The id that the cloud gave it.
+                        type: string
+                      time:
+                        description: When it was accepted or, if it has failed, when that was seen.
+                        format: date-time
+                        nullable: true
+                        type: string
+                    required:
+                    - change
+                    - digest
+                    - id
+                    type: object
+                  providerConfig:
+                    description: The ProviderConfig that last reached the resource.
+                    type: string
+                  region:
+                    description: The region that holds the resource.
+                    type: string
+                  stage:
+                    description: "Requested, Adopting: a create or a claim may have reached the cloud. Configuring: it exists, and its first settings are being applied. Established. Vanished."
+                    enum:
+                    - Requested
+                    - Adopting
+                    - Configuring
+                    - Established
+                    - Vanished
+                    type: string
+                  unapplied:
+                    description: Fields of that desired state that have never been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  uses:
+                    description: >-
+                      The objects, as kind/name, whose values the resource may hold. They stay in use
+                      until an edit has been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                required:
+                - account
+                - name
+                - providerConfig
+                - region
+                - stage
+                type: object
+            type: object
+        required:
+        - spec
+        title: Object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    app.kubernetes.io/part-of: windlass
   name: targetgroupbindings.elbv2.aws.windlass.dev
 spec:
   group: elbv2.aws.windlass.dev

@@ -4,6 +4,7 @@
 mod schema;
 
 pub mod aws;
+pub mod azure;
 pub mod config;
 pub mod dialect;
 pub mod envelope;

@@ -21,9 +21,12 @@ macro_rules! choices {
     )*};
 }
 
-/// Declares an AWS kind as `Object`, from the `Parameters` and `Facts` of the same module.
+/// Declares a kind as `Object`, from the `Parameters` and `Facts` of the same module. Its cloud is AWS unless it names one.
 macro_rules! managed {
-    ($group:literal, $kind:literal, $plural:literal, $doc:literal; columns: $columns:expr; references: $references:expr) => {
+    ($group:literal, $kind:literal, $plural:literal, $doc:literal; columns: $($rest:tt)+) => {
+        managed!($group, $kind, $plural, $doc; cloud: "aws"; columns: $($rest)+);
+    };
+    ($group:literal, $kind:literal, $plural:literal, $doc:literal; cloud: $cloud:literal; columns: $columns:expr; references: $references:expr) => {
         use crate::reference::Reference;
 
         pub type Status = crate::status::ManagedStatus<Facts>;
@@ -39,7 +42,7 @@ macro_rules! managed {
             /// The resource as it should be.
             #[derive(kube::CustomResource)]
             #[kube(group = $group, version = "v1beta1", kind = $kind, plural = $plural, root = "Object")]
-            #[kube(namespaced, category = "aws", status = "Status", doc = $doc)]
+            #[kube(namespaced, category = $cloud, status = "Status", doc = $doc)]
             pub struct Spec {
                 #[serde(flatten)]
                 pub envelope: crate::envelope::Envelope,

@@ -3,8 +3,10 @@
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Any, Unpack
 
+from sandbox.azure.storage import Storage
 from sandbox.clients import Key, aws_client
 from sandbox.control import Control
 from sandbox.observer import Observer
@@ -31,6 +33,11 @@ class Account(Observer):
         if identity not in self._clients:
             self._clients[identity] = aws_client(service, region, self.endpoint, identity[2])
         return self._clients[identity]
+
+    @cached_property
+    def azure(self) -> Storage:
+        """Its storage account. Calls to it are recorded and disturbed like those to AWS."""
+        return Storage(self._control, self.id, self.key, self._own_key)
 
     def new_key(self, user: str = "sandbox") -> Key:
         return Key(**self._control("new_key", account=self.id, user=user))

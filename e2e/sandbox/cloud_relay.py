@@ -3,6 +3,7 @@
 from http.client import HTTPConnection
 from urllib.parse import urlsplit
 
+from sandbox import tls
 from sandbox.gateway import Gateway
 from sandbox.records import WRITE_HEADER
 from sandbox.relay import Relay, RelayHandler
@@ -12,6 +13,11 @@ class CloudRelay(Relay):
     def __init__(self, gateway: Gateway):
         super().__init__(_Handler, lambda: HTTPConnection(urlsplit(gateway.url).netloc))
         self.operator_env = {"AWS_ENDPOINT_URL": self.url}
+
+    def secure(self, certificate_file: str) -> str:
+        """Speaks HTTPS from its start, and returns that URL."""
+        tls.secure(self, certificate_file)
+        return self.url.replace("http:", "https:")
 
 
 class _Handler(RelayHandler):

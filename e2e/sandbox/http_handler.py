@@ -1,6 +1,7 @@
 """What the sandbox's HTTP servers have in common."""
 
 import socket
+import ssl
 import struct
 from contextlib import suppress
 from http.server import BaseHTTPRequestHandler
@@ -26,7 +27,7 @@ class HttpHandler(BaseHTTPRequestHandler):
 
     def handle(self) -> None:
         # Tests kill the operator in the middle of calls.
-        with suppress(ConnectionError):
+        with suppress(ConnectionError, ssl.SSLError):
             super().handle()
 
     def log_request(self, code: int | str = "-", size: int | str = "-") -> None:

@@ -7,10 +7,13 @@ E2E = Path(__file__).resolve().parent.parent
 REPOSITORY = E2E.parent
 
 
+def tools() -> Path:
+    """Where ./dev installs."""
+    return Path(os.environ.get("WINDLASS_TOOLS") or REPOSITORY / ".tools")
+
+
 def program(name: str) -> Path:
-    """A program that ./dev installed."""
-    tools = Path(os.environ.get("WINDLASS_TOOLS") or REPOSITORY / ".tools")
-    return tools / "programs/bin" / name
+    return tools() / "programs/bin" / name
 
 
 def windlass_binary() -> Path:

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from sandbox import Account, Cluster, Gateway, Minio, Operator
-from tests.operator.kinds import BY_NAME, KINDS, SAMPLE
+from tests.operator.kinds import BY_NAME, KINDS, OF_OTHER_CLOUDS, SAMPLE
 from tests.schedule import scheduled
 
 # Of kinds that run side by side. More would leave each too little of two cores.
@@ -14,7 +14,12 @@ GROUP = 9
 
 def pytest_addoption(parser):
     parser.addoption("--every-kind", action="store_true", help="run every test on every kind")
-    parser.addoption("--kind", action="append", choices=BY_NAME, help="or on these kinds only")
+    parser.addoption(
+        "--kind",
+        action="append",
+        choices=[kind.kind for kind in KINDS + OF_OTHER_CLOUDS],
+        help="or on these kinds only",
+    )
     soak = parser.getgroup("soak")
     soak.addoption("--soak-seed", type=int, default=1)
     soak.addoption("--soak-minutes", type=float, default=1.5, help="how long the faults last")
@@ -23,6 +28,8 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "every_kind: run on every kind, even without --every-kind")
+    config.addinivalue_line("markers", "any_cloud: run on the kinds of the other clouds too")
+    config.addinivalue_line("markers", "aws_only(why): an exception in a module of any_cloud")
     config.addinivalue_line("markers", "with_tags: run only on kinds that take tags")
     config.addinivalue_line("markers", "sample(*names): run on these in place of the usual sample")
 
@@ -36,6 +43,8 @@ def kinds_for(test):
     else:
         names = marker("sample").args if marker("sample") else SAMPLE
     kinds = [kind for kind in KINDS if kind.kind in names]
+    if marker("any_cloud") and not marker("aws_only"):
+        kinds += [kind for kind in OF_OTHER_CLOUDS if kind.kind in names or not option("--kind")]
     return [kind for kind in kinds if kind.takes_tags or not marker("with_tags")]
 
 

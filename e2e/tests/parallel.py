@@ -60,7 +60,9 @@ def together(test):
     def run(kinds, new_tenant, **fixtures):
         def trial(kind, **shared):
             with ExitStack() as stack:
-                own = {key: stack.enter_context(new_tenant()) for key in TENANTS if key in wanted}
+                own = {
+                    key: stack.enter_context(new_tenant(kind)) for key in TENANTS if key in wanted
+                }
                 test(kind=kind, **own, **shared)
 
         in_step({kind.kind: partial(trial, kind) for kind in kinds}, **fixtures)

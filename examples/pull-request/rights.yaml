@@ -14,6 +14,8 @@ rules:
       - route53.aws.windlass.dev
       - s3.aws.windlass.dev
       - sqs.aws.windlass.dev
+      - azure.windlass.dev
+      - storage.azure.windlass.dev
       - elbv2.k8s.aws
     resources: ["*"]
     verbs: [get, list, watch]

@@ -87,4 +87,5 @@ data:
   resource.customizations.actions.route53.aws.windlass.dev_Record: *actions
   resource.customizations.actions.sqs.aws.windlass.dev_Queue: *actions
   resource.customizations.actions.events.aws.windlass.dev_Rule: *actions
+  resource.customizations.actions.storage.azure.windlass.dev_Container: *actions
   resource.customizations.actions.s3.aws.upbound.io_Bucket: *actions

@@ -97,6 +97,8 @@ serviceAccount:
   name: windlass
   # The IAM role for IRSA. Pod Identity needs no value here.
   roleArn: ""
+  # The client id for Azure's workload identity. It also labels the pods for that.
+  azureClientId: ""
   annotations: {}
 
 rbac:

@@ -39,6 +39,9 @@ rules:
   - apiGroups: [aws.windlass.dev]
     resources: [providerconfigs]
     verbs: [get, list, watch, patch]
+  - apiGroups: [azure.windlass.dev]
+    resources: [providerconfigs]
+    verbs: [get, list, watch, patch]
   - apiGroups: [ec2.aws.windlass.dev]
     resources: [vpcs, subnets, internetgateways, natgateways, routetables, securitygroups, securitygrouprules, launchtemplates]
     verbs: [get, list, watch, patch]
@@ -63,10 +66,16 @@ rules:
   - apiGroups: [sqs.aws.windlass.dev]
     resources: [queues]
     verbs: [get, list, watch, patch]
+  - apiGroups: [storage.azure.windlass.dev]
+    resources: [containers]
+    verbs: [get, list, watch, patch]
   - apiGroups: [autoscaling.aws.windlass.dev]
     resources: [autoscalinggroups/status]
     verbs: [patch]
   - apiGroups: [aws.windlass.dev]
+    resources: [providerconfigs/status]
+    verbs: [patch]
+  - apiGroups: [azure.windlass.dev]
     resources: [providerconfigs/status]
     verbs: [patch]
   - apiGroups: [ec2.aws.windlass.dev]
@@ -92,6 +101,9 @@ rules:
     verbs: [patch]
   - apiGroups: [sqs.aws.windlass.dev]
     resources: [queues/status]
+    verbs: [patch]
+  - apiGroups: [storage.azure.windlass.dev]
+    resources: [containers/status]
     verbs: [patch]
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
@@ -123,6 +135,8 @@ rules:
       - records.route53.aws.windlass.dev
       - queues.sqs.aws.windlass.dev
       - rules.events.aws.windlass.dev
+      - providerconfigs.azure.windlass.dev
+      - containers.storage.azure.windlass.dev
       - targetgroupbindings.elbv2.aws.windlass.dev
       - ingressclassparams.elbv2.aws.windlass.dev
       - providerconfigs.aws.upbound.io
@@ -153,6 +167,9 @@ rules:
   - apiGroups: [aws.windlass.dev]
     resources: [providerconfigs]
     verbs: [get, list, watch]
+  - apiGroups: [azure.windlass.dev]
+    resources: [providerconfigs]
+    verbs: [get, list, watch]
   - apiGroups: [ec2.aws.windlass.dev]
     resources: [vpcs, subnets, internetgateways, natgateways, routetables, securitygroups, securitygrouprules, launchtemplates]
     verbs: [get, list, watch]
@@ -176,6 +193,9 @@ rules:
     verbs: [get, list, watch]
   - apiGroups: [sqs.aws.windlass.dev]
     resources: [queues]
+    verbs: [get, list, watch]
+  - apiGroups: [storage.azure.windlass.dev]
+    resources: [containers]
     verbs: [get, list, watch]
 ---
 # No status, whose record decides ownership, and no ProviderConfig, which can name any Secret.
@@ -215,6 +235,9 @@ rules:
     verbs: [get, list, watch, create, update, patch, delete, deletecollection]
   - apiGroups: [sqs.aws.windlass.dev]
     resources: [queues]
+    verbs: [get, list, watch, create, update, patch, delete, deletecollection]
+  - apiGroups: [storage.azure.windlass.dev]
+    resources: [containers]
     verbs: [get, list, watch, create, update, patch, delete, deletecollection]
 ---
 apiVersion: rbac.authorization.k8s.io/v1

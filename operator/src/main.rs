@@ -18,7 +18,7 @@ use windlass_contract::Cloud;
 
 fn clouds() -> Vec<Arc<dyn Cloud>> {
     let aws = windlass_aws::Aws::default();
-    vec![Arc::new(aws.clone()), Arc::new(windlass_aws::Upbound(aws))]
+    vec![Arc::new(aws.clone()), Arc::new(windlass_aws::Upbound(aws)), Arc::new(windlass_azure::Azure)]
 }
 
 fn main() -> ExitCode {

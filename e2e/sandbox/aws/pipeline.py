@@ -52,7 +52,7 @@ class Pipeline:
         call = self._record(invocation, signature)
         try:
             self._admit(invocation, signature, call)
-            self._hold(call, "hold-before")
+            self.hold(call, "hold-before")
             with self.lock:
                 rule = catch(self.rules, call, "fail", "ignore", "chaos", *FAULTS)
             if rule and call.fault == "hang":
@@ -71,7 +71,7 @@ class Pipeline:
         except Exception as error:
             traceback.print_exc()
             reply = encode.failure(operation, AwsError("SandboxBug", repr(error), 500))
-        self._hold(call, "hold-after")
+        self.hold(call, "hold-after")
         with self.lock:
             call.status, call.error = reply.status, reply.error
         if call.write:
@@ -109,7 +109,7 @@ class Pipeline:
         # Parameters that could not be read are read again, this time to report why.
         invocation.params = call.params or decode.parameters(request, operation)
 
-    def _hold(self, call: Call, effect: str) -> None:
+    def hold(self, call: Call, effect: str) -> None:
         with self.lock:
             rule = catch(self.rules, call, effect)
         if rule:

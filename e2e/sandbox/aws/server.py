@@ -4,23 +4,49 @@ import json
 import socket
 import traceback
 from http.server import ThreadingHTTPServer
+from pathlib import Path
+from threading import Lock, Thread
 
 from werkzeug.datastructures import Headers
 
+from sandbox import tls
 from sandbox.aws.commands import Commands
 from sandbox.aws.messages import Reply, Request
 from sandbox.aws.pipeline import Pipeline
+from sandbox.azure.front import Front, is_for_azure
 from sandbox.control import CONTROL_PATH
 from sandbox.http_handler import HttpHandler
+from sandbox.records import Json
 
 
 class Server(ThreadingHTTPServer):
     request_queue_size = 512
 
-    def __init__(self, port: int):
-        self.pipeline = Pipeline()
+    def __init__(self, port: int, twin: "Server | None" = None):
+        """A twin serves the same clouds on another port."""
+        self.pipeline: Pipeline = twin.pipeline if twin else Pipeline()
+        self.azure: Front = twin.azure if twin else Front(self.pipeline)
         self.commands = Commands(self.pipeline)
+        self._secure_twin: Json = {}
+        self._starting = Lock()
         super().__init__(("127.0.0.1", port), Handler)
+
+    def start_azure(self) -> Json:
+        """Azure's SDK speaks only HTTPS."""
+        self.azure.azurite()
+        with self._starting:
+            if not self._secure_twin:
+                twin, file = Server(0, self), Path("azure.pem").resolve()
+                authority = tls.issue_certificate(file)
+                tls.secure(twin, file)
+                Thread(target=twin.serve_forever, daemon=True).start()
+                url = f"https://127.0.0.1:{twin.server_port}"
+                self._secure_twin = {
+                    "url": url,
+                    "authority": authority,
+                    "certificate_file": str(file),
+                }
+            return self._secure_twin
 
 
 class Handler(HttpHandler):
@@ -29,9 +55,10 @@ class Handler(HttpHandler):
     def _serve(self) -> None:
         headers = Headers(self.headers.items())
         request = Request(self.command, self.path, headers, self.read_body(), self._has_hung_up)
+        cloud = self.server.azure if is_for_azure(request) else self.server.pipeline
         if request.path.startswith(CONTROL_PATH):
             self._send(self._control(request))
-        elif reply := self.server.pipeline.answer(request):
+        elif reply := cloud.answer(request):
             self._send(reply)
         else:
             self.reset()
@@ -47,6 +74,9 @@ class Handler(HttpHandler):
     def _control(self, request: Request) -> Reply:
         name = request.path.removeprefix(CONTROL_PATH)
         try:
+            # It takes seconds, for which no command may hold up the calls.
+            if name == "start_azure":
+                return Reply(200, json.dumps(self.server.start_azure()).encode())
             return Reply(200, self.server.commands.run(name, json.loads(request.body)))
         except Exception:
             return Reply(400, traceback.format_exc().encode())

@@ -237,5 +237,5 @@ def test_so_it_does_for_crossplanes_bucket(own, account, person):
 
 
 def test_no_example_is_left_out():
-    elsewhere = {"ingress", "crossplane", "provider-config.yaml", "pull-request"}
+    elsewhere = {"ingress", "crossplane", "provider-config.yaml", "pull-request", "azure"}
     assert {each.name for each in EXAMPLES.iterdir()} == {*MANAGED, *elsewhere}

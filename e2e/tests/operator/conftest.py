@@ -43,7 +43,7 @@ def neighbour(new_tenant):
 @pytest.fixture
 def new_tenant(cluster, operator, gateway):
     """Makes further tenants, each for the length of a `with` block."""
-    return lambda: Tenant(cluster, gateway.new_account())
+    return lambda kind=None: (kind.tenant if kind else Tenant)(cluster, gateway.new_account())
 
 
 @pytest.fixture

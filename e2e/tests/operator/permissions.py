@@ -27,6 +27,8 @@ S3_ACTIONS = {
         "PublicAccessBlock": "BucketPublicAccessBlock",
     }.items()
 }
+# Azure's services, and STS.
+OUTSIDE = {"blob", "entra", "sts"}
 RENAMED = {"s3": S3_ACTIONS, "sqs": {"DeleteMessageBatch": "DeleteMessage"}}
 
 
@@ -41,4 +43,4 @@ def allowed_by(policy):
 
 def not_allowed(calls, policy):
     """STS is left out: asking who one is needs no permission, and roles are a matter of trust."""
-    return {action_of(call) for call in calls if call.service != "sts"} - allowed_by(policy)
+    return {action_of(call) for call in calls if call.service not in OUTSIDE} - allowed_by(policy)

@@ -51,7 +51,7 @@ class Object:
         self.kind, self.name = manifest["kind"], manifest["metadata"]["name"]
         group = manifest["apiVersion"].partition("/")[0]
         self.address = (f"{self.kind}.{group}", self.name, tenant.namespace)
-        if group.endswith(".aws.windlass.dev"):
+        if group.endswith((".aws.windlass.dev", ".azure.windlass.dev")):
             tenant.kinds.add(self.address[0])
 
     @property
@@ -179,11 +179,13 @@ class Object:
 
 
 class Tenant:
+    group = "aws.windlass.dev"
+
     def __init__(self, cluster, account, namespace=None):
         self.cluster, self.api, self.account = cluster, cluster.api, account
         self.namespace = namespace or unique("ns")
         self.api.create_namespace(self.namespace)
-        self.put_credentials(account.credentials_file)
+        self.put_credentials(self.credentials())
         self._configs = []
         # Those that `leave` looks through, as `Kind.group`. Each Object adds its own.
         self.kinds = set()
@@ -195,13 +197,16 @@ class Tenant:
     def __exit__(self, *_):
         self.leave()
 
+    def credentials(self):
+        return self.account.credentials_file
+
     def put_credentials(self, text, secret="aws"):
         self.api.put_secret(self.namespace, secret, creds=text)
 
     def add_config(self, name, secret="aws", **spec):
         source = {"namespace": self.namespace, "name": secret, "key": "creds"}
         manifest = {
-            "apiVersion": "aws.windlass.dev/v1beta1",
+            "apiVersion": f"{self.group}/v1beta1",
             "kind": "ProviderConfig",
             "metadata": {"name": name},
             "spec": {"credentials": {"source": "Secret", "secretRef": source}, **spec},
@@ -217,6 +222,8 @@ class Tenant:
         With `of`, it points at the existing resource that the driver knows by that name.
         """
         name = name or unique()
+        if "tags" in for_provider:
+            for_provider[kind.tags_path] = for_provider.pop("tags")
         base = (kind.rich if rich else kind.least)(self.account, of or name)
         if of:
             annotations = kind.pointer(self.account, of, name) | (annotations or {}) or None
@@ -288,4 +295,16 @@ class Tenant:
                     self.api.patch(kind, name, released, self.namespace)
         for name in self._configs:
             with suppress(ApiError):
-                self.api.delete("ProviderConfig", name)
+                self.api.delete(f"ProviderConfig.{self.group}", name)
+
+
+class AzureTenant(Tenant):
+    """Its ProviderConfig is Azure's, for the account's storage."""
+
+    group = "azure.windlass.dev"
+
+    def credentials(self):
+        return self.account.azure.credentials
+
+    def add_config(self, name, secret="aws", **spec):
+        return super().add_config(name, secret, **{"endpoint": self.account.azure.endpoint} | spec)

@@ -42,11 +42,12 @@ def go_through(tenant, kind, case):
     assert it.warnings() == []
 
 
+@pytest.mark.any_cloud
 @pytest.mark.every_kind
 @pytest.mark.timeout(600)
 def test_a_field_is_applied_edited_repaired_and_released(new_tenant, kinds):
     def trial(kind, case):
-        with new_tenant() as tenant:
+        with new_tenant(kind) as tenant:
             go_through(tenant, kind, case)
 
     trials = {

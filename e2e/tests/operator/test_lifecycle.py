@@ -10,6 +10,8 @@ from tests.operator.kinds import BUCKET, LOAD_BALANCER
 from tests.operator.tenant import EXTERNAL_NAME, OWNER, REGION, RUN, unique
 from tests.parallel import together
 
+pytestmark = pytest.mark.any_cloud
+
 
 @together
 def test_the_example_becomes_ready_and_then_nothing_is_written(tenant, kind):
@@ -130,9 +132,9 @@ def test_a_repair_names_the_field_with_both_values_every_time(tenant, kind):
     it = tenant.make(kind, tags={"team": "web"}).ready()
     for wrong in ("a", "b", "a", "b", "a"):
         kind.add_tags(tenant.account, it.name, {"team": wrong})
-        expected = {"field": "tags.team", "actual": wrong, "desired": "web"}
-        eventually(lambda: it.repaired("tags"), equals=expected)
-    it.event("UpdatedExternalResource", saying="tags.team: b -> web")
+        expected = {"field": f"{kind.tags_path}.team", "actual": wrong, "desired": "web"}
+        eventually(lambda: it.repaired(kind.tags_path), equals=expected)
+    it.event("UpdatedExternalResource", saying=f"{kind.tags_path}.team: b -> web")
     assert it.warnings() == []
 
 
@@ -142,10 +144,12 @@ def test_a_write_that_never_takes_effect_is_reported_and_backed_off(tenant, kind
     it = tenant.make(kind, tags={"team": "web"}).ready()
     with tenant.account.ignore() as ignored:
         kind.add_tags(tenant.account, it.name, {"team": "ops"})
-        it.stalled("IneffectiveWrite", saying="tags.team", timeout=120)
+        it.stalled("IneffectiveWrite", saying=f"{kind.tags_path}.team", timeout=120)
         tenant.polls(kind, it.name)
         assert len(ignored.calls()) == 3
-        assert it.status["drift"] == [{"field": "tags.team", "actual": "ops", "desired": "web"}]
+        assert it.status["drift"] == [
+            {"field": f"{kind.tags_path}.team", "actual": "ops", "desired": "web"}
+        ]
         assert "lastRepair" not in it.status
     it.passes(1)
     it.ready()
@@ -153,6 +157,7 @@ def test_a_write_that_never_takes_effect_is_reported_and_backed_off(tenant, kind
 
 
 @pytest.mark.with_tags
+@pytest.mark.aws_only("defaultTags and ignoreTags")
 @together
 def test_tags_left_out_are_not_managed_and_a_set_spares_ignored_ones(tenant, kind):
     ignore = {"keys": ["backup"], "keyPrefixes": ["finops/"]}
@@ -165,7 +170,7 @@ def test_tags_left_out_are_not_managed_and_a_set_spares_ignored_ones(tenant, kin
 
     it.declare(tags={}).ready()
     assert kind.user_tags(tenant.account, it.name) == spared | {"cost": "1"}
-    it.declare(tags=None).ready()
+    it.declare(**{kind.tags_path: None}).ready()
     tenant.config.set_spec(defaultTags=None)
     eventually(lambda: kind.user_tags(tenant.account, it.name), equals=spared)
 
@@ -174,7 +179,7 @@ def test_tags_left_out_are_not_managed_and_a_set_spares_ignored_ones(tenant, kin
 @together
 def test_a_removed_field_goes_back_to_its_default_only_once(tenant, kind):
     it = tenant.make(kind, tags={"team": "web"}).ready()
-    it.declare(tags=None).ready()
+    it.declare(**{kind.tags_path: None}).ready()
     kind.add_tags(tenant.account, it.name, {"team": "ops"})
     tenant.assert_quiet(kind, it.name)
     assert kind.user_tags(tenant.account, it.name) == {"team": "ops"}
@@ -211,7 +216,7 @@ def test_without_update_the_first_settings_land_and_later_drift_stands(tenant, k
     it = tenant.example(kind, spec=policies, tags={"team": "web"}).ready()
     assert kind.snapshot(tenant.account, it.name) == kind.snapshot(tenant.account, reference.name)
     kind.add_tags(tenant.account, it.name, {"team": "ops"})
-    drift = [{"field": "tags.team", "actual": "ops", "desired": "web"}]
+    drift = [{"field": f"{kind.tags_path}.team", "actual": "ops", "desired": "web"}]
     eventually(lambda: it.status.get("drift"), equals=drift)
     tenant.assert_quiet(kind, it.ready().name)
 
@@ -244,7 +249,7 @@ def test_a_restart_writes_nothing_and_catches_up_with_what_it_missed(tenant, kin
     doomed.delete()
     cloud, kubernetes = tenant.account.mark(), tenant.cluster.mark()
     operator.start(*RUN)
-    drifted.repaired("tags.team")
+    drifted.repaired(f"{kind.tags_path}.team")
     doomed.gone()
     tenant.polls(kind, steady.name)
     assert doomed.name not in kind.inventory(tenant.account)
@@ -302,6 +307,7 @@ def test_an_edit_that_would_change_the_identity_stops_the_object(tenant, neighbo
     assert neighbour.account.writes() == []
 
 
+@pytest.mark.aws_only("its keys")
 @together
 def test_the_connection_secret_is_kept_right_and_goes_with_the_object(tenant, kind):
     def secret(name):
@@ -347,7 +353,7 @@ def test_a_brief_throttle_changes_no_condition(tenant, kind):
     it = tenant.make(kind).ready()
     tenant.polls(kind, it.name, 1)
     mark = tenant.cluster.mark()
-    with tenant.account.fail("Throttling", operation=kind.first_read, times=6) as throttle:
+    with tenant.account.throttle(operation=kind.first_read, times=6) as throttle:
         throttle.wait(6)
     tenant.polls(kind, it.name, 2)
     assert tenant.kubernetes_writes(mark) == []

@@ -10,6 +10,8 @@ from tests.operator.kinds import BUCKET, LOAD_BALANCER
 from tests.operator.tenant import ADOPT_FROM, EXTERNAL_NAME, OWNER, RUN
 from tests.parallel import together
 
+pytestmark = pytest.mark.any_cloud
+
 
 def assert_never_touched(tenant, kind, id_):
     assert [call for call in tenant.account.writes() if id_ in str(call.params)] == []
@@ -99,6 +101,7 @@ def test_another_installations_resource_is_taken_over_only_by_the_flag(tenant, k
     assert kind.tags(tenant.account, it.name)[OWNER] != twin
 
 
+@pytest.mark.aws_only("nothing tells a container from its namesake")
 @together
 def test_a_missing_owner_tag_on_the_same_resource_is_drift(tenant, kind):
     it = tenant.make(kind, **kind.tagged(team="web")).ready()
@@ -163,7 +166,9 @@ def test_observing_needs_no_ownership_and_reports_drift(tenant, kind):
     existing = kind.someone_elses(tenant.account)
     observe = {"managementPolicies": ["Observe"]}
     it = tenant.make(kind, existing, of=existing, spec=observe, tags={"team": "web"}).ready()
-    assert it.status["drift"] == [{"field": "tags.team", "actual": "theirs", "desired": "web"}]
+    assert it.status["drift"] == [
+        {"field": f"{kind.tags_path}.team", "actual": "theirs", "desired": "web"}
+    ]
     kind.assert_described(tenant.account, existing, it.status)
     tenant.assert_quiet(kind, existing)
 
@@ -189,6 +194,7 @@ def test_the_observe_only_flag_stops_every_cloud_write(tenant, kind, operator):
 
 
 @pytest.mark.sample("VPC", "Zone")
+@pytest.mark.aws_only("assigned ids")
 @together
 def test_an_id_that_names_nothing_is_never_replaced_by_a_new_resource(tenant, kind):
     existing = kind.someone_elses(tenant.account)

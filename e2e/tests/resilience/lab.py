@@ -3,6 +3,7 @@
 from contextlib import ExitStack
 
 from sandbox import CloudRelay, KubeProxy, Operator, eventually
+from tests.operator.tenant import AzureTenant
 from tests.resilience.life import PATIENCE, Life, run_arguments
 
 
@@ -16,9 +17,12 @@ class Lab(Life):
             directory,
             cluster,
             confine_to=self.tenant.namespace,
-            crds=[self.crd, "providerconfigs.aws.windlass.dev"],
+            crds=[self.crd, f"providerconfigs.{self.tenant.group}"],
         )
         self.cloud = CloudRelay(gateway)
+        if isinstance(self.tenant, AzureTenant):
+            url = self.cloud.secure(self.account.azure.certificate_file)
+            self.tenant.config.set_spec(endpoint=self.account.azure.endpoint_at(url))
         self.operator = Operator(directory, cluster, gateway)
 
     def __enter__(self):

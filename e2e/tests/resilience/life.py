@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sandbox import eventually
 from tests.operator.kinds.elb import local_name
-from tests.operator.tenant import OWNER, Tenant
+from tests.operator.tenant import OWNER
 
 # Room for a hung call, a settling time and a back-off in a row, on a busy machine.
 PATIENCE = 200
@@ -30,7 +30,7 @@ def is_gone(it):
 class Life:
     def __init__(self, cluster, gateway, kind):
         self.kind, self.account = kind, gateway.new_account()
-        self.tenant = Tenant(cluster, self.account)
+        self.tenant = kind.tenant(cluster, self.account)
         self.it = self.tenant.draft(kind, rich=True)
 
     def __enter__(self):

@@ -12,7 +12,7 @@ from tests.resilience.lab import Lab
 from tests.resilience.life import is_gone, is_ready
 from tests.resilience.tripwire import Tripwire, points_in
 
-pytestmark = pytest.mark.timeout(1200)
+pytestmark = [pytest.mark.timeout(1200), pytest.mark.any_cloud]
 AT_ONCE = 6
 
 

@@ -11,7 +11,7 @@ from tests.parallel import in_step, side_by_side
 from tests.resilience import faults
 from tests.resilience.life import STEPS, Life, is_gone, is_ready, run_arguments
 
-pytestmark = pytest.mark.timeout(1200)
+pytestmark = [pytest.mark.timeout(1200), pytest.mark.any_cloud]
 RUN = run_arguments("4s")
 # No step of any kind needs nearly so many.
 MOST_ROUNDS = 40

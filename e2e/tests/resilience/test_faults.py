@@ -7,7 +7,7 @@ import pytest
 from tests.parallel import side_by_side
 from tests.resilience import faults
 
-pytestmark = pytest.mark.timeout(1200)
+pytestmark = [pytest.mark.timeout(1200), pytest.mark.any_cloud]
 
 
 @pytest.fixture

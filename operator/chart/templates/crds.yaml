@@ -9,6 +9,16 @@
     {{- fail (printf "crds.services: there is no service %q. Choose from: %s" . (join ", " $services)) }}
   {{- end }}
 {{- end }}
+{{- /* A cloud's ProviderConfig is installed only with one of its services. */}}
+{{- $groups := list }}
+{{- range $crds }}
+  {{- if has (include "windlass.service" .) ($.Values.crds.services | default $services) }}
+    {{- $groups = concat $groups (list .spec.group (splitList "." .spec.group | rest | join ".")) }}
+  {{- end }}
+{{- end }}
+{{- range $crds }}
+  {{- if not (has .spec.group $groups) }}{{ $crds = without $crds . }}{{ end }}
+{{- end }}
 {{- if .Values.upbound.enabled }}
   {{- $crds = concat $crds (include "windlass.upboundCrds" . | fromJsonArray) }}
 {{- end }}

@@ -34,10 +34,12 @@ spec:
     matchLabels: {{- toYaml $it.selector | nindent 6 }}
   template:
     metadata:
-      labels: {{- merge dict $labels (.Values.podLabels | default dict) | toYaml | nindent 8 }}
-      {{- /* EKS gives a pod its role only when it is made, so a new role must replace the pods. */}}
+      {{- $azure := empty .Values.serviceAccount.azureClientId | ternary dict (dict "azure.workload.identity/use" "true") }}
+      labels: {{- merge dict $labels $azure (.Values.podLabels | default dict) | toYaml | nindent 8 }}
+      {{- /* A pod gets its identity only when it is made, so a new one must replace the pods. */}}
       {{- $annotations := deepCopy (.Values.podAnnotations | default dict) }}
       {{- with .Values.serviceAccount.roleArn }}{{ $_ := set $annotations "windlass.dev/role-arn" . }}{{ end }}
+      {{- with .Values.serviceAccount.azureClientId }}{{ $_ := set $annotations "windlass.dev/azure-client-id" . }}{{ end }}
       {{- with $annotations }}
       annotations: {{- toYaml . | nindent 8 }}
       {{- end }}

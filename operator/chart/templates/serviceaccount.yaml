@@ -2,6 +2,7 @@
 {{- if .create }}
 {{- $annotations := deepCopy (.annotations | default dict) }}
 {{- with .roleArn }}{{ $_ := set $annotations "eks.amazonaws.com/role-arn" . }}{{ end }}
+{{- with .azureClientId }}{{ $_ := set $annotations "azure.workload.identity/client-id" . }}{{ end }}
 apiVersion: v1
 kind: ServiceAccount
 metadata:

@@ -21,8 +21,10 @@ impl Engine {
                 cloud.config_facts(&config.spec).map_err(|error| error.about(format!("ProviderConfig {name}")))?;
             return Ok((config, facts));
         }
-        let message =
-            format!("ProviderConfig {name} does not exist. Create it, or name another in spec.providerConfigRef");
+        let message = format!(
+            "{} {name} does not exist. Create it, or name another in spec.providerConfigRef",
+            self.registry[kind].name()
+        );
         Err(Error::waiting("ProviderConfigNotFound", ARRIVAL, message))
     }
 

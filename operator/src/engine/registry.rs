@@ -35,6 +35,8 @@ pub struct Served {
     pub crd_name: Option<String>,
     pub dialect: Dialect,
     pub role: Role,
+    /// An earlier kind has the same name, in another group.
+    is_namesake: bool,
 }
 
 impl Served {
@@ -48,9 +50,9 @@ impl Served {
     }
     /// A name that no other kind has.
     pub fn name(&self) -> String {
-        match self.dialect {
-            Dialect::Windlass => self.resource.kind.clone(),
-            Dialect::Crossplane => format!("{}.{}", self.resource.kind, self.resource.group),
+        match self.is_namesake {
+            false => self.resource.kind.clone(),
+            true => format!("{}.{}", self.resource.kind, self.resource.group),
         }
     }
 }
@@ -64,6 +66,7 @@ impl Registry {
             crd_name: None,
             dialect: Dialect::Windlass,
             role: Role::Namespace,
+            is_namesake: false,
         }];
         for cloud in clouds {
             let (config, dialect) = (KindId(all.len()), cloud.dialect());
@@ -77,6 +80,8 @@ impl Registry {
             let served = served(watched.resource.clone(), Dialect::Windlass, Role::Watched(watched));
             all.push(Served { crd_name: served.crd_name.filter(|_| is_custom), ..served });
         }
+        let mut names = std::collections::HashSet::new();
+        all.iter_mut().for_each(|served| served.is_namesake = !names.insert(served.resource.kind.clone()));
         Self(all)
     }
 
@@ -116,7 +121,13 @@ impl std::ops::Index<KindId> for Registry {
 }
 
 fn served(resource: ApiResource, dialect: Dialect, role: Role) -> Served {
-    Served { crd_name: Some(format!("{}.{}", resource.plural, resource.group)), resource, dialect, role }
+    Served {
+        crd_name: Some(format!("{}.{}", resource.plural, resource.group)),
+        resource,
+        dialect,
+        role,
+        is_namesake: false,
+    }
 }
 
 fn stored_as(crd: CustomResourceDefinition) -> ApiResource {

@@ -62,7 +62,12 @@ pub fn write(kinds: &Kinds, query: &Query, mut finds: Vec<Find>, warnings: &mut 
                 vec![format!("it is left out, because no manifest can express it ({})", flaws.iter().join("; "))]
             }
         };
-        let remarks = draft.portrait.remarks.iter().chain(&flaws);
+        let owner = draft
+            .portrait
+            .tags
+            .get(OWNER_TAG)
+            .map(|mark| format!("it belongs to {mark}. Import it only if that object is gone"));
+        let remarks = draft.portrait.remarks.iter().chain(&owner).chain(&flaws);
         warnings.extend(remarks.map(|remark| format!("{} {}: {remark}", resource.kind, draft.name)));
         salvaged.is_ok().then_some(object)
     };

@@ -50,7 +50,16 @@ pub async fn import(scene: &Scene, query: &Query, progress: &Progress) -> Result
             .inventories()
             .into_iter()
             .filter_map(|inventory| Some((registry.find(&inventory.kind().resource())?, inventory)));
-        let inventories = inventories.filter(|(kind, _)| query.kind.is_none_or(|wanted| wanted == *kind)).collect_vec();
+        let inventories = inventories
+            .filter(|(kind, inventory)| query.kind.map_or(inventory.holder().is_none(), |wanted| wanted == *kind))
+            .collect_vec();
+        if let Some(holder) =
+            inventories.iter().find_map(|(_, inventory)| inventory.holder()).filter(|_| query.names.is_empty())
+        {
+            return Err(
+                format!("this kind is listed for one {holder} at a time. Name that, or give HOLDER/NAME").into()
+            );
+        }
         if inventories.is_empty() {
             continue;
         }
@@ -109,9 +118,15 @@ async fn surprises(scene: &Scene, objects: &[Value], progress: &Progress) -> Vec
 }
 
 fn surprises_of(entry: &Entry) -> Vec<String> {
-    let changed = entry.changes.iter().map(|change| &change.field).filter(|field| !field.ends_with(OWNER_TAG));
+    let changed = entry.changes.iter().map(|change| &change.field).filter(|field| !is_owner(field));
     let changed = Some(changed.take(MOST_FIELDS_NAMED).join(", ")).filter(|fields| !fields.is_empty());
     let changed = changed.map(|fields| format!("applying it would change {fields}. See windlass plan"));
     let refused = entry.problems.iter().map(|problem| format!("applying it would be refused: {problem}"));
     changed.into_iter().chain(refused).map(|surprise| format!("{} {}: {surprise}", entry.kind, entry.name)).collect()
+}
+
+/// A cloud spells the owner tag in the letters that it allows.
+fn is_owner(field: &str) -> bool {
+    let letters = |text: &str| text.replace(|letter: char| !letter.is_alphanumeric(), "");
+    letters(field).ends_with(&letters(OWNER_TAG))
 }

@@ -77,10 +77,12 @@ impl Search<'_> {
         if let Some(portrait) = self.portray(&Listed::named(name), Purpose::Import).await? {
             return Ok(vec![portrait]);
         }
-        let (listed, mut found) = (self.list().await?, Vec::new());
-        let namesakes = listed
-            .iter()
-            .filter(|listed| listed.name == name || listed.title.as_deref() == Some(name.trim_end_matches('.')));
+        let is_holder = self.inventory.holder().is_some();
+        let listed = if is_holder { self.inventory.list(self.session, name).await? } else { self.list().await? };
+        let mut found = Vec::new();
+        let namesakes = listed.iter().filter(|listed| {
+            is_holder || listed.name == name || listed.title.as_deref() == Some(name.trim_end_matches('.'))
+        });
         for listed in namesakes.min_set_by_key(|listed| listed.is_built_in) {
             found.extend(self.portray(listed, Purpose::Import).await?);
         }

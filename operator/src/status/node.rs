@@ -130,10 +130,12 @@ impl Node {
     /// Whether its own trouble is only that of something which it needs.
     pub fn follows_from(&self, need: &Self) -> bool {
         let message = self.message.as_deref().unwrap_or_default();
-        let is_named = [format!("{} {}", need.kind, need.name), need.id.clone()].iter().any(|name| {
-            let goes_on = |letter: char| letter.is_ascii_alphanumeric() || letter == '-';
-            message.split(name.as_str()).skip(1).any(|rest| !rest.starts_with(goes_on))
-        });
+        let is_named = [format!("{} {}", need.kind.split('.').next().unwrap_or_default(), need.name), need.id.clone()]
+            .iter()
+            .any(|name| {
+                let goes_on = |letter: char| letter.is_ascii_alphanumeric() || letter == '-';
+                message.split(name.as_str()).skip(1).any(|rest| !rest.starts_with(goes_on))
+            });
         need.state.is_troubled() && (is_named || self.reason.as_deref() == Some("NoAddress"))
     }
 

@@ -74,8 +74,9 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use serde_json::Value;
 use windlass_contract::inventory::Inventory;
+use windlass_contract::parse_config as parse;
 use windlass_contract::tags::TagPolicy;
-use windlass_contract::{AnyKind, Cloud, ConfigFacts, Error, Oversight, Result, SecretValue, Session, erase};
+use windlass_contract::{AnyKind, Cloud, ConfigFacts, Oversight, Result, SecretValue, Session, erase};
 use windlass_crds::aws::provider_config::{ProviderConfig, ProviderConfigSpec};
 use windlass_crds::{CustomResourceDefinition, manifest};
 
@@ -144,10 +145,4 @@ fn facts(spec: ProviderConfigSpec) -> ConfigFacts {
         tags: TagPolicy { defaults: spec.default_tags.unwrap_or_default(), ignored },
         event_sources: spec.events.map(|events| events.queue_urls).unwrap_or_default(),
     }
-}
-
-fn parse<Spec: serde::de::DeserializeOwned>(spec: &Value) -> Result<Spec> {
-    serde_path_to_error::deserialize(spec).map_err(|error| {
-        Error::terminal("InvalidSpec", format!("spec.{error}. Correct it, and check that the CRDs match this release"))
-    })
 }

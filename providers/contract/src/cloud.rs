@@ -91,3 +91,13 @@ pub trait Session: Any + Send + Sync {
         None
     }
 }
+
+/// Reads a ProviderConfig's spec.
+pub fn parse_config<Spec: serde::de::DeserializeOwned>(spec: &Value) -> Result<Spec> {
+    serde_path_to_error::deserialize(spec).map_err(|error| {
+        crate::Error::terminal(
+            "InvalidSpec",
+            format!("spec.{error}. Correct it, and check that the CRDs match this release"),
+        )
+    })
+}

@@ -15,7 +15,13 @@ pub trait Inventory: Send + Sync {
     /// Whether it cannot be listed without a region.
     fn needs_region(&self) -> bool;
 
-    async fn list(&self, session: &dyn Session, region: &str) -> Result<Vec<Listed>>;
+    /// What its resources are listed within, such as a storage account, if they cannot be listed by region.
+    fn holder(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// `place` is a region, or the name of a [`Inventory::holder`].
+    async fn list(&self, session: &dyn Session, place: &str) -> Result<Vec<Listed>>;
 
     /// Reads the resource with the context's name, as [`Listed::name`] has it. `None` if there is none.
     async fn portray(&self, session: &dyn Session, context: &Context) -> Result<Option<Portrait>>;

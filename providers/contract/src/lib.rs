@@ -20,7 +20,7 @@ pub mod references;
 pub mod scout;
 pub mod tags;
 
-pub use cloud::{Cloud, ConfigFacts, Oversight, Session};
+pub use cloud::{Cloud, ConfigFacts, Oversight, Session, parse_config};
 pub use context::{Context, Goal, Memory, Need, Purpose, Resolved, SecretValue};
 pub use erased::{AnyKind, AnyStep, Declaration, Sighting, erase, typed};
 pub use errand::{Errand, Urgency};

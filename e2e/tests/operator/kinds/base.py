@@ -7,7 +7,7 @@ from botocore.exceptions import ClientError
 
 from sandbox.documents import documents
 from sandbox.paths import REPOSITORY
-from tests.operator.tenant import EXTERNAL_NAME, OWNER, unique
+from tests.operator.tenant import EXTERNAL_NAME, OWNER, Tenant, unique
 
 # The parameters with which AWS answers a repeated create with the first one's result.
 TOKENS = ("ClientToken", "clientRequestToken", "CallerReference")
@@ -70,6 +70,9 @@ class Kind(ABC):
     naming: Literal["given", "derived", "assigned"] = "given"
     # Without tags, `tags` and `set_tags` stand for the owner's mark alone.
     takes_tags = True
+    # The field of forProvider that holds them.
+    tags_path = "tags"
+    tenant = Tenant
     # False where AWS takes no tags in the create call.
     marked_by_create = True
     # The operations that open each look at the cloud, create the resource, and delete it.
@@ -156,7 +159,12 @@ class Kind(ABC):
     @property
     def named_after_object(self):
         """Whether the object's name, or the annotation in its place, is part of the cloud's."""
-        return self.naming == "given" or self.kind in ("NodeGroup", "FargateProfile", "Rule")
+        return self.naming == "given" or self.kind in (
+            "NodeGroup",
+            "FargateProfile",
+            "Rule",
+            "Container",
+        )
 
     @property
     def settling_seconds(self):
@@ -203,7 +211,7 @@ class Kind(ABC):
 
     def tagged(self, **tags):
         """The field that declares these tags, if the kind has it."""
-        return {"tags": tags} if self.takes_tags else {}
+        return {self.tags_path: tags} if self.takes_tags else {}
 
     def lingering_arn(self, account, name):
         """The resource's ARN, if the kind goes on showing for a while after its deletion."""

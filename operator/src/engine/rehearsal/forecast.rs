@@ -50,7 +50,7 @@ pub struct Edit {
 impl Edit {
     /// Taking anything but a tag away counts as destructive.
     pub fn new(difference: Difference) -> Self {
-        let is_tag = difference.field.split('.').any(|step| step == "tags");
+        let is_tag = difference.field.split('.').any(|step| ["tags", "metadata"].contains(&step));
         let is_nothing =
             |value: &Option<String>| value.as_deref().is_none_or(|value| ["", "[]", "{}"].contains(&value));
         let is_destructive = !is_nothing(&difference.actual) && is_nothing(&difference.desired) && !is_tag;

@@ -11,8 +11,7 @@ const VERBATIM: [&str; 5] =
 const POLICIES: [&str; 2] = ["policy", "assumeRolePolicy"];
 
 /// The tag that gives a manager away, its name, and what to do about it.
-const MANAGERS: [(&str, &str, &str); 5] = [
-    (windlass_contract::OWNER_TAG, "Windlass", "Import it only if that object is gone"),
+const MANAGERS: [(&str, &str, &str); 4] = [
     ("crossplane-kind", "Crossplane", "Pause and orphan its object there first, or move it with windlass convert"),
     ("aws:cloudformation:stack-name", "CloudFormation", "Remove it from its stack first, with DeletionPolicy: Retain"),
     (

@@ -1,0 +1,110 @@
+//! From the SDK's errors to Windlass's. Azure's own texts hold request ids and times, so only its codes are quoted.
+
+use std::error::Error as _;
+use std::time::Duration;
+
+use azure_core::error::ErrorKind;
+use windlass_contract::Error;
+
+/// Azure keeps a deleted container's name for at least 30 s, and for longer while it removes many blobs.
+const NAME_HELD: Duration = Duration::from_secs(1800);
+pub const TOKEN: &str = "entra:GetToken";
+
+pub type Answer<T> = Result<T, Failure>;
+
+#[derive(Debug)]
+pub struct Failure {
+    /// Such as `ContainerNotFound`; empty if Azure gave none.
+    pub code: String,
+    pub error: Error,
+}
+
+impl Failure {
+    pub fn new(action: &str, failure: &azure_core::Error) -> Self {
+        let causes = || std::iter::successors(Some(failure), |error| (*error).source()?.downcast_ref());
+        let (status, code) = causes()
+            .find_map(|cause| match cause.kind() {
+                ErrorKind::HttpResponse { status, error_code, .. } => {
+                    Some((u16::from(*status), error_code.clone().unwrap_or_default()))
+                }
+                _ => None,
+            })
+            .unwrap_or_default();
+        let has = |kind: ErrorKind| causes().any(|cause| *cause.kind() == kind);
+        let error = match status {
+            0 if has(ErrorKind::Connection) => {
+                let remedy = "Check the storage account's name, the network and spec.endpoint";
+                Error::retryable(
+                    "Unreachable",
+                    format!("{action} could not connect ({}). {remedy}", root_cause(failure)),
+                )
+            }
+            0 if *failure.kind() == ErrorKind::Credential && !has(ErrorKind::Io) && !has(ErrorKind::DataConversion) => {
+                Error::terminal(
+                    "InvalidCredentials",
+                    "found no Azure credentials that work. Run az login, or check the token's file",
+                )
+            }
+            0 => unanswered(action),
+            _ => refusal(action, status, &code),
+        };
+        Self { code, error }
+    }
+}
+
+fn refusal(action: &str, status: u16, code: &str) -> Error {
+    let refused = |reason, remedy| Error::terminal(reason, format!("{action} was refused ({status} {code}). {remedy}"));
+    match (status, code) {
+        (429, _) | (503, "ServerBusy") => Error::retryable("Throttled", format!("{action} was throttled")),
+        (408 | 500.., _) => {
+            Error::retryable("ServerError", format!("{action} failed in Azure ({status} {code})")).unanswered()
+        }
+        _ if action == TOKEN => Error::terminal(
+            "InvalidCredentials",
+            format!("Microsoft Entra ID refused the credentials (AADSTS{code}). Check or renew them"),
+        ),
+        // The SDK drops its token on this, so the next call may pass.
+        (401, _) => Error::retryable(
+            "InvalidCredentials",
+            format!("{action} refused the token ({code}). Check that the storage account is in its tenant"),
+        ),
+        (403, "AuthorizationFailure") => refused("AccessDenied", "Allow it in the storage account's firewall"),
+        (403, _) if action.ends_with("Acl") => {
+            refused("AccessDenied", "Allow it, as the role Storage Blob Data Owner does")
+        }
+        (403, _) => refused("AccessDenied", "Allow it, as the role Storage Blob Data Contributor does"),
+        (_, "ContainerBeingDeleted") => {
+            Error::waiting("CloudBusy", NAME_HELD, "Azure is still deleting a container of this name")
+        }
+        (_, "ContainerAlreadyExists" | "ContainerNotFound" | "ConditionNotMet") => {
+            Error::retryable("Conflict", format!("{action} found the container changed since it was read ({code})"))
+        }
+        (_, "PublicAccessNotPermitted") => {
+            refused("RefusedByCloud", "Allow anonymous access on the storage account, or set publicAccess: None")
+        }
+        (_, "LeaseIdMissing") => {
+            refused("RefusedByCloud", "Somebody holds a lease on the container. Have them release it")
+        }
+        _ => refused("RefusedByCloud", "Look the code up among Blob Storage's errors"),
+    }
+}
+
+pub fn unanswered(action: &str) -> Error {
+    Error::retryable("Unreachable", format!("{action} got no answer that could be read")).unanswered()
+}
+
+fn root_cause(error: &(dyn std::error::Error + 'static)) -> String {
+    std::iter::successors(Some(error), |error| (*error).source()).last().map(ToString::to_string).unwrap_or_default()
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        Self { code: String::new(), error }
+    }
+}
+
+impl From<Failure> for Error {
+    fn from(failure: Failure) -> Self {
+        failure.error
+    }
+}

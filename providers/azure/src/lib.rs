@@ -1,0 +1,83 @@
+//! The Azure provider: credentials, error mapping, and the Container kind.
+
+mod container;
+mod credentials;
+mod failure;
+mod session;
+
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use serde_json::{Value, json};
+use windlass_contract::inventory::Inventory;
+use windlass_contract::{
+    AnyKind, Cloud, ConfigFacts, Error, Oversight, Result, SecretValue, Session, erase, parse_config,
+};
+use windlass_crds::azure::provider_config::{ProviderConfig, ProviderConfigSpec};
+use windlass_crds::{CustomResourceDefinition, manifest};
+
+use self::session::AzureSession;
+
+pub struct Azure;
+
+#[async_trait]
+impl Cloud for Azure {
+    fn config_crd(&self) -> CustomResourceDefinition {
+        manifest::config::<ProviderConfig>()
+    }
+
+    fn kinds(&self) -> Vec<Arc<dyn AnyKind>> {
+        vec![erase::<container::Container>()]
+    }
+
+    fn config_facts(&self, spec: &Value) -> Result<ConfigFacts> {
+        let ProviderConfigSpec { credentials, endpoint, allow } = parse_config(spec)?;
+        let places =
+            endpoint.map(|endpoint| [endpoint.url, endpoint.authority_host].into_iter().flatten().collect::<Vec<_>>());
+        Ok(ConfigFacts {
+            secret: credentials.secret_ref,
+            endpoint: places.filter(|places| !places.is_empty()).map(|places| places.join(" and ")),
+            allow: allow.unwrap_or_default(),
+            ..Default::default()
+        })
+    }
+
+    async fn connect(
+        &self,
+        spec: &Value,
+        secret: Option<&SecretValue>,
+        oversight: Oversight,
+    ) -> Result<Arc<dyn Session>> {
+        let ProviderConfigSpec { credentials, endpoint, .. } = parse_config(spec)?;
+        let sign_in = |options| credentials::declared(&credentials, secret, options);
+        Ok(Arc::new(AzureSession::connect(endpoint.unwrap_or_default(), sign_in, oversight).await?))
+    }
+
+    fn callers_config(&self) -> Value {
+        json!({"credentials": {"source": "WorkloadIdentity"}, "allow": {"adoption": true}})
+    }
+
+    async fn connect_as_caller(
+        &self,
+        spec: &Value,
+        account: Option<&str>,
+        oversight: Oversight,
+    ) -> Result<Arc<dyn Session>> {
+        let endpoint = parse_config::<ProviderConfigSpec>(spec)?.endpoint.unwrap_or_default();
+        let session = AzureSession::connect(endpoint, credentials::of_caller, oversight).await?;
+        match account.filter(|expected| *expected != session.account()) {
+            None => Ok(Arc::new(session)),
+            Some(expected) => {
+                let message = format!(
+                    "it is for the tenant {expected}, and your own credentials for {}. Sign in there",
+                    session.account()
+                );
+                Err(Error::terminal("WrongAccount", message))
+            }
+        }
+    }
+
+    fn inventories(&self) -> Vec<Arc<dyn Inventory>> {
+        vec![Arc::new(container::Container)]
+    }
+}
