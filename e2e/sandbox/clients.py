@@ -30,7 +30,7 @@ class Key:
         )
 
 
-def aws_client(service: str, region: str, endpoint: str, key: Key) -> Any:
+def aws_client(service: str, region: str, endpoint: str | None, key: Key) -> Any:
     """A client that never retries, and leaves the checking of parameters to the server."""
     config = Config(
         retries={"total_max_attempts": 1},
@@ -54,9 +54,12 @@ def aws_client(service: str, region: str, endpoint: str, key: Key) -> Any:
 
     def drop_host_prefix(request: Any, **_: object) -> None:
         # S3 Control puts the account id before the host name, which an IP address cannot take.
-        request.url = urlsplit(request.url)._replace(netloc=urlsplit(endpoint).netloc).geturl()
+        request.url = (
+            urlsplit(request.url)._replace(netloc=urlsplit(endpoint or "").netloc).geturl()
+        )
 
-    client.meta.events.register("before-sign.s3-control", drop_host_prefix)
+    if endpoint:
+        client.meta.events.register("before-sign.s3-control", drop_host_prefix)
     return client
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from sandbox.account import Account
 from sandbox.control import Control
 from sandbox.observer import Observer
-from sandbox.paths import E2E
+from sandbox.paths import E2E, tools
 from sandbox.process import Service
 
 
@@ -23,6 +23,7 @@ class Gateway(Service, Observer):
     def _start(self) -> None:
         settings = {
             "PYTHONPATH": str(E2E),
+            "WINDLASS_TOOLS": str(tools()),
             "AWS_EC2_METADATA_DISABLED": "true",
             "MOTO_EC2_LOAD_DEFAULT_AMIS": "false",  # They would be loaded again for each account.
             "MOTO_ACM_VALIDATION_WAIT": "0",

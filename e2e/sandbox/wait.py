@@ -9,6 +9,8 @@ T = TypeVar("T")
 
 _UNSET = object()
 _LONGEST_PAUSE = 0.25
+# Multiplies every time-out. A real cloud takes minutes where an emulator takes none.
+patience = 1.0
 
 
 def eventually(
@@ -25,6 +27,7 @@ def eventually(
     An exception named in `ignoring` means "not yet". On time-out the error shows the last value.
     """
     __tracebackhide__ = True
+    timeout *= patience
     deadline = time.monotonic() + timeout
     pause = 0.02
     while True:

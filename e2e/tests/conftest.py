@@ -20,6 +20,9 @@ def pytest_addoption(parser):
         choices=[kind.kind for kind in KINDS + OF_OTHER_CLOUDS],
         help="or on these kinds only",
     )
+    real = parser.getgroup("a real account, for tests/real only")
+    real.addoption("--real-credentials", metavar="FILE", help="an AWS credentials file")
+    real.addoption("--real-account", metavar="ID", help="the account that they must be for")
     soak = parser.getgroup("soak")
     soak.addoption("--soak-seed", type=int, default=1)
     soak.addoption("--soak-minutes", type=float, default=1.5, help="how long the faults last")

@@ -40,7 +40,9 @@ def address(manifest):
 
 def release_as_crossplane_would(api, manifest):
     live = eventually(
-        lambda: api.get(*address(manifest)), lambda it: "deletionTimestamp" in it["metadata"]
+        lambda: api.get(*address(manifest)),
+        lambda it: "deletionTimestamp" in it["metadata"],
+        timeout=120,
     )
     api.patch(*address(manifest), {"metadata": {"finalizers": None}})
     actions = live["spec"]["managementPolicies"]
@@ -50,7 +52,7 @@ def release_as_crossplane_would(api, manifest):
     assert not would_delete, address(manifest)
 
 
-@pytest.mark.timeout(300)
+@pytest.mark.timeout(600)
 def test_the_guide_leads_there_and_back_and_changes_only_owner_tags(own, account, person):
     (cluster, operator), name = own, unique()
     originals = running.bucket(account, name) + running.role(account) + running.network(account)
@@ -80,6 +82,8 @@ def test_the_guide_leads_there_and_back_and_changes_only_owner_tags(own, account
     assert {call.operation for call in account.writes() if OWNER not in str(call.params)} == set()
     assert OWNER in BUCKET.tags(account, name)
 
+    # A load balancer's target groups are claimed just after it.
+    eventually(lambda: person.run("plan", "-f", "windlass.yaml", exits=(0, 2)).returncode, equals=0)
     mark = account.mark()
     with ThreadPoolExecutor() as pool:
         finishing = pool.submit(follow, "5. Remove Crossplane's objects")

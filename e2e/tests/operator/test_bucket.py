@@ -234,6 +234,14 @@ def test_what_the_schema_cannot_refuse_is_refused_before_any_call(
     assert tenant.account.calls(service="s3") == []
 
 
+def test_a_notification_waits_for_its_queues_policy_to_show(tenant):
+    message = "Unable to validate the following destination configurations"
+    refusal = {"operation": "PutBucketNotificationConfiguration", "times": 1}
+    with tenant.account.fail("InvalidArgument", 400, message, **refusal) as lag:
+        it = tenant.make(BUCKET, notifications={"eventBridgeEnabled": True})
+        assert (it.ready().warnings(), len(lag.calls())) == ([], 1)
+
+
 class TestOnMinio:
     @pytest.fixture
     def s3(self, tenant, minio):

@@ -570,3 +570,20 @@ def test_the_default_image_is_this_version():
 def test_a_bad_value_is_refused(value, saying):
     with pytest.raises(ProcessError, match=f"(?s)failed: .*{saying}"):
         rendered(value)
+
+
+def test_azure_alone_needs_none_of_awss_crds_and_its_pods_get_an_identity():
+    crds = chart.objects("--show-only=templates/crds.yaml", "--set=crds.services={storage}")
+    assert {each["spec"]["group"] for each in crds} == {
+        "azure.windlass.dev",
+        "storage.azure.windlass.dev",
+    }
+    client = "00000000-0000-0000-0000-000000000001"
+    found = rendered(f"serviceAccount.azureClientId={client}")
+    assert found["ServiceAccount"]["metadata"]["annotations"] == {
+        "azure.workload.identity/client-id": client
+    }
+    assert (
+        found["Deployment"]["spec"]["template"]["metadata"]["labels"]["azure.workload.identity/use"]
+        == "true"
+    )

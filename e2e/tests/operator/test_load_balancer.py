@@ -462,3 +462,17 @@ def test_a_name_that_aws_would_refuse_can_be_replaced(tenant):
     it.stalled("InvalidName", saying="crossplane.io/external-name")
     it.annotate("crossplane.io/external-name", "plain").ready()
     eventually(lambda: KIND.inventory(tenant.account), equals=["plain"])
+
+
+@pytest.mark.parametrize(
+    ("operation", "code"),
+    [
+        ("CreateLoadBalancer", "InvalidSecurityGroup"),
+        ("CreateLoadBalancer", "SubnetNotFound"),
+        ("ModifyLoadBalancerAttributes", "LoadBalancerNotFound"),
+    ],
+)
+def test_what_has_yet_to_show_in_aws_is_tried_again_without_a_warning(tenant, operation, code):
+    with tenant.account.fail(code, operation=operation, times=1) as lag:
+        it = tenant.example(KIND, annotations={"crossplane.io/poll-interval": "1h"})
+        assert (it.ready().warnings(), len(lag.calls())) == ([], 1)

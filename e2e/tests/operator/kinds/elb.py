@@ -3,6 +3,9 @@
 import json
 import re
 
+from tests.operator.kinds.base import unless_missing
+from tests.operator.tenant import OWNER
+
 
 def forward(*names, **weights):
     groups = [{"name": name} for name in names]
@@ -62,6 +65,7 @@ def pairs(items):
 class Balancer:
     def __init__(self, account, name):
         self.elb, self.name = account.client("elbv2"), name
+        self._is_among_others = getattr(account, "is_shared", False)
 
     def describe(self):
         return self.elb.describe_load_balancers(Names=[self.name])["LoadBalancers"][0]
@@ -102,8 +106,14 @@ class Balancer:
     def groups(self):
         """Every group in the account, by its name in spec, but those seeded for other kinds."""
         found = self._all("describe_target_groups", "TargetGroups")
+        if self._is_among_others:
+            owner = self.tags(self.arn)[OWNER]
+            found = [each for each in found if self._owner(each["TargetGroupArn"]) == owner]
         named = {local_name(each["TargetGroupName"]): each for each in found}
         return {name: each for name, each in named.items() if not name.startswith("seed-")}
+
+    def _owner(self, arn):
+        return unless_missing(lambda: self.tags(arn).get(OWNER), "TargetGroupNotFound")
 
     def group_arn(self, name):
         return self.groups()[name]["TargetGroupArn"]

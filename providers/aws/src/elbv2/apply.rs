@@ -28,11 +28,15 @@ const STALE: [&str; 8] = [
     "TargetGroupNotFound",
 ];
 
+/// ELB asks EC2, which may not know what it has just made.
+const NOT_YET_VISIBLE: [&str; 2] = ["InvalidSecurityGroup", "SubnetNotFound"];
+const PROPAGATION: Duration = Duration::from_secs(60);
+
 /// Sends an ELB request, whose IAM action has the operation's name.
 macro_rules! elb {
     ($clients:expr, $action:literal, $($request:tt)+) => {
         call!($clients, concat!("elasticloadbalancing:", $action), $clients.elb().$($request)+)
-            .map_err(|failure| failure.stale_on(&STALE))
+            .map_err(|failure| failure.stale_on(&STALE).waiting_on(&NOT_YET_VISIBLE, PROPAGATION))
     };
 }
 
@@ -100,7 +104,8 @@ pub async fn apply(clients: &Clients, context: &Context, step: &Step, ids: &Ids)
                     clients,
                     "elasticloadbalancing:ModifyLoadBalancerAttributes",
                     request.set_attributes(Some(batch.to_vec()))
-                )?;
+                )
+                .map_err(|failure| failure.stale_on(&STALE))?;
             }
         }
         Step::WebAcl(acl) if acl.is_empty() => {
@@ -121,7 +126,8 @@ pub async fn apply(clients: &Clients, context: &Context, step: &Step, ids: &Ids)
         }
         Step::HealthCheck { group, health_check, grpc } => {
             let request = with_health_check!(clients.elb().modify_target_group(), health_check, *grpc);
-            call!(clients, "elasticloadbalancing:ModifyTargetGroup", request.target_group_arn(arn(group)?))?;
+            call!(clients, "elasticloadbalancing:ModifyTargetGroup", request.target_group_arn(arn(group)?))
+                .map_err(|failure| failure.stale_on(&STALE))?;
         }
         Step::GroupAttributes { group, attributes } => {
             let pairs = list(

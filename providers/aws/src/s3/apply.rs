@@ -13,9 +13,10 @@ use crate::failure::{AnswerExt, Failure};
 use crate::sdk::built;
 use crate::session::AwsSession;
 
-/// A role, or versioning on the destination, may have been made a moment ago.
+/// A role, versioning on the destination, or a queue's policy may have been made a moment ago.
 const PROPAGATION: Duration = Duration::from_secs(120);
-const NOT_YET_VISIBLE: [&str; 2] = ["Invalid principal in policy", "must have versioning enabled"];
+const NOT_YET_VISIBLE: [&str; 3] =
+    ["Invalid principal in policy", "must have versioning enabled", "Unable to validate the following destination"];
 const MOST_IN_A_BATCH: usize = 1000;
 
 pub async fn apply(session: &AwsSession, context: &Context, step: &Step) -> Result<Outcome> {
