@@ -6,7 +6,7 @@ import pytest
 
 from sandbox import ApiError
 from sandbox.documents import documents
-from tests.operator.kinds import BUCKET, BY_NAME, LOAD_BALANCER
+from tests.operator.kinds import BUCKET, KINDS, LOAD_BALANCER, OF_OTHER_CLOUDS
 from tests.operator.kinds.elb import forward, group, listener, respond, rule
 from tests.operator.tenant import REGION
 
@@ -67,11 +67,14 @@ def test_kubernetes_keeps_the_short_name_of_its_own_role(installed, cluster):
     assert found.stdout.strip() == "role.rbac.authorization.k8s.io/windlass-lease"
 
 
-def test_no_two_kinds_share_a_name(crds):
+def test_no_two_kinds_share_a_name_but_the_config_of_each_cloud(crds):
     """References and dependsOn name a kind without its group."""
-    names = [crd["spec"]["names"]["kind"] for crd in crds]
-    assert sorted(names) == sorted(
-        [*BY_NAME, "ProviderConfig", "TargetGroupBinding", "IngressClassParams"]
+    named = [(crd["spec"]["names"]["kind"], crd["spec"]["group"]) for crd in crds]
+    configs = [group for name, group in named if name == "ProviderConfig"]
+    assert sorted(configs) == ["aws.windlass.dev", "azure.windlass.dev"]
+    expected = [kind.kind for kind in KINDS + OF_OTHER_CLOUDS]
+    assert sorted(name for name, _ in named if name != "ProviderConfig") == sorted(
+        [*expected, "TargetGroupBinding", "IngressClassParams"]
     )
 
 

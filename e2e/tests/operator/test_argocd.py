@@ -10,7 +10,7 @@ import yaml
 from sandbox import eventually
 from sandbox.documents import documents
 from sandbox.paths import REPOSITORY, program
-from tests.operator.kinds import BUCKET, KINDS, LOAD_BALANCER
+from tests.operator.kinds import BUCKET, KINDS, LOAD_BALANCER, OF_OTHER_CLOUDS
 
 PATCH = yaml.safe_load((REPOSITORY / "operator/argocd/argocd-cm.yaml").read_text())["data"]
 HEALTH = yaml.safe_load(PATCH["resource.customizations"])["*.windlass.dev/*"]["health.lua"]
@@ -154,7 +154,8 @@ def test_every_managed_kind_has_the_actions(installed):
         }
 
     binding = "elbv2.aws.windlass.dev_TargetGroupBinding"
-    assert managed() == {binding, *(f"{kind.group}_{kind.kind}" for kind in KINDS)}
+    kinds = [f"{kind.group}_{kind.kind}" for kind in KINDS + OF_OTHER_CLOUDS]
+    assert managed() == {binding, *kinds}
     keys = {f"resource.customizations.actions.{name}" for name in managed("--upbound")}
     assert keys - set(PATCH) == set(), "add these keys to operator/argocd/argocd-cm.yaml"
 

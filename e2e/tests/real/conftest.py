@@ -1,4 +1,4 @@
-"""Without --real-credentials these tests take the gateway for the real account, and so stay sound."""
+"""Without --real-credentials the gateway stands for the real account, so these stay sound."""
 
 from pathlib import Path
 
