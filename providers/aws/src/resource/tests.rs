@@ -162,8 +162,9 @@ fn every_reference_leads_to_a_fact_that_its_kind_has() {
     use windlass_contract::Cloud;
     use windlass_crds::reference::{Gives, NAME};
     let kinds = crate::Aws::default().kinds();
+    let crds: Vec<_> = kinds.iter().map(|each| json!(each.crd())).collect();
     let facts = |kind: &str| {
-        let crd = kinds.iter().map(|each| json!(each.crd())).find(|crd| crd["spec"]["names"]["kind"] == kind).unwrap();
+        let crd = crds.iter().find(|crd| crd["spec"]["names"]["kind"] == kind).unwrap();
         crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"]["properties"]["status"]["properties"]["atProvider"]
             .clone()
     };
