@@ -1,19 +1,18 @@
 """The commands of the guide from Crossplane. The test plays Crossplane's part in a deletion."""
 
-import re
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import yaml
 
 from sandbox import eventually
-from sandbox.paths import REPOSITORY
 from tests.commands.crossplane import running
+from tests.guide import commands
 from tests.operator.census import census
 from tests.operator.kinds import BUCKET
 from tests.operator.tenant import OWNER, unique
 
-GUIDE = (REPOSITORY / "docs/migrating-from-crossplane.md").read_text()
+GUIDE = "migrating-from-crossplane.md"
 CONFIG = yaml.safe_load(
     """
     apiVersion: aws.upbound.io/v1beta1
@@ -25,17 +24,9 @@ CONFIG = yaml.safe_load(
 )
 
 
-def commands(heading):
-    section = GUIDE.partition(f"\n## {heading}\n")[2].partition("\n## ")[0]
-    blocks = re.findall(r"```sh\n(.*?)```", section, re.DOTALL)
-    assert blocks
-    return "".join(blocks)
-
-
 def address(manifest):
-    return f"{manifest['kind']}.{manifest['apiVersion'].split('/')[0]}", manifest["metadata"][
-        "name"
-    ]
+    group = manifest["apiVersion"].partition("/")[0]
+    return f"{manifest['kind']}.{group}", manifest["metadata"]["name"]
 
 
 def release_as_crossplane_would(api, manifest):
@@ -70,7 +61,8 @@ def test_the_guide_leads_there_and_back_and_changes_only_owner_tags(own, account
     before = census(account)
 
     def follow(heading):
-        return person.execute("bash", "-e", "-o", "pipefail", "-c", commands(heading)).stdout
+        script = "".join(commands(GUIDE, heading))
+        return person.execute("bash", "-e", "-o", "pipefail", "-c", script).stdout
 
     follow("1. Choose and save")
     shown = follow("2. Watch side by side")

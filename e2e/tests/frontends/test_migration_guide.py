@@ -1,23 +1,22 @@
 """The commands of the migration guide, on a cluster that has the chart installed."""
 
 import re
-import subprocess
 
 import pytest
 
 from sandbox import Cluster, Operator, chart, eventually
-from sandbox.paths import REPOSITORY, program
-from sandbox.process import clean_environment
-from sandbox.tools import THRIFTY_GO
+from sandbox.paths import REPOSITORY
+from tests.commands.person import Person
 from tests.frontends.network import CLUSTER
 from tests.frontends.predecessors.controller import BINDING as OLD_BINDING
 from tests.frontends.predecessors.controller import OldController
 from tests.frontends.predecessors.external_dns import ExternalDns
 from tests.frontends.site import GENERATED_KINDS, Site
 from tests.frontends.zones import Zone, aliases, host, rules
+from tests.guide import commands
 from tests.operator.tenant import REGION
 
-GUIDE = REPOSITORY / "docs/migrating-load-balancers.md"
+GUIDE = "migrating-load-balancers.md"
 OWNER = "prod"
 DEPLOYMENTS = {"aws-load-balancer-controller": "kube-system", "external-dns": "external-dns"}
 WEBHOOKS = ("MutatingWebhookConfiguration", "ValidatingWebhookConfiguration")
@@ -27,42 +26,16 @@ class Reader:
     """Follows the guide. No pod can start here, so a process stands in for the Deployment's."""
 
     def __init__(self, site, folder):
-        self._site, self._folder = site, folder
+        self._site, self._person = site, Person(folder, site.cluster, None)
         (folder / "operator").symlink_to(REPOSITORY / "operator")
-        self._environment = (
-            clean_environment(folder)
-            | THRIFTY_GO
-            | {
-                "PATH": f"{program('kubectl').parent}:{program('helm').parent}:/usr/bin:/bin",
-                "KUBECONFIG": str(site.cluster.kubeconfig),
-                "CLUSTER": CLUSTER,
-                "OWNER_ID": OWNER,
-                "REVISION": "1",
-            }
-        )
-
-    def commands(self, heading):
-        section = GUIDE.read_text().partition(f"\n## {heading}\n")[2].partition("\n## ")[0]
-        return re.findall(r"```sh\n(.*?)```", section, re.DOTALL)
+        self._person.environment |= {"CLUSTER": CLUSTER, "OWNER_ID": OWNER, "REVISION": "1"}
 
     def follow(self, heading):
-        blocks = self.commands(heading)
-        assert blocks
-        for block in blocks:
+        for block in commands(GUIDE, heading):
             self.run(block)
 
     def run(self, script):
-        command = ["bash", "-ec", re.sub(r" --wait(?!=)", "", script)]
-        done = subprocess.run(
-            command,
-            cwd=self._folder,
-            env=self._environment,
-            capture_output=True,
-            text=True,
-            timeout=120,
-            check=False,
-        )
-        assert done.returncode == 0, done.stderr
+        done = self._person.execute("bash", "-ec", re.sub(r" --wait(?!=)", "", script))
         if "helm " in script:
             self._roll_out()
         return done.stdout
@@ -110,6 +83,7 @@ def run_old_controllers(site):
         site.api.create(manifest | {"metadata": metadata, "webhooks": [webhook]})
 
 
+@pytest.mark.timeout(600)
 def test_the_guide_leads_there_and_back_and_no_request_is_lost(site, network, tmp_path_factory):
     reader, old = Reader(site, tmp_path_factory.mktemp("clone")), OldController(site)
     zone, space, url = Zone(network), site.space("shop"), f"http://{host('www')}/"
@@ -125,7 +99,7 @@ def test_the_guide_leads_there_and_back_and_no_request_is_lost(site, network, tm
     with site.throughout(stack.dns_name, {url: app}):
         reader.follow("1. Stop the old controllers")
         reader.follow("2. Take over")
-        listing, waiting = reader.commands("3. Check")[0].splitlines()
+        listing, waiting = commands(GUIDE, "3. Check")[0].splitlines()
         eventually(
             lambda: reader.run(listing),
             lambda text: "stack.windlass.dev/" in text and "k8s.aws" not in text,

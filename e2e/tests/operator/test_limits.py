@@ -85,6 +85,7 @@ QUOTAS = {
     "Queue": TAGS | {"policy": 8192},
     "Rule": TAGS
     | {"description": 512, "eventPattern": 4096, "targets": 5, "targets.0.input": 8192},
+    "Container": {"storageAccountName": 24},
 }
 
 
@@ -173,7 +174,7 @@ def test_the_api_server_holds_the_limit_on_keys(tenant, kind):
         tenant.make(kind, tags={"k" * (LONGEST_KEY + 1): ""})
 
 
-def test_no_limit_is_below_aws_own(crd):
+def test_no_limit_is_below_the_clouds_own(crd):
     declared = spec_schema(crd)["properties"].get("forProvider", spec_schema(crd))
     if crd["spec"]["names"]["kind"] == "ProviderConfig":
         declared = {"type": "object"}
