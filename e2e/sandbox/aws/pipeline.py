@@ -52,11 +52,7 @@ class Pipeline:
         call = self._record(invocation, signature)
         try:
             self._admit(invocation, signature, call)
-            self.hold(call, "hold-before")
-            with self.lock:
-                rule = catch(self.rules, call, "fail", "ignore", "chaos", *FAULTS)
-            if rule and call.fault == "hang":
-                rule.removed.wait(rule.hang_seconds)
+            rule = self.disturb(call)
             if call.fault in ("hang", "reset"):
                 return None
             if call.operation == "ReceiveMessage" and call.fault in (None, "lose-reply"):
@@ -71,7 +67,25 @@ class Pipeline:
         except Exception as error:
             traceback.print_exc()
             reply = encode.failure(operation, AwsError("SandboxBug", repr(error), 500))
-        self.hold(call, "hold-after")
+        return self.deliver(call, reply)
+
+    def enter(self, call: Call) -> None:
+        """Numbers the call and keeps it. The caller holds the lock."""
+        call.sequence = len(self.calls) + 1
+        self.calls.append(call)
+        self.calls_by_account[call.account].append(call)
+
+    def disturb(self, call: Call) -> Rule | None:
+        """Waits out any hold or hang, and returns the rule that has set `call.fault`."""
+        self._hold(call, "hold-before")
+        with self.lock:
+            rule = catch(self.rules, call, "fail", "ignore", "chaos", *FAULTS)
+        if rule and call.fault == "hang":
+            rule.removed.wait(rule.hang_seconds)
+        return rule
+
+    def deliver(self, call: Call, reply: Reply) -> Reply | None:
+        self._hold(call, "hold-after")
         with self.lock:
             call.status, call.error = reply.status, reply.error
         if call.write:
@@ -82,7 +96,7 @@ class Pipeline:
         agent = invocation.request.headers.get("User-Agent", "")
         with self.lock:
             call = Call(
-                sequence=len(self.calls) + 1,
+                sequence=0,
                 time=time.monotonic(),
                 account=invocation.account,
                 access_key=signature.access_key if signature else "",
@@ -98,8 +112,7 @@ class Pipeline:
             with suppress(AwsError):
                 call.params = decode.parameters(invocation.request, invocation.operation)
                 call.resource = resource_of(call.service, call.params)
-            self.calls.append(call)
-            self.calls_by_account[call.account].append(call)
+            self.enter(call)
         return call
 
     def _admit(self, invocation: Invocation, signature: Signature | None, call: Call) -> None:
@@ -109,7 +122,7 @@ class Pipeline:
         # Parameters that could not be read are read again, this time to report why.
         invocation.params = call.params or decode.parameters(request, operation)
 
-    def hold(self, call: Call, effect: str) -> None:
+    def _hold(self, call: Call, effect: str) -> None:
         with self.lock:
             rule = catch(self.rules, call, effect)
         if rule:

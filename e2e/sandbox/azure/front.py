@@ -5,13 +5,13 @@ from pathlib import Path
 from threading import Lock
 
 from sandbox.aws.identity import Principal
-from sandbox.aws.interference import Rule, catch
+from sandbox.aws.interference import Rule
 from sandbox.aws.messages import Reply, Request
 from sandbox.aws.pipeline import Pipeline
 from sandbox.azure import entra
 from sandbox.azure.azurite import Azurite
 from sandbox.azure.names import BLOB_PATH, TOKEN_PATH, storage_account_of
-from sandbox.records import FAULTS, WRITE_HEADER, Call
+from sandbox.records import Call
 
 # By method, `restype` and `comp`.
 _OPERATIONS = {
@@ -62,22 +62,14 @@ class Front:
         if is_sign_in:
             caller = identities.principals.get(request.form.get("client_id", ""))
         call = self._record(request, caller, is_sign_in)
-        pipeline.hold(call, "hold-before")
-        with pipeline.lock:
-            rule = catch(pipeline.rules, call, "fail", "ignore", "chaos", *FAULTS)
-        if rule and call.fault == "hang":
-            rule.removed.wait(rule.hang_seconds)
+        rule = pipeline.disturb(call)
         if call.fault in ("hang", "reset"):
             return None
         if rule and call.fault != "lose-reply":
             reply = _injected(call, rule)
         else:
             reply = entra.issue(caller, request) if is_sign_in else self._act(request, call)
-        pipeline.hold(call, "hold-after")
-        call.status, call.error = reply.status, reply.error
-        if call.write:
-            reply.headers[WRITE_HEADER] = call.operation
-        return None if call.fault == "lose-reply" else reply
+        return pipeline.deliver(call, reply)
 
     def _record(self, request: Request, caller: Principal | None, is_sign_in: bool) -> Call:
         shape = (request.method, request.query.get("restype", ""), request.query.get("comp", ""))
@@ -85,7 +77,7 @@ class Front:
         headers = {k.lower(): v for k, v in request.headers.items() if k.lower() != "authorization"}
         with self._pipeline.lock:
             call = Call(
-                sequence=len(self._pipeline.calls) + 1,
+                sequence=0,
                 time=time.monotonic(),
                 account=caller.account if caller else "",
                 access_key=caller.key.id if caller else "",
@@ -97,8 +89,7 @@ class Front:
                 resource=resource,
                 source="operator" if "azsdk-rust" in headers.get("user-agent", "") else "test",
             )
-            self._pipeline.calls.append(call)
-            self._pipeline.calls_by_account[call.account].append(call)
+            self._pipeline.enter(call)
         return call
 
     def _act(self, request: Request, call: Call) -> Reply:
