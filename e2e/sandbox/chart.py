@@ -5,6 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from sandbox.documents import documents
+from sandbox.paths import REPOSITORY
 from sandbox.records import Json
 from sandbox.tools import run_tool
 
@@ -33,3 +34,9 @@ def operator_rbac() -> list[Json]:
         "--show-only=templates/front-end-rbac.yaml",
         "--set=upbound.enabled=true,clusterName=any,loadBalancing.takeOver=true,dns.policy=sync",
     )
+
+
+def source_crds(file: str) -> dict[str, Json]:
+    """The CRDs that the chart passes on, by name."""
+    text = (REPOSITORY / "crds/manifests" / file).read_text()
+    return {crd["metadata"]["name"]: crd for crd in documents(text)}
