@@ -1,4 +1,4 @@
-//! From a pass's problems to its conditions, its event and the time of the next pass.
+//! From a pass's problems to the object's health and the time of the next pass.
 
 use std::collections::HashMap;
 use std::time::{Duration, Instant};
@@ -7,7 +7,6 @@ use itertools::Itertools;
 use windlass_contract::{Class, Error};
 use windlass_crds::status::{Condition, Time};
 
-use super::events::Event;
 use super::object::Key;
 use super::registry::Registry;
 
@@ -46,20 +45,6 @@ pub struct Problem {
 impl Phase {
     pub fn problem(self, error: impl Into<Error>) -> Problem {
         Problem { phase: self, error: error.into() }
-    }
-
-    /// Crossplane's event reasons.
-    fn warning(self) -> &'static str {
-        match self {
-            Self::Initialize => "CannotInitializeManagedResource",
-            Self::Connect => "CannotConnectToProvider",
-            Self::Resolve => "CannotResolveResourceReferences",
-            Self::Observe | Self::Await => "CannotObserveExternalResource",
-            Self::Create => "CannotCreateExternalResource",
-            Self::Update => "CannotUpdateExternalResource",
-            Self::Delete => "CannotDeleteExternalResource",
-            Self::Publish => "CannotPublishConnectionDetails",
-        }
     }
 }
 
@@ -162,82 +147,11 @@ pub fn find<'a>(conditions: &'a [Condition], type_: &str) -> Option<&'a Conditio
 }
 
 impl Health {
-    /// A blip in reading the cloud says nothing new about an object that has been reported on.
+    /// Whether the cloud could not be read, for too short a time to count as a failure.
     pub fn is_blip(&self) -> bool {
         matches!(self, Self::Progressing(problem) if is_outage(std::slice::from_ref(problem)))
     }
-
-    /// The conditions, in the order that Argo CD's and Flux's checks expect. `readiness` is `None`
-    /// if the pass learnt nothing about it.
-    pub fn conditions(
-        &self,
-        readiness: Option<Readiness>,
-        before: &[Condition],
-        generation: Option<i64>,
-    ) -> Vec<Condition> {
-        let condition = |type_: &str, status: &str, reason: &str, message: &str| {
-            let unchanged = find(before, type_).filter(|old| old.status == status);
-            Condition {
-                type_: type_.into(),
-                status: status.into(),
-                reason: reason.into(),
-                message: message.into(),
-                observed_generation: generation,
-                last_transition_time: unchanged.map_or_else(now, |old| old.last_transition_time.clone()),
-            }
-        };
-        let (synced, progress, message) = match self {
-            Self::Well => (("True", "ReconcileSuccess"), None, ""),
-            Self::Paused => (("False", "ReconcilePaused"), None, PAUSED),
-            Self::Progressing(Problem { phase, error }) => {
-                let synced =
-                    if *phase == Phase::Await { ("True", "ReconcileSuccess") } else { ("Unknown", "ReconcilePending") };
-                (synced, Some(("Reconciling", error.reason)), error.message.as_str())
-            }
-            Self::Stalled(Problem { error, .. }) => {
-                let reason = if ["NotOwned", "OwnedByAnother"].contains(&error.reason) {
-                    error.reason
-                } else {
-                    "ReconcileError"
-                };
-                (("False", reason), Some(("Stalled", error.reason)), error.message.as_str())
-            }
-        };
-        let ready = match (readiness, find(before, "Ready")) {
-            (Some(Readiness::Available), _) => condition("Ready", "True", "Available", ""),
-            (Some(other), _) => condition("Ready", "False", &format!("{other:?}"), message),
-            (None, Some(old)) if old.status == "True" => condition("Ready", "True", &old.reason, ""),
-            (None, old) => condition("Ready", "False", old.map_or("Unavailable", |old| &old.reason), message),
-        };
-        let synced = condition("Synced", synced.0, synced.1, if synced.0 == "True" { "" } else { message });
-        [synced, ready]
-            .into_iter()
-            .chain(progress.map(|(type_, reason)| condition(type_, "True", reason, message)))
-            .collect()
-    }
-
-    /// The most telling reason, for `kubectl get -o wide`.
-    pub fn reason(&self, conditions: &[Condition]) -> Option<String> {
-        let telling = if matches!(self, Self::Paused) { conditions.first() } else { conditions.last() };
-        telling.map(|condition| condition.reason.clone())
-    }
-
-    /// The event that announces this state, unless `before` already shows it.
-    pub fn event(&self, before: &[Condition]) -> Option<Event> {
-        let (type_, event) = match self {
-            Self::Well => return None,
-            Self::Paused => ("Synced", Event::normal("ReconciliationPaused", PAUSED)),
-            Self::Progressing(Problem { error, .. }) => {
-                ("Reconciling", Event::normal("PendingExternalResource", &error.message))
-            }
-            Self::Stalled(Problem { phase, error }) => ("Stalled", Event::warning(phase.warning(), &error.message)),
-        };
-        find(before, type_).is_none_or(|old| old.message != event.message).then_some(event)
-    }
 }
-
-const PAUSED: &str = "paused, deletion included. \
-    To resume, remove the annotation crossplane.io/paused or fill spec.managementPolicies";
 
 /// Kubernetes stores whole seconds.
 pub fn now() -> Time {
@@ -260,12 +174,17 @@ pub fn in_use(registry: &Registry, users: &[Key], way_out: &str) -> Problem {
 
 #[cfg(test)]
 mod tests {
+    use windlass_crds::config::ConfigStatus;
+
     use super::*;
+    use crate::engine::conditions::Conditioned;
 
     const MINUTE: Duration = Duration::from_secs(60);
 
-    fn states(health: &Health) -> Vec<(String, String)> {
-        health.conditions(None, &[], Some(1)).into_iter().map(|condition| (condition.type_, condition.status)).collect()
+    fn shown(health: Health) -> String {
+        let mut status = ConfigStatus::default();
+        health.write_to(&mut status, None, Some(1));
+        status.conditions().iter().map(|condition| format!("{}={}", condition.type_, condition.status)).join(" ")
     }
 
     fn waiting() -> [Problem; 1] {
@@ -275,7 +194,6 @@ mod tests {
     #[test]
     fn a_wait_fails_only_once_it_is_overdue() {
         let (mut patience, start) = (Patience::default(), Instant::now());
-        let shown = |health| states(&health).into_iter().map(|(type_, status)| format!("{type_}={status}")).join(" ");
         assert_eq!(shown(patience.judge(&waiting(), &[], start)), "Synced=Unknown Ready=False Reconciling=True");
         assert_eq!(shown(patience.judge(&waiting(), &[], start + MINUTE)), "Synced=False Ready=False Stalled=True");
         assert_eq!(shown(patience.judge(&[], &[], start + MINUTE)), "Synced=True Ready=False");
@@ -284,10 +202,12 @@ mod tests {
 
     #[test]
     fn an_overdue_wait_stays_overdue_after_a_restart() {
-        let stored = Health::Stalled(waiting()[0].clone()).conditions(None, &[], Some(1));
-        let health = Patience::default().judge(&waiting(), &stored, Instant::now() + MINUTE);
-        assert_eq!(health.conditions(None, &stored, Some(1)), stored);
-        assert_eq!(health.event(&stored), None);
+        let mut stored = ConfigStatus::default();
+        assert!(Health::Stalled(waiting()[0].clone()).write_to(&mut stored, None, Some(1)).is_some());
+        let health = Patience::default().judge(&waiting(), stored.conditions(), Instant::now() + MINUTE);
+        let mut status = stored.clone();
+        assert_eq!(health.write_to(&mut status, None, Some(1)), None);
+        assert_eq!(status, stored);
     }
 
     #[test]

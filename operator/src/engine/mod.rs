@@ -4,7 +4,9 @@ mod access;
 mod activity;
 pub mod api;
 pub mod budget;
+pub mod conditions;
 mod config;
+mod connections;
 pub mod document;
 pub mod events;
 mod graph;
@@ -92,7 +94,7 @@ pub struct Engine {
     pub lookout: Lookout,
     pub secrets: Secrets,
     guest: Option<Arc<dyn Guest>>,
-    connections: config::Connections,
+    connections: connections::Connections,
     /// What each object's passes remember between them. All of it may be lost without harm.
     memories: Mutex<HashMap<Key, Box<Recollection>>>,
     pub fence: Fence,

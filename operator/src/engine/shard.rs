@@ -83,10 +83,7 @@ impl Engine {
                     "waiting for the shard {wanted}. Start windlass run --shard {wanted}, or change the label {LABEL}"
                 );
                 let health = Health::Progressing(Phase::Connect.problem(Error::waiting(AWAITED, ARRIVAL, message)));
-                let conditions =
-                    health.conditions(None, &status.conditions.unwrap_or_default(), config.metadata.generation);
-                (status.observed_generation, status.reason) = (config.metadata.generation, health.reason(&conditions));
-                status.conditions = Some(conditions);
+                health.write_to(&mut status, None, config.metadata.generation);
                 self.api.write_status(&config, &json!(status)).await?;
                 Tenure::NotHeld(None)
             }

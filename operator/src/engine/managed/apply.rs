@@ -82,10 +82,8 @@ impl Pass<'_> {
         // A resource that vanished must not stay Ready while it is being made again.
         if rights == Rights::Create && self.object.ready().0 {
             let again = Error::waiting("Provisioning", UNDER_WAY, format!("making {} again", self.resource()));
-            let (health, before) =
-                (Health::Progressing(Phase::Create.problem(again)), status.conditions.unwrap_or_default());
-            let conditions = health.conditions(self.readiness, &before, status.observed_generation);
-            (status.reason, status.conditions) = (health.reason(&conditions), Some(conditions));
+            let generation = status.observed_generation;
+            Health::Progressing(Phase::Create.problem(again)).write_to(&mut status, self.readiness, generation);
         }
         if json!(status.record) != self.object.status["record"] {
             self.object = self.engine.api.write_status(&self.object, &json!(status)).await?;

@@ -239,11 +239,7 @@ impl Foresight<'_> {
             (None, Some(waiting)) => Health::Progressing(waiting.clone()),
             (None, None) => return (forecast, seen),
         };
-        let generation = pass.object.metadata.generation;
-        let conditions =
-            health.conditions(pass.readiness, &pass.status.conditions.take().unwrap_or_default(), generation);
-        (pass.status.observed_generation, pass.status.reason) = (generation, health.reason(&conditions));
-        pass.status.conditions = Some(conditions);
+        health.write_to(&mut pass.status, pass.readiness, pass.object.metadata.generation);
         // Nothing else writes to the copy during a pass.
         drop(pass.engine.api.report_status(&pass.object, &json!(pass.status)).await);
         (forecast, seen)

@@ -12,6 +12,7 @@ use super::ledger::Purpose;
 use super::observe::{Rights, View};
 use super::{Link, Pass, Plan, Stop, record};
 use crate::engine::api::ApiError;
+use crate::engine::conditions::Conditioned;
 use crate::engine::events::Event;
 use crate::engine::health::{Health, Phase, Readiness, now, shorten};
 use crate::engine::queue::Next;
@@ -132,7 +133,6 @@ impl Pass<'_> {
     /// Writes the status, unless it is unchanged, and returns when the next pass is due.
     pub(super) async fn report(mut self, ending: Result<(), Stop>) -> Option<Next> {
         let again = |after| Some(Next { after, urgency: Errand::urgency() });
-        let before = self.status.conditions.clone().unwrap_or_default();
         let health = match ending {
             Err(Stop::Released) => return None,
             Err(Stop::Resting(next)) => return Some(next),
@@ -143,21 +143,15 @@ impl Pass<'_> {
             Err(Stop::Paused) => Some(Health::Paused),
             Err(Stop::Problem(problem)) => {
                 self.problems.insert(0, problem);
-                Some(self.memory.patience.judge(&self.problems, &before, Instant::now()))
+                Some(self.memory.patience.judge(&self.problems, self.status.conditions(), Instant::now()))
             }
-            Ok(()) => Some(self.memory.patience.judge(&self.problems, &before, Instant::now())),
+            Ok(()) => Some(self.memory.patience.judge(&self.problems, self.status.conditions(), Instant::now())),
         };
 
         let generation = self.object.metadata.generation;
-        if let Some(health) =
-            health.as_ref().filter(|health| !(health.is_blip() && self.status.observed_generation == generation))
-        {
-            let conditions = health.conditions(self.readiness, &before, generation);
-            self.events.extend(health.event(&before));
+        if let Some(health) = health.as_ref().filter(|health| health.is_news_to(&self.status, generation)) {
+            self.events.extend(health.write_to(&mut self.status, self.readiness, generation));
             self.status.external_name = Some(self.external_name().to_owned()).filter(|name| !name.is_empty());
-            self.status.observed_generation = generation;
-            self.status.reason = health.reason(&conditions);
-            self.status.conditions = Some(conditions);
         }
         match self.engine.api.report_status(&self.object, &json!(self.status)).await {
             Ok(()) => {

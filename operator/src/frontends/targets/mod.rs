@@ -37,6 +37,7 @@ use super::reader::Reader;
 use super::task::Task;
 use super::{Stop, services};
 use crate::engine::api::Crd;
+use crate::engine::conditions::Conditioned;
 use crate::engine::events::Event;
 use crate::engine::health::{ARRIVAL, Health, Patience, Phase, Problem, Readiness, is_outage};
 use crate::engine::lookout::Inquiry;
@@ -267,18 +268,18 @@ impl Pass<'_> {
                 self.problems.drain(..).for_each(|problem| forecast.meet(&problem.error));
             });
         }
-        let (before, generation, now) =
-            (self.status.conditions.clone().unwrap_or_default(), self.binding.metadata.generation, Instant::now());
-        let health = health.unwrap_or_else(|| self.memory.patience.judge(&self.problems, &before, now));
-        if !(health.is_blip() && self.status.observed_generation == generation) {
-            let conditions = health.conditions(self.readiness, &before, generation);
-            self.events.extend(health.event(&before));
-            (self.status.observed_generation, self.status.reason) = (generation, health.reason(&conditions));
-            self.status.conditions = Some(conditions);
+        let (generation, now) = (self.binding.metadata.generation, Instant::now());
+        let health =
+            health.unwrap_or_else(|| self.memory.patience.judge(&self.problems, self.status.conditions(), now));
+        if health.is_news_to(&self.status, generation) {
+            self.events.extend(health.write_to(&mut self.status, self.readiness, generation));
         }
         engine.api.report_status(&self.binding, &json!(self.status)).await?;
         engine.publish(&self.binding, std::mem::take(&mut self.events)).await;
+        Ok(self.schedule(now))
+    }
 
+    fn schedule(&mut self, now: Instant) -> Next {
         // A pass for an endpoint does not put off the next read.
         self.memory.waiting_since = self.memory.waiting_since.or(Some(now)).filter(|_| self.is_waiting);
         let poll = self.read_interval(self.is_waiting);
@@ -296,6 +297,6 @@ impl Pass<'_> {
             || second_look.is_some()
             || (self.memory.patience.is_hopeful(&self.problems, now) && !is_failed_poll);
         let urgency = if is_unfinished { Urgency::Hint } else { Urgency::Poll };
-        Ok(Next { after: second_look.map_or(next, |soon| soon.min(next)), urgency })
+        Next { after: second_look.map_or(next, |soon| soon.min(next)), urgency }
     }
 }
