@@ -469,6 +469,7 @@ def test_a_name_that_aws_would_refuse_can_be_replaced(tenant):
     [
         ("CreateLoadBalancer", "InvalidSecurityGroup"),
         ("CreateLoadBalancer", "SubnetNotFound"),
+        ("CreateListener", "CertificateNotFound"),
         ("ModifyLoadBalancerAttributes", "LoadBalancerNotFound"),
     ],
 )

@@ -39,7 +39,7 @@ pub fn targets(targets: &[Address]) -> Option<Vec<sdk::TargetDescription>> {
     list(targets.iter().map(|target| sdk::TargetDescription::builder().id(&target.id).port(target.port).build()))
 }
 
-pub fn certificate(arn: &String) -> sdk::Certificate {
+pub fn certificate(arn: impl Into<String>) -> sdk::Certificate {
     sdk::Certificate::builder().certificate_arn(arn).build()
 }
 

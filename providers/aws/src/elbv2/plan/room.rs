@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use serde_json::json;
-use windlass_contract::{Effect, diff};
+use windlass_contract::{Change, Effect, diff};
 use windlass_crds::aws::listener::{self as declared, Match};
 
 use super::Planner;
@@ -15,10 +15,52 @@ use crate::elbv2::step::{Step, listener_key};
 /// The most target groups that one application load balancer can use. AWS does not raise it.
 const MAX_GROUPS: usize = 100;
 
+/// A rule that no declared one means.
+struct Obsolete<'a> {
+    port: i32,
+    rule: &'a Rule,
+    /// The new rule that takes its requests, with its place in the spec.
+    heir: Option<(usize, &'a declared::Rule)>,
+}
+
 impl Planner<'_> {
     /// Frees what is obsolete, if the usual order would exceed a quota. Says whether it planned anything,
     /// in which case the listeners are left for the next plan.
     pub(super) fn make_room(&mut self, balancer: &Balancer, wanted: &[declared::Listener]) -> bool {
+        let (mut obsolete, new_rules) = self.turnover(balancer, wanted);
+        let standing = balancer.listeners.iter().flat_map(|listener| &listener.rules);
+        let defaults = balancer.listeners.iter().map(|listener| &listener.default);
+        let groups_of = |handling: &Handling| self.canonical(handling).groups().map(String::from).collect::<Vec<_>>();
+        let used: BTreeSet<_> =
+            standing.clone().map(|rule| &rule.handling).chain(defaults).flat_map(groups_of).collect();
+        let needed: BTreeSet<_> = wanted.iter().flat_map(handlings).flat_map(|handling| groups_of(&handling)).collect();
+
+        // Freeing is of use only if what is declared fits in the end.
+        let (count, quota) = (standing.count() + new_rules, self.observed.rule_quota.unwrap_or(usize::MAX));
+        let short_of_rules = count > quota && count - obsolete.len() <= quota;
+        let short_of_groups = used.union(&needed).count() > MAX_GROUPS && needed.len() <= MAX_GROUPS;
+        let holds_a_group = |rule: &Rule| groups_of(&rule.handling).iter().any(|group| !needed.contains(group));
+        // A rule that turns requests away or signs them in is the last to go before its successor stands.
+        obsolete.sort_by_key(|Obsolete { rule, heir, .. }| {
+            heir.is_none() && (rule.handling.authenticate.is_some() || rule.handling.action.forward.is_none())
+        });
+        let excess = if short_of_rules { count - quota } else { 0 };
+        let mut freed = Vec::new();
+        for (at, obsolete) in obsolete.into_iter().enumerate() {
+            let frees_a_group = short_of_groups && holds_a_group(obsolete.rule);
+            if at < excess || frees_a_group {
+                freed.push((obsolete, frees_a_group));
+            }
+        }
+        let mut previous = None;
+        for (obsolete, frees_a_group) in freed {
+            previous = Some(self.free(obsolete, frees_a_group).after(previous).key.clone());
+        }
+        previous.is_some()
+    }
+
+    /// The rules that are to go, and how many are to come.
+    fn turnover<'a>(&self, balancer: &'a Balancer, wanted: &'a [declared::Listener]) -> (Vec<Obsolete<'a>>, usize) {
         let (mut obsolete, mut new_rules) = (Vec::new(), 0);
         for listener in &balancer.listeners {
             let declared = wanted.iter().find(|declared| declared.port == listener.port);
@@ -42,60 +84,30 @@ impl Planner<'_> {
                 let matches = || unmet.iter().map(|(_, other)| canonical_match(&other.match_));
                 let same_place = || matches().position(|other| place(&other) == place(&match_));
                 let heir = matches().position(|other| other == match_).or_else(same_place);
-                obsolete.push((listener.port, rule, heir.map(|at| unmet.remove(at))));
+                obsolete.push(Obsolete { port: listener.port, rule, heir: heir.map(|at| unmet.remove(at)) });
             }
         }
         let opening = wanted.iter().filter(|declared| balancer.listeners.iter().all(|open| open.port != declared.port));
         new_rules += opening.flat_map(|declared| declared.rules.iter().flatten()).count();
+        (obsolete, new_rules)
+    }
 
-        let standing = balancer.listeners.iter().flat_map(|listener| &listener.rules);
-        let defaults = balancer.listeners.iter().map(|listener| &listener.default);
-        let groups_of = |handling: &Handling| self.canonical(handling).groups().map(String::from).collect::<Vec<_>>();
-        let used: BTreeSet<_> =
-            standing.clone().map(|rule| &rule.handling).chain(defaults).flat_map(groups_of).collect();
-        let needed: BTreeSet<_> = wanted.iter().flat_map(handlings).flat_map(|handling| groups_of(&handling)).collect();
-
-        // Freeing is of use only if what is declared fits in the end.
-        let (count, quota) = (standing.count() + new_rules, self.observed.rule_quota.unwrap_or(usize::MAX));
-        let short_of_rules = count > quota && count - obsolete.len() <= quota;
-        let short_of_groups = used.union(&needed).count() > MAX_GROUPS && needed.len() <= MAX_GROUPS;
-        let holds_a_group = |rule: &Rule| groups_of(&rule.handling).iter().any(|group| !needed.contains(group));
-        // A rule that turns requests away or signs them in is the last to go before its successor stands.
-        obsolete.sort_by_key(|(_, rule, heir)| {
-            heir.is_none() && (rule.handling.authenticate.is_some() || rule.handling.action.forward.is_none())
-        });
-        let excess = if short_of_rules { count - quota } else { 0 };
-        let freed = obsolete.into_iter().enumerate().filter_map(|(at, (port, rule, heir))| {
-            let frees_a_group = short_of_groups && holds_a_group(rule);
-            (at < excess || frees_a_group).then_some((port, rule, heir, frees_a_group))
-        });
-        let freed: Vec<_> = freed.collect();
-
-        let mut previous = None;
-        for (port, rule, heir, frees_a_group) in freed {
-            let place = heir.map_or(format!("priority-{}", rule.priority), |(index, _)| index.to_string());
-            let field = format!("{}.rules.{place}", listener_key(port));
-            let before = json!({"match": rule.match_, "action": self.canonical(&rule.handling)});
-            let change = match heir {
-                None => {
-                    let step = Step::DeleteRule { arn: rule.arn.clone() };
-                    self.plan.push(Effect::Update, &field, diff::between(&field, &before, &json!(null)), step)
-                }
-                // Its requests get a 503 for a moment, and never another rule's answer.
-                Some((_, heir)) => {
-                    let handling = if frees_a_group { closed() } else { Handling::of_rule(heir) };
-                    let after = json!({"match": heir.match_, "action": self.canonical(&handling)});
-                    let route = self.route(port, Some(&heir.match_), handling);
-                    self.send(
-                        &field,
-                        diff::between(&field, &before, &after),
-                        route.in_place_of(rule, &heir.match_),
-                        &route,
-                    )
-                }
-            };
-            previous = Some(change.after(previous).key.clone());
+    fn free(&mut self, Obsolete { port, rule, heir }: Obsolete, frees_a_group: bool) -> &mut Change<Step> {
+        let place = heir.map_or(format!("priority-{}", rule.priority), |(index, _)| index.to_string());
+        let field = format!("{}.rules.{place}", listener_key(port));
+        let before = json!({"match": rule.match_, "action": self.canonical(&rule.handling)});
+        match heir {
+            None => {
+                let step = Step::DeleteRule { arn: rule.arn.clone() };
+                self.plan.push(Effect::Update, &field, diff::between(&field, &before, &json!(null)), step)
+            }
+            // Its requests get a 503 for a moment, and never another rule's answer.
+            Some((_, heir)) => {
+                let handling = if frees_a_group { closed() } else { Handling::of_rule(heir) };
+                let after = json!({"match": heir.match_, "action": self.canonical(&handling)});
+                let route = self.route(port, Some(&heir.match_), handling);
+                self.send(&field, diff::between(&field, &before, &after), route.in_place_of(rule, &heir.match_), &route)
+            }
         }
-        previous.is_some()
     }
 }
