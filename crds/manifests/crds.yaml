@@ -9245,6 +9245,13 @@ spec:
                         minimum: 0.0
                         nullable: true
                         type: integer
+                      scaleInProtectedInstances:
+                        description: "For instances that are protected from scale-in: Refresh replaces them too. With Wait, the default, AWS fails the refresh unless their protection is lifted within an hour."
+                        enum:
+                        - Wait
+                        - Refresh
+                        nullable: true
+                        type: string
                     type: object
                   instanceTags:
                     additionalProperties:
@@ -13743,6 +13750,8 @@ spec:
                 x-kubernetes-validations:
                 - message: with a launch template, diskSize belongs in its blockDeviceMappings
                   rule: "!has(self.diskSize) || !(has(self.launchTemplate) || has(self.launchTemplateRef) || has(self.launchTemplateSelector))"
+                - message: with a launch template, EKS takes 20 instanceTypes at most
+                  rule: "!has(self.instanceTypes) || size(self.instanceTypes) <= 20 || !(has(self.launchTemplate) || has(self.launchTemplateRef) || has(self.launchTemplateSelector))"
                 - message: scalingConfig.maxSize must be at least 1
                   rule: self.scalingConfig.maxSize >= 1
                 - message: set exactly one of clusterName, clusterNameRef, clusterNameSelector

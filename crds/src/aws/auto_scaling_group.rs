@@ -91,6 +91,9 @@ objects!(
         /// Seconds before a new instance counts as in service.
         #[schemars(range(min = 0))]
         pub instance_warmup: Option<i32>,
+        /// For instances that are protected from scale-in: Refresh replaces them too. With Wait, the default, AWS fails the refresh unless their protection is lifted within an hour.
+        #[schemars(extend("enum" = ["Wait", "Refresh"]))]
+        pub scale_in_protected_instances: Option<String>,
     }
 
     pub struct Facts {

@@ -74,6 +74,15 @@ def test_a_refresh_does_not_hold_up_the_size_and_a_cancelled_one_is_not_repeated
     it.ready()
 
 
+def test_protected_instances_are_replaced_if_the_refresh_says_so(tenant):
+    refresh = {"scaleInProtectedInstances": "Refresh"}
+    it = tenant.make(AUTO_SCALING_GROUP, protectFromScaleIn=True, instanceRefresh=refresh).ready()
+    eventually(lambda: launched_from(it), equals=["1"])
+    it.declare(launchTemplate=site_of(tenant.account, it.name).template(2))
+    eventually(lambda: launched_from(it), equals=["2"])
+    assert it.ready().warnings() == []
+
+
 def test_an_undeclared_mix_outlives_a_new_template_version(tenant):
     it = tenant.make(AUTO_SCALING_GROUP).ready()
     site = site_of(tenant.account, it.name)

@@ -223,6 +223,25 @@ def test_a_bucket_is_opened_to_the_public_in_a_safe_order(tenant):
             "InvalidSpec",
             "2031-02-30 is not a date",
         ),
+        (
+            None,
+            {
+                "versioning": "Enabled",
+                "replication": {
+                    "role": "arn:aws:iam::111122223333:role/copier",
+                    "rules": [
+                        {
+                            "id": "tagged",
+                            "filter": {"tags": {"copy": "yes"}},
+                            "deleteMarkerReplication": True,
+                            "destination": {"bucket": "copies"},
+                        }
+                    ],
+                },
+            },
+            "InvalidSpec",
+            "replication.rules.tagged: S3 replicates no delete markers",
+        ),
     ],
 )
 def test_what_the_schema_cannot_refuse_is_refused_before_any_call(

@@ -61,6 +61,22 @@ def test_a_new_template_version_replaces_the_nodes_without_upgrading_them(tenant
     assert len(account.writes(operation="Update*")) == 1
 
 
+def test_a_new_group_cannot_start_below_its_clusters_version(tenant):
+    account, it = tenant.account, tenant.draft(NODE_GROUP, version=VERSION)
+    update(account, "update_cluster_version", name=seeded_cluster(account, it.name), version="1.35")
+    it.apply().stalled("InvalidSpec", saying="Declare 1.35")
+    assert account.writes() == []
+    it.declare(version="1.35").ready()
+
+
+def test_a_launch_template_goes_with_twenty_instance_types_at_most(tenant):
+    types = [f"m{number}.large" for number in range(21)]
+    used = {"id": template(tenant.account, EbsOptimized=True), "version": "1"}
+    with pytest.raises(ApiError, match="20 instanceTypes at most"):
+        tenant.make(NODE_GROUP, launchTemplate=used, instanceTypes=types)
+    tenant.make(NODE_GROUP, launchTemplate=used, instanceTypes=types[:20]).ready()
+
+
 def test_nodes_with_an_image_of_their_own_take_a_new_one(tenant):
     account, id_ = tenant.account, template(tenant.account, ImageId="ami-0123456789abcdef0")
     it = tenant.make(NODE_GROUP, launchTemplate={"id": id_, "version": "1"}).ready()

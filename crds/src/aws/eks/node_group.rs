@@ -22,6 +22,10 @@ objects!(
             "!has(self.diskSize) || !(has(self.launchTemplate) || has(self.launchTemplateRef) || has(self.launchTemplateSelector))",
             "with a launch template, diskSize belongs in its blockDeviceMappings",
         ),
+        (
+            "!has(self.instanceTypes) || size(self.instanceTypes) <= 20 || !(has(self.launchTemplate) || has(self.launchTemplateRef) || has(self.launchTemplateSelector))",
+            "with a launch template, EKS takes 20 instanceTypes at most",
+        ),
         ("self.scalingConfig.maxSize >= 1", "scalingConfig.maxSize must be at least 1"),
     ])))]
     pub struct Parameters {

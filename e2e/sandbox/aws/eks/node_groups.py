@@ -56,6 +56,10 @@ def create_nodegroup(call: Invocation) -> Json:
         not (data.get("InstanceType") and params.get("instanceTypes")),
         "Cannot specify instance types in launch template and API request",
     )
+    check(
+        not template or len(params.get("instanceTypes", [])) <= 20,
+        "At most 20 instance types can be given with a launch template",
+    )
     ami_type = params.get("amiType", "CUSTOM" if data.get("ImageId") else "AL2023_x86_64_STANDARD")
     size = params.get("scalingConfig", _DEFAULT_SIZE)
     check(size.keys() == _DEFAULT_SIZE.keys(), "minSize, maxSize and desiredSize go together")

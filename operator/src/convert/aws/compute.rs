@@ -177,7 +177,11 @@ fn scaling_group(group: &mut Fields) {
     });
     group.set("instanceRefresh", (!group.items("instanceRefresh").is_empty()).then(|| json!({})));
     group.block("instanceRefresh.preferences", "instanceRefresh", |refresh| {
-        refresh.keep(&["instanceWarmup", "minHealthyPercentage"])
+        refresh.keep(&["instanceWarmup", "minHealthyPercentage"]);
+        // Instances that are passed over would stay outdated, and call for one refresh after another.
+        if refresh.peek("scaleInProtectedInstances") != "Ignore" {
+            refresh.keep(&["scaleInProtectedInstances"]);
+        }
     });
     for tag in group.items("tag") {
         let to = if tag.take_flag("propagateAtLaunch") == Some(true) { "instanceTags" } else { "tags" };

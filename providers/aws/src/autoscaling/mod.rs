@@ -262,7 +262,8 @@ impl Resource for AutoScalingGroup {
                 let how = want.instance_refresh.clone().unwrap_or_default();
                 let how = RefreshPreferences::builder()
                     .set_min_healthy_percentage(how.min_healthy_percentage)
-                    .set_instance_warmup(how.instance_warmup);
+                    .set_instance_warmup(how.instance_warmup)
+                    .set_scale_in_protected_instances(choice(&how.scale_in_protected_instances));
                 let request = client.start_instance_refresh().auto_scaling_group_name(name).preferences(how.build());
                 return Ok(call!(aws, "autoscaling:StartInstanceRefresh", request)?
                     .instance_refresh_id

@@ -113,6 +113,12 @@ impl Resource for NodeGroup {
                 planner.refuse(key, Error::waiting("ClusterBehind", CLUSTER_UPGRADE, &message));
             }
         }
+        if let Some(cluster) = cluster.as_ref().filter(|cluster| numbers(cluster) > numbers(wanted))
+            && planner.live.is_none()
+        {
+            let problem = format!("EKS makes a node group only at its cluster's version. Declare {cluster}, or none");
+            planner.refuse(CREATE, Error::invalid("version", problem));
+        }
     }
 
     async fn create(aws: &Caller<'_>, State { want, .. }: &State<Self>, tags: &Tags) -> Answer<Outcome> {

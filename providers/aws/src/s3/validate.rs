@@ -4,7 +4,7 @@ use std::net::Ipv4Addr;
 
 use itertools::Itertools;
 use windlass_contract::{Context, Error, Result};
-use windlass_crds::aws::bucket::BucketParameters;
+use windlass_crds::aws::bucket::{BucketParameters, ReplicationRule};
 
 use super::{canonical, to_sdk};
 
@@ -27,6 +27,14 @@ pub fn validate(spec: &BucketParameters, context: &Context) -> Result<()> {
         return Err(Error::invalid(
             "replication.rules",
             format!("two rules have priority {priority}. Give each its own"),
+        ));
+    }
+    let is_by_tag = |rule: &ReplicationRule| rule.filter.iter().flat_map(|it| &it.tags).any(|tags| !tags.is_empty());
+    let mut rules = spec.replication.iter().flat_map(|replication| &replication.rules);
+    if let Some(rule) = rules.find(|rule| rule.delete_marker_replication == Some(true) && is_by_tag(rule)) {
+        return Err(Error::invalid(
+            &format!("replication.rules.{}", rule.id),
+            "S3 replicates no delete markers for a rule that filters by tags. Remove one of the two",
         ));
     }
     Ok(())
