@@ -4,8 +4,10 @@ import json
 from base64 import b64encode
 from pathlib import Path
 from typing import Literal, NamedTuple
+from urllib.parse import urlencode
 
-from sandbox.process import loopback_session
+from urllib3 import connection_from_url
+
 from sandbox.records import Json
 
 _DISCOVERY = "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList"
@@ -34,14 +36,15 @@ class KubeApi:
     """
 
     def __init__(self, url: str, token: str, authority: Path):
-        self._url = url
-        self._session = loopback_session()
-        self._session.verify = str(authority)
-        self._session.headers["Authorization"] = f"Bearer {token}"
+        # Tests poll through this all the time, and `requests` would double the cost of each call.
+        self._pool = connection_from_url(
+            url, ca_certs=str(authority), maxsize=64, retries=False, timeout=60
+        )
+        self._identity = {"Authorization": f"Bearer {token}"}
         self._resources: dict[str, _Resource] = {}
 
     def is_ready(self) -> bool:
-        return self._session.get(f"{self._url}/readyz", timeout=5).ok
+        return self._pool.urlopen("GET", "/readyz", headers=self._identity, timeout=5).status == 200
 
     def apply(self, manifest: Json, *, manager: str = "sandbox", subresource: str = "") -> Json:
         """Server-side apply, forced. Unknown fields are refused, as kubectl has it."""
@@ -158,16 +161,14 @@ class KubeApi:
         query: dict[str, str] | None = None,
         accept: str = "application/json",
     ) -> Json:
-        response = self._session.request(
+        response = self._pool.urlopen(
             method,
-            self._url + path,
-            params=query,
-            data=None if body is None else json.dumps(body),
-            headers={"Content-Type": content_type, "Accept": accept},
-            timeout=60,
+            f"{path}?{urlencode(query)}" if query else path,
+            body=None if body is None else json.dumps(body),
+            headers={"Content-Type": content_type, "Accept": accept, **self._identity},
         )
         is_json = "json" in response.headers.get("Content-Type", "")
-        reply: Json = response.json() if is_json else {"message": response.text}
-        if not response.ok:
-            raise ApiError(response.status_code, reply.get("reason", ""), reply.get("message", ""))
+        reply: Json = response.json() if is_json else {"message": response.data.decode()}
+        if response.status >= 400:
+            raise ApiError(response.status, reply.get("reason", ""), reply.get("message", ""))
         return reply

@@ -15,6 +15,7 @@ from typing import IO, Self
 
 import requests
 from requests.adapters import HTTPAdapter
+from urllib3.exceptions import HTTPError
 
 from sandbox.wait import eventually
 
@@ -124,7 +125,7 @@ class Process:
             return ready()
 
         what = f"{self._log_path.stem} to start (see {self._log_path})"
-        eventually(probe, timeout=120, what=what, ignoring=requests.RequestException)
+        eventually(probe, timeout=120, what=what, ignoring=(requests.RequestException, HTTPError))
 
     def stop(self) -> int:
         return end(self._child, signal.SIGTERM)

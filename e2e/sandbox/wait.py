@@ -8,7 +8,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 _UNSET = object()
-_LONGEST_PAUSE = 0.25
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.03, 0.75
 # Multiplies every time-out. A real cloud takes minutes where an emulator takes none.
 patience = 1.0
 
@@ -28,8 +28,7 @@ def eventually(
     """
     __tracebackhide__ = True
     timeout *= patience
-    deadline = time.monotonic() + timeout
-    pause = 0.02
+    began = time.monotonic()
     while True:
         last: object
         try:
@@ -38,8 +37,8 @@ def eventually(
                 return value
         except ignoring as error:
             last = error
-        if time.monotonic() >= deadline:
+        if (waited := time.monotonic() - began) >= timeout:
             wanted = "" if equals is _UNSET else f"\nwanted: {pformat(equals)}"
             raise TimeoutError(f"waited {timeout:g} s for {what}{wanted}\nlast: {pformat(last)}")
-        time.sleep(pause)
-        pause = min(pause * 1.5, _LONGEST_PAUSE)
+        # A long wait is mostly for a busy machine, which each probe makes busier.
+        time.sleep(min(_SHORTEST_PAUSE + waited / 4, _LONGEST_PAUSE))
