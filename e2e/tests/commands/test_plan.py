@@ -143,6 +143,29 @@ def test_a_cluster_that_is_down_is_an_error_with_a_way_out(person, cluster):
     person.run("plan", *files, "--no-cluster", exits=2)
 
 
+def test_an_edit_of_a_provider_config_shows_and_a_lifted_guard_is_marked(tenant, person):
+    config = tenant.config.set_spec(allow={"deletion": False, "kinds": ["Bucket"]}).ready()
+    assert person.plan([config.manifest], exits=0).entries == {}
+
+    edit = {"spec": {"allow": {"deletion": None, "adoption": True}}}
+    plan = person.plan([merged(config.manifest, edit)], exits=2)
+    assert plan.changes("ProviderConfig", config.name) == {
+        "allow.adoption": (None, "true"),
+        "allow.deletion": ("false", None),
+    }
+    assert plan.marked("destructive") == {"allow.deletion"}
+    without_limits = merged(config.manifest, {"spec": {"allow": None}})
+    assert person.plan([without_limits], exits=2).marked("destructive") == {"allow"}
+
+
+def test_it_says_when_a_namespace_has_yet_to_be_made(tenant, person):
+    name = unique()
+    it = merged(tenant.draft(BUCKET).manifest, {"metadata": {"namespace": name}})
+    assert f"The namespace {name} does not exist" in person.plan([it], exits=2).caveats
+    namespace = {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}}
+    assert "does not exist" not in person.plan([it, namespace], exits=2).caveats
+
+
 def test_a_manifest_cannot_send_credentials_to_an_endpoint_of_its_own(tenant, person):
     config = merged(
         tenant.config.manifest, {"spec": {"endpoint": {"url": tenant.account.endpoint}}}

@@ -1,6 +1,7 @@
 //! `windlass plan`: what applying or deleting manifests would do, found by a rehearsal of the operator itself.
 
 mod applying;
+mod configs;
 mod markdown;
 mod report;
 mod scene;
@@ -143,6 +144,13 @@ impl Run<'_> {
         if let Err(ApiError::Failed { cause, .. }) = overlay.apply(key, value, false) {
             let problems = vec![format!("the API server would refuse it: {cause}")];
             self.refused.push((key.clone(), Forecast { action: Action::Refuse, problems, ..Default::default() }));
+        } else if let (Role::Config(cloud), Some(live), Some(applied)) =
+            (&engine.registry[key.kind].role, live, engine.store.get(key))
+        {
+            let edits = configs::edits(cloud.as_ref(), &live.data["spec"], &applied.spec);
+            if !edits.is_empty() {
+                rehearsal.amend(&applied, |forecast| (forecast.action, forecast.edits) = (Action::Update, edits));
+            }
         }
     }
 
