@@ -234,6 +234,9 @@ def test_so_it_does_for_crossplanes_bucket(own, account, person):
     person.execute("kubectl", "wait", "--for=condition=Ready", f"bucket.s3.aws.upbound.io/{name}")
     assert_created_as_planned(plan, account)
     person.plan(files, exits=0)
+    hint = f"Did you mean Bucket.s3.aws.upbound.io/{name}?"
+    assert hint in person.run("status", f"bucket/{name}", exits=1).stderr
+    assert "2 ready" in person.run("status", f"Bucket.s3.aws.upbound.io/{name}").stdout
 
 
 def test_no_example_is_left_out():

@@ -259,3 +259,15 @@ def test_only_the_default_shard_takes_the_front_ends(installed):
     assert result.returncode == 2
     assert "--cluster-name" in result.stderr
     assert "default" in result.stderr
+
+
+def test_status_names_a_shard_that_has_stopped(shards, tenant, operator):
+    def status():
+        admin = {"KUBECONFIG": str(tenant.cluster.kubeconfig)}
+        return operator.run("status", "-n", tenant.namespace, env=admin).stdout
+
+    blue = shards.start("blue")
+    shards.config("blue").ready()
+    assert "shard blue" not in status()
+    blue.stop()
+    assert "No operator holds the Lease of the shard blue" in status()

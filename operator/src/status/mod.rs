@@ -23,7 +23,7 @@ use crate::cluster::{Cluster, Snapshot, USUAL_NAMESPACE};
 use crate::engine::api::send;
 use crate::engine::guest::Notice;
 use crate::engine::object::Key;
-use crate::engine::registry::{KindId, Registry};
+use crate::engine::registry::{KindId, Registry, Role};
 use crate::engine::store::Store;
 use crate::engine::{lease, shard};
 use crate::frontends;
@@ -95,16 +95,23 @@ impl Observer {
         let Focus::Objects(keys) = &self.focus else { return None };
         let key = keys.iter().find(|key| self.store.get(key).is_none())?;
         let name = self.kinds.registry.describe(key);
-        Some(match self.snapshot.covers(key.kind, &key.namespace) {
-            true => format!("{name} does not exist. Check the name and --namespace"),
-            false => format!("you may not list the kind of {name}. Ask for that right"),
+        let registry = &self.kinds.registry;
+        let namesake = registry.iter().find(|(kind, served)| {
+            let namespace = if self.kinds.is_namespaced(*kind) { key.namespace.as_str() } else { "" };
+            served.resource.kind == registry[key.kind].resource.kind
+                && self.store.get(&Key::new(*kind, namespace, &key.name)).is_some()
+        });
+        Some(match (self.snapshot.covers(key.kind, &key.namespace), namesake) {
+            (true, Some((_, other))) => format!("{name} does not exist. Did you mean {}/{}?", other.name(), key.name),
+            (true, None) => format!("{name} does not exist. Check the name and --namespace"),
+            (false, _) => format!("you may not list the kind of {name}. Ask for that right"),
         })
     }
 
     pub async fn report(&self) -> Report {
         let namespaces = self.focus.namespaces();
         let (complaints, stale) =
-            tokio::join!(Complaints::read(&self.cluster, namespaces.as_ref()), self.stale_lease());
+            tokio::join!(Complaints::read(&self.cluster, namespaces.as_ref()), self.leaderless_shards());
         let unread = complaints.as_ref().err().map(|error| {
             format!(
                 "Events cannot be listed ({}), and only they tell why an Ingress or a Service fails.",
@@ -116,15 +123,24 @@ impl Observer {
             None => self.snapshot.blind_spots(&self.kinds, &["all namespaces".into()].into()),
         };
         let graph = Graph::new(self, complaints.unwrap_or_default());
-        graph.report([stale, hidden, unread].into_iter().flatten().collect())
+        graph.report(stale.into_iter().chain(hidden).chain(unread).collect())
     }
 
-    async fn stale_lease(&self) -> Option<String> {
+    async fn leaderless_shards(&self) -> Vec<String> {
+        let configs = self.kinds.registry.iter().filter(|(_, served)| matches!(served.role, Role::Config(_)));
+        let held = configs.flat_map(|(kind, _)| self.store.all(kind)).map(|config| shard::of(&config).1.to_owned());
+        let shards: BTreeSet<_> = held.chain([shard::DEFAULT.into()]).collect();
+        let caveats = futures::future::join_all(shards.iter().map(|shard| self.stale_lease(shard))).await;
+        caveats.into_iter().flatten().collect()
+    }
+
+    async fn stale_lease(&self, shard: &str) -> Option<String> {
         let leases = kube::Api::<Lease>::namespaced(self.cluster.client.clone(), &self.home);
-        let lease = send(leases.get(&lease::name(shard::DEFAULT))).await.ok()?;
+        let lease = send(leases.get(&lease::name(&shard::parse_name(shard).ok()?))).await.ok()?;
         let renewed = lease.spec.as_ref()?.renew_time.as_ref()?.0;
+        let which = if shard == shard::DEFAULT { String::new() } else { format!(" of the shard {shard}") };
         (lease::holder(&lease).is_empty() || Timestamp::now().duration_since(renewed) > STALE_LEASE).then(|| {
-            format!("No operator holds the Lease in {}, so this may be out of date. Check its pods.", self.home)
+            format!("No operator holds the Lease{which} in {}, so this may be out of date. Check its pods.", self.home)
         })
     }
 
