@@ -29,6 +29,12 @@ def test_default_and_latest_follow_the_cluster_and_other_versions_stay(tenant):
     eventually(lambda: list(map(version, addons)), equals=after)
     assert [each.ready().warnings() for each in addons] == [[]] * 4
     assert len(account.writes(operation="UpdateAddon")) == 2
+    default.event("UpdatedExternalResource", saying="updated addonVersion")
+    assert [each.status.get("lastRepair") for each in addons] == [None] * 4
+
+    address = {"clusterName": cluster, "addonName": "aws-efs-csi-driver"}
+    update(account, "update_addon", **address, addonVersion=after[0])
+    assert latest.repaired("addonVersion")["desired"] == after[1]
 
 
 def test_what_eks_does_not_offer_is_refused_by_name(tenant):

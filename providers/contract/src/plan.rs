@@ -53,6 +53,8 @@ pub struct Change<Step> {
     pub takes_turns: bool,
     /// What it destroys or makes final, where that is more than a removal shows.
     pub harm: Option<&'static str>,
+    /// What the spec stands for has moved, as "the latest version" does, so the difference is no drift.
+    pub follows: bool,
     pub step: Step,
 }
 
@@ -105,8 +107,18 @@ impl<Step> Plan<Step> {
     }
 
     pub fn push(&mut self, effect: Effect, key: &str, differences: Vec<Difference>, step: Step) -> &mut Change<Step> {
-        let (needs, notes, takes_turns, harm) = Default::default();
-        self.changes.push_mut(Change { key: key.into(), effect, differences, needs, notes, takes_turns, harm, step })
+        let (needs, notes, takes_turns, harm, follows) = Default::default();
+        self.changes.push_mut(Change {
+            key: key.into(),
+            effect,
+            differences,
+            needs,
+            notes,
+            takes_turns,
+            harm,
+            follows,
+            step,
+        })
     }
 
     /// Adds an update, unless nothing differs.
@@ -136,7 +148,7 @@ impl<Step> Plan<Step> {
 
     pub(crate) fn map_steps<Other>(self, convert: impl Fn(Step) -> Other) -> Plan<Other> {
         let changes = self.changes.into_iter().map(
-            |Change { key, effect, differences, needs, notes, takes_turns, harm, step }| Change {
+            |Change { key, effect, differences, needs, notes, takes_turns, harm, follows, step }| Change {
                 key,
                 effect,
                 differences,
@@ -144,6 +156,7 @@ impl<Step> Plan<Step> {
                 notes,
                 takes_turns,
                 harm,
+                follows,
                 step: convert(step),
             },
         );

@@ -183,7 +183,7 @@ impl Pass<'_> {
         match &self.status.record {
             _ if rights == Rights::Claim => Purpose::Adoption,
             _ if change.effect == Effect::Delete => Purpose::Lifecycle,
-            Some(record) if is_drift(record) => Purpose::Repair,
+            Some(record) if is_drift(record) && !change.follows => Purpose::Repair,
             Some(record) if record.stage == Stage::Configuring => Purpose::Lifecycle,
             _ => Purpose::Edit,
         }

@@ -9,6 +9,8 @@ use crate::resource::field::exact;
 use crate::resource::prelude::*;
 
 const MAX_CONFIGURATION: usize = 100_000;
+/// The note of the last version that `Default` or `Latest` stood for while the add-on had it.
+const REACHED: &str = "reachedVersion";
 
 pub struct Addon;
 
@@ -99,6 +101,16 @@ impl Resource for Addon {
         want.addon_version =
             Some(reading.extra.clone().or(present).ok_or_else(|| Error::invalid("addonVersion", problem))?);
         Ok(())
+    }
+
+    fn refine(planner: &mut Planner<Self>) {
+        let State { have, extra: Some(offered), .. } = &*planner.state.clone() else { return };
+        let earlier = planner.context.memory.notes.get(REACHED);
+        let reached = have.addon_version.as_ref().filter(|version| *version == offered).or(earlier);
+        planner.plan.notes.extend(reached.map(|version| (REACHED.into(), version.clone())));
+        if let Some(change) = planner.change("addonVersion") {
+            change.follows = reached != Some(offered);
+        }
     }
 
     async fn create(aws: &Caller<'_>, State { want, .. }: &State<Self>, tags: &Tags) -> Answer<Outcome> {
