@@ -4,6 +4,7 @@ from sandbox import eventually
 from sandbox.documents import as_yaml, documents
 from sandbox.paths import REPOSITORY
 from tests.operator.kinds import BUCKET, LOAD_BALANCER
+from tests.operator.manifests import come_up, subnet, vpc
 from tests.operator.tenant import RUN, Tenant
 
 
@@ -55,9 +56,14 @@ def test_crds_may_come_late_and_removing_one_keeps_its_resources(own, account):
     balancer = tenant.make(LOAD_BALANCER).ready()
     operator.install_crds()
     bucket = tenant.make(BUCKET).ready()
+    network = vpc(tenant)
+    come_up(network, inside := subnet(tenant, network, 1))
 
     mark = account.mark()
-    cluster.kubectl("delete", "--timeout=60s", "-f", "-", input=as_yaml(crds))
+    cluster.kubectl("delete", "--timeout=60s", "crd", "subnets.ec2.aws.windlass.dev")
+    inside.event("OrphanedExternalResource", saying="its CRD is being removed", type_="Normal")
+    everything = ("--ignore-not-found", "-f", "-")
+    cluster.kubectl("delete", "--timeout=60s", *everything, input=as_yaml(crds))
     assert account.writes(mark) == []
     assert BUCKET.inventory(account) + LOAD_BALANCER.inventory(account) == [
         bucket.name,
