@@ -199,9 +199,9 @@ fn listeners_stand(balancer: &Object) -> bool {
     is_synced(balancer) || (is_whole && !fields.iter().any(|field| field.starts_with("listeners")))
 }
 
-/// Whether only an edit can help.
+/// Whether only an edit can help. What AWS still does not know once the wait for it has stalled does not exist.
 fn is_refused(object: &Object) -> bool {
-    ["RefusedByCloud", "InvalidSpec", "InvalidName"]
+    ["RefusedByCloud", "NotPropagated", "InvalidSpec", "InvalidName"]
         .iter()
         .any(|reason| object.condition("Stalled")["reason"] == *reason)
 }

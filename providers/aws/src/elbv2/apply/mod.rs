@@ -35,9 +35,10 @@ const STALE: [&str; 8] = [
     "TargetGroupNotFound",
 ];
 
-/// ELB asks EC2, ACM and IAM, which may not know what they have just made.
-const NOT_YET_VISIBLE: [&str; 3] = ["CertificateNotFound", "InvalidSecurityGroup", "SubnetNotFound"];
-const PROPAGATION: Duration = Duration::from_secs(60);
+/// ELB asks EC2, which may not know what it has just made.
+const NETWORK_PROPAGATION: Duration = Duration::from_secs(60);
+/// So it is with ACM and IAM. But a wrong ARN is likelier, and holds up a whole group of Ingresses until it is blamed.
+const CERTIFICATE_PROPAGATION: Duration = Duration::from_secs(5);
 
 struct Writer<'a> {
     clients: &'a Clients,
@@ -93,8 +94,14 @@ impl Writer<'_> {
     }
 }
 
-fn classed(failure: Failure) -> Failure {
-    failure.stale_on(&STALE).waiting_on(&NOT_YET_VISIBLE, PROPAGATION)
+fn classed(mut failure: Failure) -> Failure {
+    let patience = match failure.code.as_str() {
+        "InvalidSecurityGroup" | "SubnetNotFound" => NETWORK_PROPAGATION,
+        "CertificateNotFound" => CERTIFICATE_PROPAGATION,
+        _ => return failure.stale_on(&STALE),
+    };
+    failure.error = Error::waiting("NotPropagated", patience, failure.error.message);
+    failure
 }
 
 fn done<T>(answer: Answer<T>) -> Result<Outcome> {
