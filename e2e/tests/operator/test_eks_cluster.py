@@ -205,7 +205,8 @@ def test_protection_refuses_deletion_and_is_not_lifted_by_omission(tenant):
     it = tenant.make(CLUSTER).ready().declare(deletionProtection=True).ready()
     it.declare(deletionProtection=None).ready()
     mark = account.mark()
-    it.delete().stalled("DeletionProtected", saying="--no-deletion-protection")
+    remedy = f"--region {REGION} --name {it.name} --no-deletion-protection"
+    it.delete().stalled("DeletionProtected", saying=remedy)
     assert account.writes(mark) == []
 
     update(account, "update_cluster_config", name=it.name, deletionProtection=False)

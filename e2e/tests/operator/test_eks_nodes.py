@@ -150,6 +150,12 @@ def test_the_entry_that_eks_made_for_a_node_group_is_not_taken(tenant):
     assert account.client("eks").describe_access_entry(**entry)["accessEntry"]["tags"] == {}
 
 
+def test_an_entry_for_nobody_names_whom_it_waits_for(tenant):
+    nobody = f"arn:aws:iam::{tenant.account.id}:role/nobody"
+    it = tenant.make(ACCESS_ENTRY, principalArn=nobody)
+    it.wait("Reconciling", reason="NotPropagated", saying=f"Check that {nobody} exists")
+
+
 def test_an_edit_of_an_entrys_groups_keeps_the_user_name_that_is_not_declared(tenant):
     account, it = tenant.account, tenant.make(ACCESS_ENTRY).ready()
     address = ACCESS_ENTRY.address(account, it.name)

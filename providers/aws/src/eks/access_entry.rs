@@ -82,7 +82,12 @@ impl Resource for AccessEntry {
         .set_kubernetes_groups(want.kubernetes_groups.clone())
         .set_username(want.username.clone())
         .set_tags(super::to_map(tags));
-        done(call!(aws, "eks:CreateAccessEntry", request))
+        done(call!(aws, "eks:CreateAccessEntry", request).map_err(|mut failure| {
+            if failure.error.message.contains("principalArn is invalid") {
+                failure.error.message += &format!(". Check that {principal} exists");
+            }
+            failure
+        }))
     }
 
     async fn edit(aws: &Caller<'_>, state: &State<Self>, edit: &Edit<Call>) -> Answer<Outcome> {

@@ -127,8 +127,9 @@ impl Resource for Cluster {
     fn teardown(planner: &mut Planner<Self>) -> Result<()> {
         let message = format!(
             "the cluster has deletion protection, which Windlass never lifts. To delete it, run \
-             aws eks update-cluster-config --name {} --no-deletion-protection. To keep it, set spec.deletionPolicy: Orphan",
-            planner.context.name
+             aws eks update-cluster-config --region {} --name {} --no-deletion-protection. \
+             To keep it, set spec.deletionPolicy: Orphan",
+            planner.context.region, planner.context.name
         );
         if planner.state.have.deletion_protection == Some(true) {
             Err(Error::terminal("DeletionProtected", message))
