@@ -3,6 +3,7 @@
 import json
 
 from sandbox import eventually
+from tests.guide import commands
 from tests.operator import manifests
 from tests.operator.kinds.sqs import open_to, queue_arn
 
@@ -12,14 +13,13 @@ _COUNTS = ["ApproximateNumberOfMessages", "ApproximateNumberOfMessagesNotVisible
 
 
 class EventQueues:
-    """The example's queues and rules, and its `spec.events` on `config`."""
+    """The example's queues and rules, and the guide's `spec.events` on `config`."""
 
     def __init__(self, tenant, config=None):
         self._account = account = tenant.account
-        [example] = [each for each in EXAMPLES if each["kind"] == "ProviderConfig"]
-        managed = [manifests.placed(tenant, each) for each in EXAMPLES if each is not example]
-        manifests.come_up(*managed)
-        listed = example["spec"]["events"]["queueURLs"]
+        manifests.come_up(*(manifests.placed(tenant, each) for each in EXAMPLES))
+        [patch] = commands("drift.md", "Events")
+        listed = json.loads(patch.split("'")[1])["spec"]["events"]["queueURLs"]
         self.urls = [url.replace("111122223333", account.id) for url in listed]
         (config or tenant.config).set_spec(events={"queueURLs": self.urls})
 
