@@ -62,6 +62,10 @@ def network():
             )
             for n, zone in enumerate("ac")
         ),
+        # The other two get a route to the internet, and Fargate takes no such subnet.
+        managed(
+            "ec2.Subnet", "pods", cidrBlock="10.0.9.0/24", availabilityZone=REGION + "a", **inside
+        ),
         managed("ec2.InternetGateway", "main", **inside),
         managed("ec2.NATGateway", "main", connectivityType="private", subnetIdRef=to("a")),
         managed("ec2.RouteTable", "out", **inside),
@@ -163,8 +167,8 @@ def compute():
             "jobs",
             podExecutionRoleArnRef=to("pods"),
             selector=[{"namespace": "jobs"}],
+            subnetIdRefs=[to("pods")],
             **cluster,
-            **subnets,
         ),
         managed(
             "eks.Addon",
