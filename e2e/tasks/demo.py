@@ -13,7 +13,7 @@ import yaml
 
 from sandbox import Account, Cluster, Gateway, Json, Operator, eventually, seed
 from sandbox.account import DEFAULT_REGION
-from sandbox.paths import REPOSITORY, program
+from sandbox.paths import REPOSITORY, program, windlass_binary
 from tasks.checks import build
 
 STATE = REPOSITORY / ".sandbox"
@@ -33,13 +33,14 @@ def demo() -> None:
         operator = stack.enter_context(Operator(STATE / "operator", cluster, gateway))
         operator.install_crds()
         cluster.api.put_secret("windlass-system", "aws-secret", creds=account.credentials_file)
-        operator.start("run", "--poll=5s", "--sweep=15s", *_prepare_front_ends(account))
+        front_ends = _prepare_front_ends(account)
+        operator.start("run", "--poll=5s", "--sweep=15s", *front_ends)
 
         _apply_examples(cluster, operator)
         _apply_ingresses(cluster, operator)
         region = cluster.api.get("Bucket", BUCKET)["spec"]["forProvider"]["region"]
         _show_repair(cluster, account, region)
-        _explain(_write_environment(cluster, account, region), operator)
+        _explain(_write_environment(cluster, account, region), operator, front_ends)
         while True:
             for part in (gateway, cluster, operator):
                 part.check_running()
@@ -156,18 +157,24 @@ def _write_environment(cluster: Cluster, account: Account, region: str) -> Path:
         "unset AWS_PROFILE AWS_DEFAULT_PROFILE AWS_ACCESS_KEY_ID AWS_SECRET_ACCESS_KEY",
         "unset AWS_SESSION_TOKEN AWS_ROLE_ARN AWS_WEB_IDENTITY_TOKEN_FILE",
         *(f"export {name}={shlex.quote(str(value))}" for name, value in variables.items()),
+        f'export PATH={shlex.quote(str(windlass_binary().parent))}:"$PATH"',
         f'export PATH="$PATH":{shlex.quote(str(program("kubectl").parent))}',
+        # For some services, version 1 of the CLI ignores the variable and would call AWS itself.
+        'aws() { command aws --endpoint-url "$AWS_ENDPOINT_URL" "$@"; }',
     ]
     path = STATE / "env"
     path.write_text("\n".join(lines) + "\n")
     return path
 
 
-def _explain(environment: Path, operator: Operator) -> None:
+def _explain(environment: Path, operator: Operator, front_ends: list[str]) -> None:
     _announce("The sandbox is up. In another terminal:")
     print(
         f"  source {shlex.quote(str(environment))}\n"
         "  kubectl get managed --all-namespaces\n"
+        "  windlass status\n"
+        f"  windlass plan -f examples -f examples/ingress {shlex.join(front_ends)}\n"
+        "and, if you have the AWS CLI:\n"
         f"  aws s3api get-bucket-tagging --bucket {BUCKET}\n"
         "  aws elbv2 describe-load-balancers\n\n"
         f"The operator's log is {operator.log_path}\n"
