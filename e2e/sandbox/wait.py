@@ -8,7 +8,7 @@ from typing import TypeVar
 T = TypeVar("T")
 
 _UNSET = object()
-_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.03, 0.75
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.03, 0.5
 # Multiplies every time-out. A real cloud takes minutes where an emulator takes none.
 patience = 1.0
 

@@ -8,7 +8,7 @@ import yaml
 from sandbox import ApiError, eventually, seed
 from tests.operator.kinds.eks import CLUSTER, NODE_GROUP
 from tests.operator.kinds.eks.cluster import enabled_logs
-from tests.operator.kinds.eks.common import role, subnets, update
+from tests.operator.kinds.eks.common import in_turn, role, subnets, update
 from tests.operator.tenant import REGION, RUN
 
 FOREVER = 600
@@ -209,6 +209,7 @@ def test_protection_refuses_deletion_and_is_not_lifted_by_omission(tenant):
     it.delete().stalled("DeletionProtected", saying=remedy)
     assert account.writes(mark) == []
 
-    update(account, "update_cluster_config", name=it.name, deletionProtection=False)
+    # The cluster may be gone before the update can be seen to have succeeded.
+    in_turn(account.client("eks").update_cluster_config, name=it.name, deletionProtection=False)
     it.gone()
     assert CLUSTER.inventory(account) == []
