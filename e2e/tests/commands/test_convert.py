@@ -143,6 +143,25 @@ def test_it_only_observes_unless_told_to_keep_the_policies(offline, original, ac
     assert policies("--manage") == (actions, policy)
 
 
+def test_a_refresh_may_replace_protected_instances_but_not_pass_them_over(offline):
+    def group(choice):
+        refresh = [{"preferences": [{"scaleInProtectedInstances": choice}]}]
+        return managed(
+            "autoscaling.AutoscalingGroup",
+            "nodes",
+            minSize=1,
+            maxSize=2,
+            vpcZoneIdentifier=["subnet-0123456789abcdef0"],
+            launchTemplate=[{"id": "lt-0123456789abcdef0", "version": "1"}],
+            instanceRefresh=refresh,
+        )
+
+    objects, _ = convert(offline, [group("Refresh")])
+    refresh = fields(objects, "AutoScalingGroup", "nodes")["instanceRefresh"]
+    assert refresh == {"scaleInProtectedInstances": "Refresh"}
+    assert "scaleInProtectedInstances" in convert(offline, [group("Ignore")], exits=2)[1]
+
+
 def test_nothing_is_dropped_silently_and_what_has_lost_something_only_observes(offline):
     narrow = {
         "id": "old",
