@@ -8,7 +8,7 @@ import yaml
 from sandbox import ApiError, eventually, seed
 from tests.operator.kinds.eks import CLUSTER, NODE_GROUP
 from tests.operator.kinds.eks.cluster import enabled_logs
-from tests.operator.kinds.eks.common import in_turn, role, subnets, update
+from tests.operator.kinds.eks.common import in_turn, role, subnets
 from tests.operator.tenant import REGION, RUN
 
 FOREVER = 600
