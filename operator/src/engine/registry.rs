@@ -101,6 +101,11 @@ impl Registry {
         managed.map(|(id, served)| (id, served.resource.kind.as_str()))
     }
 
+    /// Each cloud's ProviderConfig.
+    pub fn configs(&self) -> impl Iterator<Item = KindId> {
+        self.iter().filter(|(_, served)| matches!(served.role, Role::Config(_))).map(|(id, _)| id)
+    }
+
     pub fn managed_kind(&self, kind: &str) -> Option<KindId> {
         self.managed().find(|(_, known)| *known == kind).map(|(id, _)| id)
     }

@@ -96,8 +96,7 @@ impl Engine {
 
     /// Another shard takes a ProviderConfig while this one's Lease stands still, and the watch may not have said so yet.
     pub(super) async fn reread_configs(&self) -> Result<(), ApiError> {
-        let configs = self.registry.iter().filter(|(_, served)| matches!(served.role, Role::Config(_)));
-        for (kind, _) in configs.filter(|(kind, _)| self.store.all(*kind).next().is_some()) {
+        for kind in self.registry.configs().filter(|kind| self.store.all(*kind).next().is_some()) {
             match send(self.api.all(kind).list(&Default::default())).await {
                 Ok(listed) => listed.into_iter().for_each(|config| drop(self.store.answered(kind, config))),
                 // Its CRD, or the right to list it, has gone, which must not stop the other kinds.

@@ -9,7 +9,7 @@ use windlass_crds::dialect::Dialect;
 
 use crate::cluster::{Cluster, Snapshot};
 use crate::engine::object::Key;
-use crate::engine::registry::{KindId, Registry, Role};
+use crate::engine::registry::{Registry, Role};
 use crate::engine::rehearsal::{Admission, Setting};
 use crate::engine::{self, Engine};
 use crate::frontends;
@@ -89,7 +89,6 @@ impl Scene {
         let (mut plannable, mut mistakes) = (Vec::new(), Mistakes::default());
         let caution =
             |caveat: String| engine.rehearsal.iter().for_each(|it| it.caveats.lock().extend([caveat.clone()]));
-        let declared: HashSet<_> = objects.iter().map(|object| &object.key).collect();
         for object in objects {
             let (key, served) = (&object.key, &engine.registry[object.key.kind]);
             let is_served = snapshot.map(|snapshot| !snapshot.unserved.contains(&key.kind));
@@ -99,14 +98,6 @@ impl Scene {
             }
             if is_served == Some(false) {
                 caution(format!("The CRD of {} is not installed, which applying will need.", served.name()));
-            }
-            let namespace = Key::new(KindId::NAMESPACE, "", &key.namespace);
-            if !key.namespace.is_empty()
-                && snapshot.is_some_and(|snapshot| snapshot.covers(KindId::NAMESPACE, ""))
-                && engine.store.get(&namespace).is_none()
-                && !declared.contains(&namespace)
-            {
-                caution(format!("The namespace {} does not exist, which applying will need.", key.namespace));
             }
             if served.has_conditions() && snapshot.is_some_and(|snapshot| !snapshot.covers(key.kind, &key.namespace)) {
                 let problem = format!(
@@ -127,9 +118,10 @@ impl Scene {
         };
         let (sources, is_serving) =
             (objects.iter().filter(may_be_served).count(), self.operator.front_ends.cluster_name.is_some());
-        let config_secrets = engine.registry.iter().filter(|(_, served)| matches!(served.role, Role::Config(_)));
-        let config_secrets = config_secrets
-            .flat_map(|(kind, _)| engine.store.all(kind))
+        let config_secrets = engine
+            .registry
+            .configs()
+            .flat_map(|kind| engine.store.all(kind))
             .flat_map(|config| config.uses.clone())
             .collect_vec();
         let is_of_config = |(namespace, name): &(String, String)| {

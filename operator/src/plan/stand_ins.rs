@@ -21,10 +21,16 @@ pub fn add(scene: &Scene, engine: &Engine, objects: &[&Placed], snapshot: Option
     };
     let declared: std::collections::HashSet<_> = objects.iter().map(|object| &object.key).collect();
     let is_missing = |key: &Key| engine.store.get(key).is_none() && !declared.contains(key);
-    for namespace in objects.iter().map(|object| &object.key.namespace).chain([&engine.options.namespace]) {
+    let sees_namespaces = snapshot.is_some_and(|snapshot| snapshot.covers(KindId::NAMESPACE, ""));
+    let needed = objects.iter().map(|object| (&object.key.namespace, sees_namespaces));
+    for (namespace, is_told) in needed.chain([(&engine.options.namespace, false)]) {
         let key = Key::new(KindId::NAMESPACE, "", namespace);
         if !namespace.is_empty() && is_missing(&key) {
             put(engine, &key, json!({"kubernetes.io/metadata.name": namespace}), Value::Null);
+            if let Some(rehearsal) = engine.rehearsal.as_ref().filter(|_| is_told) {
+                let caveat = format!("The namespace {namespace} does not exist, which applying will need.");
+                rehearsal.caveats.lock().insert(caveat);
+            }
         }
     }
     for Placed { key, manifest } in objects {

@@ -23,7 +23,7 @@ use crate::cluster::{Cluster, Snapshot, USUAL_NAMESPACE};
 use crate::engine::api::send;
 use crate::engine::guest::Notice;
 use crate::engine::object::Key;
-use crate::engine::registry::{KindId, Registry, Role};
+use crate::engine::registry::{KindId, Registry};
 use crate::engine::store::Store;
 use crate::engine::{lease, shard};
 use crate::frontends;
@@ -127,8 +127,8 @@ impl Observer {
     }
 
     async fn leaderless_shards(&self) -> Vec<String> {
-        let configs = self.kinds.registry.iter().filter(|(_, served)| matches!(served.role, Role::Config(_)));
-        let held = configs.flat_map(|(kind, _)| self.store.all(kind)).map(|config| shard::of(&config).1.to_owned());
+        let configs = self.kinds.registry.configs().flat_map(|kind| self.store.all(kind));
+        let held = configs.map(|config| shard::of(&config).1.to_owned());
         let shards: BTreeSet<_> = held.chain([shard::DEFAULT.into()]).collect();
         let caveats = futures::future::join_all(shards.iter().map(|shard| self.stale_lease(shard))).await;
         caveats.into_iter().flatten().collect()

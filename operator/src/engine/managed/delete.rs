@@ -22,8 +22,6 @@ pub enum Parting {
     /// In a rehearsal: this plan would delete it.
     Foreseen(Box<Plan>),
     Kept(String),
-    /// Its CRD is being removed, and as a rule those of what it uses too.
-    Uninstalled,
     OwnsNothing,
 }
 
@@ -32,29 +30,23 @@ impl Pass<'_> {
         self.readiness = Some(Readiness::Deleting);
         let event = match self.part().await? {
             Parting::Deleted => Some(Event::normal("DeletedExternalResource", format!("deleted {}", self.resource()))),
-            Parting::Kept(why) if self.memory.ledger.deleted => Some(self.interrupted(&why)),
-            Parting::Kept(why) if self.status.record.is_some() => Some(self.orphaned(&why)),
-            Parting::Uninstalled if self.memory.ledger.deleted => Some(self.interrupted(UNINSTALLED)),
-            Parting::Uninstalled if self.status.record.is_some() => Some(Event::normal(
+            Parting::Kept(why) if self.memory.ledger.deleted => Some(Event::warning(
                 "OrphanedExternalResource",
-                format!("kept {}, because {UNINSTALLED}", self.resource()),
+                format!("stopped deleting {} part of the way, because {why}", self.resource()),
             )),
-            Parting::Kept(_) | Parting::Uninstalled | Parting::OwnsNothing | Parting::Foreseen(_) => None,
+            Parting::Kept(why) if self.status.record.is_some() => Some(self.orphaned(&why)),
+            Parting::Kept(_) | Parting::OwnsNothing | Parting::Foreseen(_) => None,
         };
         self.engine.api.set_finalizer(&self.object, self.object.dialect.finalizer(), false).await?;
         self.engine.publish(&self.object, event).await;
         Err(Stop::Released)
     }
 
-    fn interrupted(&self, why: &str) -> Event {
-        let message = format!("stopped deleting {} part of the way, because {why}", self.resource());
-        Event::warning("OrphanedExternalResource", message)
-    }
-
     pub(super) fn orphaned(&self, why: &str) -> Event {
         let kept = format!("kept {}, because {why}", self.resource());
         match self.doomed_dependencies().iter().map(|used| self.engine.registry.describe(&used.key)).join(", ") {
-            none if none.is_empty() => Event::normal("OrphanedExternalResource", kept),
+            // As a rule the CRDs of what it uses are going too, and then those resources are kept as well.
+            doomed if doomed.is_empty() || why == UNINSTALLED => Event::normal("OrphanedExternalResource", kept),
             doomed => Event::warning(
                 "OrphanedExternalResource",
                 format!(
@@ -69,7 +61,7 @@ impl Pass<'_> {
             Crd::Served => {}
             Crd::Foreign => return Err(Stop::Released),
             // Kubernetes deletes every object of a CRD that is removed, which nobody means for their data.
-            Crd::Absent | Crd::BeingRemoved => return Ok(Parting::Uninstalled),
+            Crd::Absent | Crd::BeingRemoved => return Ok(Parting::Kept(UNINSTALLED.into())),
         }
         let reason_to_keep = self.reason_to_keep();
         if let Err(wait) = self.wait_for_users().and_then(|()| self.wait_for_protected(reason_to_keep.is_some())) {

@@ -205,7 +205,7 @@ impl Foresight<'_> {
                 forecast.action = Action::Orphan;
                 forecast.notes.push(pass.orphaned(&why).message);
             }
-            Parting::Deleted | Parting::Kept(_) | Parting::Uninstalled | Parting::OwnsNothing => {}
+            Parting::Deleted | Parting::Kept(_) | Parting::OwnsNothing => {}
         }
         pass.engine.api.set_finalizer(&pass.object, pass.object.dialect.finalizer(), false).await?;
         Err(Stop::Released)

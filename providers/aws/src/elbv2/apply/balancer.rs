@@ -4,19 +4,21 @@ use std::collections::BTreeSet;
 
 use aws_sdk_elasticloadbalancingv2::types::LoadBalancerAttribute;
 use itertools::Itertools;
+use windlass_contract::Outcome;
 use windlass_contract::tags::Retag;
-use windlass_contract::{Outcome, Result};
 use windlass_crds::aws::load_balancer::{Attributes, SubnetMapping};
 
-use super::{Writer, done, gone, made};
+use super::{Writer, gone, made};
 use crate::elbv2::observe::waf_error;
 use crate::elbv2::step::{BALANCER, NewBalancer};
 use crate::elbv2::to_sdk::{self, list};
+use crate::failure::Answer;
+use crate::resource::prelude::done;
 
 const MAX_ATTRIBUTES: usize = 20;
 
 impl Writer<'_> {
-    pub async fn create_balancer(&self, new: &NewBalancer) -> Result<Outcome> {
+    pub async fn create_balancer(&self, new: &NewBalancer) -> Answer<Outcome> {
         let request = (self.elb.create_load_balancer().name(&self.context.name))
             .r#type(new.type_.as_str().into())
             .scheme(new.scheme.as_str().into())
@@ -28,13 +30,13 @@ impl Writer<'_> {
         made(reply.load_balancers.and_then(|mut all| all.pop()?.load_balancer_arn))
     }
 
-    pub async fn delete_balancer(&self) -> Result<Outcome> {
+    pub async fn delete_balancer(&self) -> Answer<Outcome> {
         let request = self.elb.delete_load_balancer().load_balancer_arn(self.arn(BALANCER)?);
         gone(elb!(self, "DeleteLoadBalancer", request), "LoadBalancerNotFound")
     }
 
     /// Removing comes first, because the two sets together may exceed AWS's limit.
-    pub async fn retag(&self, arn: &str, retag: &Retag) -> Result<Outcome> {
+    pub async fn retag(&self, arn: &str, retag: &Retag) -> Answer<Outcome> {
         if let Some(keys) = list(retag.remove.clone()) {
             elb!(self, "RemoveTags", self.elb.remove_tags().resource_arns(arn).set_tag_keys(Some(keys)))?;
         }
@@ -44,22 +46,22 @@ impl Writer<'_> {
         Ok(Outcome::Done)
     }
 
-    pub async fn set_subnets(&self, subnets: &[SubnetMapping]) -> Result<Outcome> {
+    pub async fn set_subnets(&self, subnets: &[SubnetMapping]) -> Answer<Outcome> {
         let request = self.elb.set_subnets().load_balancer_arn(self.arn(BALANCER)?);
         done(elb!(self, "SetSubnets", request.set_subnet_mappings(to_sdk::subnet_mappings(subnets))))
     }
 
-    pub async fn set_security_groups(&self, groups: &BTreeSet<String>) -> Result<Outcome> {
+    pub async fn set_security_groups(&self, groups: &BTreeSet<String>) -> Answer<Outcome> {
         let request = self.elb.set_security_groups().load_balancer_arn(self.arn(BALANCER)?);
         done(elb!(self, "SetSecurityGroups", request.set_security_groups(list(groups.clone()))))
     }
 
-    pub async fn set_ip_address_type(&self, type_: &str) -> Result<Outcome> {
+    pub async fn set_ip_address_type(&self, type_: &str) -> Answer<Outcome> {
         let request = self.elb.set_ip_address_type().load_balancer_arn(self.arn(BALANCER)?);
         done(elb!(self, "SetIpAddressType", request.ip_address_type(type_.into())))
     }
 
-    pub async fn set_attributes(&self, attributes: &Attributes) -> Result<Outcome> {
+    pub async fn set_attributes(&self, attributes: &Attributes) -> Answer<Outcome> {
         let pairs =
             attributes.iter().map(|(key, value)| LoadBalancerAttribute::builder().key(key).value(value).build());
         for batch in pairs.collect_vec().chunks(MAX_ATTRIBUTES) {
@@ -69,7 +71,7 @@ impl Writer<'_> {
         Ok(Outcome::Done)
     }
 
-    pub async fn set_web_acl(&self, acl: &str) -> Result<Outcome> {
+    pub async fn set_web_acl(&self, acl: &str) -> Answer<Outcome> {
         let (waf, balancer) = (self.clients.waf(), self.arn(BALANCER)?);
         if acl.is_empty() {
             let request = waf.disassociate_web_acl().resource_arn(balancer);

@@ -4,13 +4,15 @@ use std::time::Duration;
 
 use aws_sdk_elasticloadbalancingv2::types::TargetGroupAttribute;
 use windlass_contract::tags::Tags;
-use windlass_contract::{Error, OWNER_TAG, Outcome, Result};
+use windlass_contract::{Error, OWNER_TAG, Outcome};
 use windlass_crds::aws::load_balancer::{Attributes, HealthCheck};
 
-use super::{MAX_TARGETS, Writer, classed, done, gone, made};
+use super::{MAX_TARGETS, Writer, classed, gone, made};
 use crate::elbv2::model::{Address, Shape};
 use crate::elbv2::observe;
 use crate::elbv2::to_sdk::{self, list};
+use crate::failure::Answer;
+use crate::resource::prelude::done;
 
 /// How long ELB may go on counting a group as used after its balancer or rule has gone.
 const RELEASE: Duration = Duration::from_secs(300);
@@ -31,7 +33,7 @@ macro_rules! with_health_check {
 }
 
 impl Writer<'_> {
-    pub async fn create_group(&self, name: &str, shape: &Shape, check: &HealthCheck, tags: &Tags) -> Result<Outcome> {
+    pub async fn create_group(&self, name: &str, shape: &Shape, check: &HealthCheck, tags: &Tags) -> Answer<Outcome> {
         let request = with_health_check!(self.elb.create_target_group(), check, shape.is_grpc())
             .name(name)
             .protocol(shape.protocol.as_str().into())
@@ -51,29 +53,30 @@ impl Writer<'_> {
                 return Err(Error::retryable(
                     "StaleRead",
                     format!("target group {name} does not show this object's tag"),
-                ));
+                )
+                .into());
             }
         }
         Ok(outcome)
     }
 
-    pub async fn delete_group(&self, arn: &str) -> Result<Outcome> {
+    pub async fn delete_group(&self, arn: &str) -> Answer<Outcome> {
         let deleted = elb!(self, "DeleteTargetGroup", self.elb.delete_target_group().target_group_arn(arn));
         gone(deleted.map_err(|failure| failure.waiting_on(&["ResourceInUse"], RELEASE)), "TargetGroupNotFound")
     }
 
-    pub async fn set_health_check(&self, group: &str, check: &HealthCheck, grpc: bool) -> Result<Outcome> {
+    pub async fn set_health_check(&self, group: &str, check: &HealthCheck, grpc: bool) -> Answer<Outcome> {
         let request = self.elb.modify_target_group().target_group_arn(self.arn(group)?);
         done(elb!(self, "ModifyTargetGroup", with_health_check!(request, check, grpc)))
     }
 
-    pub async fn set_group_attributes(&self, group: &str, attributes: &Attributes) -> Result<Outcome> {
+    pub async fn set_group_attributes(&self, group: &str, attributes: &Attributes) -> Answer<Outcome> {
         let pairs = attributes.iter().map(|(key, value)| TargetGroupAttribute::builder().key(key).value(value).build());
         let request = self.elb.modify_target_group_attributes().target_group_arn(self.arn(group)?);
         done(elb!(self, "ModifyTargetGroupAttributes", request.set_attributes(list(pairs))))
     }
 
-    pub async fn register(&self, group: &str, targets: &[Address]) -> Result<Outcome> {
+    pub async fn register(&self, group: &str, targets: &[Address]) -> Answer<Outcome> {
         for batch in targets.chunks(MAX_TARGETS).map(to_sdk::targets) {
             let request = self.elb.register_targets().target_group_arn(self.arn(group)?);
             elb!(self, "RegisterTargets", request.set_targets(batch))?;
@@ -81,7 +84,7 @@ impl Writer<'_> {
         Ok(Outcome::Done)
     }
 
-    pub async fn deregister(&self, group: &str, targets: &[Address]) -> Result<Outcome> {
+    pub async fn deregister(&self, group: &str, targets: &[Address]) -> Answer<Outcome> {
         for batch in targets.chunks(MAX_TARGETS).map(to_sdk::targets) {
             let request = self.elb.deregister_targets().target_group_arn(self.arn(group)?);
             elb!(self, "DeregisterTargets", request.set_targets(batch))?;

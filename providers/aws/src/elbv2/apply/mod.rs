@@ -19,6 +19,7 @@ use windlass_contract::{Context, Error, Ids, Outcome, Result};
 use super::step::Step;
 use super::to_sdk;
 use crate::failure::{Answer, AnswerExt, Failure};
+use crate::resource::prelude::done;
 use crate::session::Clients;
 
 pub const MAX_TARGETS: usize = 200;
@@ -49,7 +50,7 @@ struct Writer<'a> {
 
 pub async fn apply(clients: &Clients, context: &Context, step: &Step, ids: &Ids) -> Result<Outcome> {
     let writer = Writer { clients, elb: clients.elb(), context, ids };
-    match step {
+    let answer = match step {
         Step::CreateBalancer(new) => writer.create_balancer(new).await,
         Step::DeleteBalancer => writer.delete_balancer().await,
         Step::Retag { arn, retag } => writer.retag(arn, retag).await,
@@ -84,7 +85,8 @@ pub async fn apply(clients: &Clients, context: &Context, step: &Step, ids: &Ids)
         }
         Step::Prioritise(priorities) => writer.prioritise(priorities).await,
         Step::DeleteRule { arn } => writer.delete_rule(arn).await,
-    }
+    };
+    Ok(answer?)
 }
 
 impl Writer<'_> {
@@ -104,15 +106,11 @@ fn classed(mut failure: Failure) -> Failure {
     failure
 }
 
-fn done<T>(answer: Answer<T>) -> Result<Outcome> {
-    answer.map(|_| Outcome::Done).map_err(Into::into)
-}
-
-fn gone<T>(answer: Answer<T>, not_found: &str) -> Result<Outcome> {
+fn gone<T>(answer: Answer<T>, not_found: &str) -> Answer<Outcome> {
     done(answer.none_on(&[not_found]))
 }
 
-fn made(arn: Option<String>) -> Result<Outcome> {
+fn made(arn: Option<String>) -> Answer<Outcome> {
     arn.map(Outcome::Made)
-        .ok_or_else(|| Error::retryable("CloudError", "ELB answered a create without an ARN").unanswered())
+        .ok_or_else(|| Error::retryable("CloudError", "ELB answered a create without an ARN").unanswered().into())
 }
