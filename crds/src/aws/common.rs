@@ -78,6 +78,7 @@ pub(super) const GROUP: &[Source] = &[fact("SecurityGroup", "id"), fact("Cluster
 pub(super) const ROLE: &[Source] = &[fact("Role", "arn")];
 pub(super) const BUCKET: &[Source] = &[fact("Bucket", NAME)];
 pub(super) const QUEUE: &[Source] = &[fact("Queue", "arn")];
+pub(super) const KEY: &[Source] = &[fact("Key", "arn")];
 pub(super) const TEMPLATE: &[Source] = &[facts("LaunchTemplate", &[("id", "id"), ("version", "version")])];
 
 pub(super) const IN_CLUSTER: Reference = Reference::one("clusterName", &[fact("Cluster", NAME)]).inside();
@@ -88,9 +89,9 @@ macro_rules! arns {
 
 pub(super) const ARNS: Reference = Reference::named(
     "arns",
-    arns!(AccessEntry Addon AutoScalingGroup Bucket Cluster FargateProfile InstanceProfile InternetGateway
-        LaunchTemplate LoadBalancer NATGateway NodeGroup OpenIDConnectProvider PodIdentityAssociation Policy Queue
-        Role RouteTable Rule SecurityGroup SecurityGroupRule Subnet VPC Zone),
+    arns!(AccessEntry Addon AutoScalingGroup Bucket Certificate Cluster DBCluster DBInstance FargateProfile
+        InstanceProfile InternetGateway Key LaunchTemplate LoadBalancer NATGateway NodeGroup OpenIDConnectProvider
+        PodIdentityAssociation Policy Queue Role RouteTable Rule Secret SecurityGroup SecurityGroupRule Subnet VPC Zone),
 )
 .across_regions()
 .mention();
