@@ -25,6 +25,9 @@ pub struct Context {
     pub tag_policy: TagPolicy,
     /// The needs that could be met. The engine reports the rest; a plan leaves their fields as they are.
     pub secrets: BTreeMap<Need, SecretValue>,
+    /// For a kind that [has a password](crate::Kind::has_password): the one that the resource has, if Windlass knows it.
+    /// While a change with a [`crate::Change::password`] is applied, it is the new one.
+    pub password: Option<SecretValue>,
     pub memory: Memory,
     /// For a kind with an exclusive reference. It is empty while the object has nothing left to do.
     pub siblings: Vec<Sibling>,
@@ -63,7 +66,12 @@ impl Context {
 
     /// Blanks out any secret that a cloud has echoed in a message.
     pub fn redact(&self, message: &str) -> String {
-        let secrets = self.secrets.values().filter_map(SecretValue::expose_text).filter(|text| !text.is_empty());
+        let secrets = self
+            .secrets
+            .values()
+            .chain(&self.password)
+            .filter_map(SecretValue::expose_text)
+            .filter(|text| !text.is_empty());
         secrets.fold(message.to_owned(), |message, secret| message.replace(secret, "[redacted]"))
     }
 }
@@ -118,6 +126,10 @@ pub struct Memory {
     pub settled: bool,
     /// The id from the last [`crate::Outcome::Started`], until a plan has reported its end.
     pub operation: Option<String>,
+    /// The object has had a resource, so one that is absent has been lost.
+    pub existed: bool,
+    /// The object has come without its status, as from a backup, so it may have had a resource.
+    pub may_have_existed: bool,
 }
 
 /// A key of a Secret in the object's own namespace.

@@ -28,6 +28,7 @@ pub trait AnyKind: Send + Sync {
 pub trait Declaration: Send + Sync {
     fn name(&self, given: &str) -> String;
     fn needs(&self) -> Vec<Need>;
+    fn has_password(&self) -> bool;
     fn allows_deletion(&self) -> Option<bool>;
     fn tags(&self, context: &Context) -> Option<Tags>;
     fn validate(&self, context: &Context) -> Result<()>;
@@ -95,6 +96,10 @@ impl<K: Kind> Declaration for TypedDeclaration<K> {
 
     fn needs(&self) -> Vec<Need> {
         K::needs(&self.0)
+    }
+
+    fn has_password(&self) -> bool {
+        K::has_password(&self.0)
     }
 
     fn allows_deletion(&self) -> Option<bool> {

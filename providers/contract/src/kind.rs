@@ -45,6 +45,11 @@ pub trait Kind: Send + Sync + 'static {
         vec![]
     }
 
+    /// Whether the engine stores a password for the resource. See [`Context::password`].
+    fn has_password(_spec: &Parameters<Self>) -> bool {
+        false
+    }
+
     /// Whether the spec allows the deletion of a resource that always holds data, as a cluster does.
     /// `None` for every other kind. The engine holds back the deletion of what such a resource depends on.
     fn allows_deletion(_spec: &Parameters<Self>) -> Option<bool> {

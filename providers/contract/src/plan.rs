@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use crate::references::{is_unresolved, with_unknowns_in_words};
 use crate::tags::{Retag, Tags, desired};
-use crate::{Context, Difference, Error, OWNER_TAG, diff};
+use crate::{Context, Difference, Error, OWNER_TAG, SecretValue, diff};
 
 /// A new policy can have hundreds of findings, and its differences show them all.
 const MOST_FINDINGS: usize = 4;
@@ -65,7 +65,16 @@ pub struct Change<Step> {
     pub widens_access: Option<String>,
     /// The spec names a moving target, such as the latest version, so the difference is not drift.
     pub follows: bool,
+    /// The password that the change sets. The step finds it in [`Context::password`], and the engine stores it.
+    pub password: Option<NewPassword>,
     pub step: Step,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum NewPassword {
+    /// The stored one, or else a random one.
+    Generated,
+    Given(SecretValue),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,7 +126,8 @@ impl<Step> Plan<Step> {
     }
 
     pub fn push(&mut self, effect: Effect, key: &str, differences: Vec<Difference>, step: Step) -> &mut Change<Step> {
-        let (key, (needs, notes, takes_turns, harm, widens_access, follows)) = (key.into(), Default::default());
+        let (key, (needs, notes, takes_turns, harm, widens_access, follows, password)) =
+            (key.into(), Default::default());
         self.changes.push_mut(Change {
             key,
             effect,
@@ -128,6 +138,7 @@ impl<Step> Plan<Step> {
             harm,
             widens_access,
             follows,
+            password,
             step,
         })
     }
@@ -186,11 +197,22 @@ impl<Step> Plan<Step> {
     }
 
     pub(crate) fn map_steps<Other>(self, convert: impl Fn(Step) -> Other) -> Plan<Other> {
-        let map_change =
-            |Change { key, effect, differences, needs, notes, takes_turns, harm, widens_access, follows, step }| {
-                let step = convert(step);
-                Change { key, effect, differences, needs, notes, takes_turns, harm, widens_access, follows, step }
-            };
+        let map_change = |Change {
+                              key,
+                              effect,
+                              differences,
+                              needs,
+                              notes,
+                              takes_turns,
+                              harm,
+                              widens_access,
+                              follows,
+                              password,
+                              step,
+                          }| {
+            let step = convert(step);
+            Change { key, effect, differences, needs, notes, takes_turns, harm, widens_access, follows, password, step }
+        };
         let Self { changes, refusals, managed, notes, ids, progress, expected_facts, only_seems_empty } = self;
         let changes = changes.into_iter().map(map_change).collect();
         Plan { changes, refusals, managed, notes, ids, progress, expected_facts, only_seems_empty }

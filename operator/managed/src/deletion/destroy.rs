@@ -15,7 +15,7 @@ use crate::reconcile::observe::{self, Reading};
 use crate::reconcile::owners::{self, Owners};
 use crate::reconcile::ownership::Ownership;
 use crate::reconcile::state::{External, Inputs, ROUNDS, Reconcile, Rights, View, describe};
-use crate::reconcile::{apply, record, report, resolve};
+use crate::reconcile::{apply, password, record, report, resolve};
 
 /// What a read of the cloud calls for.
 pub enum Next {
@@ -103,7 +103,14 @@ async fn destroy(inputs: &Inputs<'_>, reconcile: &mut Reconcile) -> Result<Outco
     let (engine, mut external) = (inputs.engine, connect(inputs, reconcile).await?);
     for round in 1..=ROUNDS {
         let view = match examine(inputs, reconcile, &mut external).await? {
-            Next::Finish(outcome) => return Ok(outcome),
+            Next::Finish(outcome) => {
+                // A resource that is still there, under another owner, still has its password.
+                if reconcile.state.absence.has_begun() {
+                    let forgotten = password::forget(inputs, &reconcile.object, &external).await;
+                    forgotten.map_err(|error| Phase::Delete.problem(error))?;
+                }
+                return Ok(outcome);
+            }
             Next::AwaitSuccessor(successor) => {
                 return Err(owners::waiting_for(engine, &reconcile.object, &successor).into());
             }

@@ -6,14 +6,14 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use tokio::time::Instant;
 use windlass_contract::audit::Intent;
-use windlass_contract::{Effect, Error, Ids, Naming, Outcome, Reason};
+use windlass_contract::{Context, Effect, Error, Ids, Naming, Outcome, Reason};
 use windlass_crds::status::{Operation, Record, Stage};
 use windlass_runtime::{Api, Exit, Health, Object, Phase, Problem, conditions};
 
 use super::expectations::Cause;
 use super::owners::successor;
 use super::state::{Change, External, Inputs, Plan, Reconcile, Rights, Status, View, describe};
-use super::{intent, operation, record};
+use super::{intent, operation, password, record};
 
 /// Work that the cloud reports as under way, such as emptying a huge bucket, may take this long.
 const UNDER_WAY: Duration = Duration::from_secs(24 * 3600);
@@ -43,15 +43,29 @@ pub async fn apply(
             managed_fields = intent::managed_fields(inputs, reconcile).await;
             checkpoint(inputs, reconcile, external, view).await?;
         }
+        let with_password = password::prepare(inputs, &reconcile.object, &external.context, change).await;
+        let with_password = with_password.map_err(|error| {
+            if *rights == Rights::Create {
+                record::forget_intent(&mut reconcile.status, inputs.naming);
+            }
+            phase(change).problem(error)
+        })?;
+        let context = with_password.as_ref().unwrap_or(&external.context);
         let intent = intent::of(inputs, reconcile, external, change, *rights, &managed_fields);
         let Reconcile { object, status, state, .. } = &mut *reconcile;
         let (outcome, calls) =
-            intent.run(send(inputs, object, external, change, &ids, &mut state.expectations.deleted)).await;
+            intent.run(send(inputs, object, external, context, change, &ids, &mut state.expectations.deleted)).await;
         state.history.add(&mut status.recent_writes, &intent, calls, true, inputs.engine.clock);
-        let outcome = outcome?;
+        let outcome = outcome?.map_err(|error| Error { message: context.redact(&error.message), ..error });
         expect(inputs, reconcile, external, change, &intent, *rights, &outcome);
         match store_outcome(inputs, &mut reconcile.status, external, change, outcome, &mut ids) {
-            Ok(()) => has_written = true,
+            Ok(()) => {
+                has_written = true;
+                if let Some(context) = &with_password {
+                    let stored = password::confirm(inputs, &reconcile.object, context).await;
+                    stored.map_err(|error| phase(change).problem(error))?;
+                }
+            }
             Err(error) => {
                 reconcile.state.attempt.failed.insert(change.key.clone(), phase(change).problem(error));
                 not_done.insert(&change.key);
@@ -131,7 +145,8 @@ async fn check_unchanged(api: &Api, object: &Object) -> Result<(), Exit> {
 async fn send(
     Inputs { engine, kind, .. }: &Inputs<'_>,
     object: &Object,
-    External { config, context, session, .. }: &External,
+    External { config, session, .. }: &External,
+    context: &Context,
     change: &Change,
     ids: &Ids,
     has_deleted: &mut bool,
@@ -200,13 +215,10 @@ fn store_outcome(
     outcome: Result<Outcome, Error>,
     ids: &mut Ids,
 ) -> Result<(), Error> {
-    let outcome = outcome.map_err(|error| {
-        let error = Error { message: external.context.redact(&error.message), ..error };
-        match (change.effect, change.differences.as_slice()) {
-            (Effect::Create | Effect::Delete, _) => error,
-            (_, [only]) => error.at(&only.field),
-            _ => error.at(change.key.split('/').next().unwrap_or_default()),
-        }
+    let outcome = outcome.map_err(|error| match (change.effect, change.differences.as_slice()) {
+        (Effect::Create | Effect::Delete, _) => error,
+        (_, [only]) => error.at(&only.field),
+        _ => error.at(change.key.split('/').next().unwrap_or_default()),
     })?;
     match (outcome, status.record.as_mut()) {
         (Outcome::Partial(message) | Outcome::Pending(message), _) => {

@@ -13,6 +13,7 @@ pub mod overwritten;
 pub mod owners;
 pub mod ownership;
 pub mod parents;
+pub mod password;
 pub mod record;
 pub mod report;
 pub mod resolution;

@@ -8,7 +8,7 @@ use tokio::time::Instant;
 use windlass_contract::{Error, Found, Naming, Observation, Presence, Purpose, Reason, short_hash};
 use windlass_crds::envelope::ManagementAction;
 use windlass_crds::envelope::annotation::ADOPT_FROM;
-use windlass_crds::status::Stage;
+use windlass_crds::status::{Loss, Stage};
 use windlass_runtime::{Exit, Phase, Problem, Readiness, freeze};
 
 use super::connect::identity_changed;
@@ -17,7 +17,7 @@ use super::ownership::{Evidence, Ownership, Timeouts, ownership};
 use super::resolve::wait_before_create;
 use super::siblings::siblings;
 use super::state::{External, Inputs, Plan, Reconcile, Rights, View, describe, external_name, stage};
-use super::{limits, operation, record, report};
+use super::{limits, operation, password, record, report};
 
 /// One read of the cloud.
 pub struct Reading {
@@ -29,8 +29,10 @@ pub struct Reading {
 
 pub async fn read(inputs: &Inputs<'_>, reconcile: &mut Reconcile, external: &mut External) -> Result<Reading, Problem> {
     let (engine, object, record) = (inputs.engine, &reconcile.object, reconcile.status.record.as_ref());
-    external.context.memory = record.map(|record| record::memory(record, external, engine.clock)).unwrap_or_default();
+    external.context.memory = record::memory(reconcile, external, engine.clock);
     external.context.name = external_name(reconcile).into();
+    external.context.password =
+        password::load(inputs, object, external).await.map_err(|error| Phase::Resolve.problem(error))?;
     external.context.siblings = siblings(inputs, object, &external.context);
     // The name is that of the last resource, if there was one, so that the next one gets a token of its own.
     external.context.token = short_hash(&[object.uid(), &external.context.name, &external.digest], 32);
@@ -107,6 +109,11 @@ pub fn accept(inputs: &Inputs, reconcile: &mut Reconcile, external: &External, r
     };
 
     let rights = rights?;
+    // An object from a backup learns of its loss from the kind, and must still know of it after a restart.
+    if let Some(error) = plan.as_ref().err().filter(|error| error.reason == Reason::Vanished) {
+        let loss = || Loss { time: Some(inputs.engine.clock.time()), message: error.message.clone() };
+        reconcile.status.last_loss.get_or_insert_with(loss);
+    }
     let plan =
         plan.map_err(|error| if rights == Rights::Create { Phase::Create } else { Phase::Update }.problem(error))?;
     report::announce_confirmed(inputs, reconcile, &plan);

@@ -64,6 +64,10 @@ impl Streak {
         Self { reads: self.reads.saturating_add(1), span: Some((self.span.map_or(sent, |span| span.0), sent)) }
     }
 
+    pub fn has_begun(&self) -> bool {
+        self.reads > 0
+    }
+
     pub fn has_lasted(&self, time: Duration) -> bool {
         self.reads >= FEWEST_READS && self.span.is_some_and(|(first, last)| last - first >= time)
     }

@@ -10,8 +10,13 @@ use windlass_runtime::{Clock, Event};
 use super::expectations::Expectations;
 use super::state::{External, Inputs, Plan, Reconcile, Status, describe, external_name, stage};
 
-/// The part of the record that the kind is told.
-pub fn memory(record: &Record, external: &External, clock: Clock) -> Memory {
+/// What the kind is told of earlier reconciles.
+pub fn memory(Reconcile { status, state, .. }: &Reconcile, external: &External, clock: Clock) -> Memory {
+    let has_it = matches!(stage(status), Some(Stage::Configuring | Stage::Established));
+    let existed = has_it || status.last_loss.is_some() || status.adopted_by.is_some();
+    let Some(record) = &status.record else {
+        return Memory { existed, may_have_existed: state.was_restored, ..Default::default() };
+    };
     let requested = record.create_requested_at.as_ref().filter(|_| record.stage == Stage::Requested);
     Memory {
         create_sent: requested.map(|time| clock.since(time)),
@@ -21,6 +26,8 @@ pub fn memory(record: &Record, external: &External, clock: Clock) -> Memory {
         // An observer resets nothing to its default, so it does not report such a field as drift.
         managed: record.managed.clone().filter(|_| !external.context.claimant.observer).unwrap_or_default(),
         notes: record.notes.clone().unwrap_or_default(),
+        existed,
+        may_have_existed: false,
     }
 }
 

@@ -214,6 +214,10 @@ impl Declaration for Spec {
         vec![]
     }
 
+    fn has_password(&self) -> bool {
+        false
+    }
+
     fn allows_deletion(&self) -> Option<bool> {
         None
     }

@@ -7,8 +7,8 @@ use async_trait::async_trait;
 use serde_json::{Value, json};
 use windlass_contract::tags::Tags;
 use windlass_contract::{
-    Availability, Context, Error, Found, Goal, Ids, Kind, Mark, Naming, Outcome, Plan, Presence, Progress, Reason,
-    Result, Settling,
+    Availability, Context, Error, Found, Goal, Ids, Kind, Mark, Naming, Need, Outcome, Plan, Presence, Progress,
+    Reason, Result, Settling,
 };
 
 use super::{Action, Caller, Facts, Live, Phase, Reading, Resource, Spec, Step, Verb, done, errors, planner};
@@ -38,6 +38,14 @@ impl<R: Resource> Kind for Adapter<R> {
 
     fn name(spec: &Spec<R>, given: &str) -> String {
         R::name(spec, given)
+    }
+
+    fn needs(spec: &Spec<R>) -> Vec<Need> {
+        R::needs(spec)
+    }
+
+    fn has_password(spec: &Spec<R>) -> bool {
+        R::has_password(spec)
     }
 
     fn allows_deletion(spec: &Spec<R>) -> Option<bool> {

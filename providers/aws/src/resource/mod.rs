@@ -21,7 +21,7 @@ use serde_json::{Value, json};
 use windlass_contract::inventory::{ImportedResource, Listed};
 use windlass_contract::tags::{Retag, Tags};
 use windlass_contract::{
-    Change, Class, Context, Difference, Effect, Error, Goal, Outcome, Plan, Reason, Result, Settling, diff,
+    Change, Class, Context, Difference, Effect, Error, Goal, Need, Outcome, Plan, Reason, Result, Settling, diff,
 };
 use windlass_crds::manifest::Managed;
 
@@ -68,6 +68,16 @@ pub trait Resource: Sized + Send + Sync + 'static {
         given.into()
     }
 
+    /// See [`windlass_contract::Kind::needs`].
+    fn needs(_spec: &Spec<Self>) -> Vec<Need> {
+        vec![]
+    }
+
+    /// See [`windlass_contract::Kind::has_password`].
+    fn has_password(_spec: &Spec<Self>) -> bool {
+        false
+    }
+
     /// See [`windlass_contract::Kind::allows_deletion`].
     fn allows_deletion(_spec: &Spec<Self>) -> Option<bool> {
         None
@@ -82,6 +92,11 @@ pub trait Resource: Sized + Send + Sync + 'static {
 
     /// Fills in what depends on the reading. Pure.
     fn complete(_want: &mut Spec<Self>, _reading: &Reading<Self>) -> Result<()> {
+        Ok(())
+    }
+
+    /// Refuses to create the resource, as when an empty one would take the place of one that was lost. Pure.
+    fn check_create(_planner: &Planner<Self>) -> Result<()> {
         Ok(())
     }
 

@@ -27,6 +27,9 @@ pub fn plan<R: Resource>(mut spec: Spec<R>, context: &Context, reading: &Reading
         live.map(|live| (live.spec.clone(), live.id.clone(), live.facts.clone())).unwrap_or_default();
     let state = Arc::new(State { want: spec, have, id, facts, extra: reading.extra.clone() });
     let mut planner = Planner { plan, state, context, live };
+    if context.goal == Goal::Exist && live.is_none() {
+        R::check_create(&planner)?;
+    }
     match context.goal {
         Goal::Exist => converge(&mut planner, &enforced),
         Goal::Gone => remove(&mut planner)?,
