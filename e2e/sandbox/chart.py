@@ -12,6 +12,7 @@ from sandbox.records import Json
 from sandbox.tools import run_tool
 
 CHART = "operator/chart"
+CRD_FILES = "charts/schemas/files"
 NAMESPACE = "windlass-system"
 OPERATOR_USER = f"system:serviceaccount:{NAMESPACE}:windlass"
 OPERATOR_GROUPS = f"system:serviceaccounts,system:serviceaccounts:{NAMESPACE}"
@@ -29,7 +30,7 @@ def without_schemas() -> str:
         for version in (each for crd in crds for each in crd["spec"]["versions"]):
             version["schema"] = {"openAPIV3Schema": dict(anything)}
             version.pop("selectableFields", None)
-        (copy / "files" / file).write_text("".join(f"---\n{as_yaml([crd])}" for crd in crds))
+        (copy / CRD_FILES / file).write_text("".join(f"---\n{as_yaml([crd])}" for crd in crds))
     return str(copy)
 
 

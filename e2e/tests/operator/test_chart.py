@@ -11,7 +11,7 @@ import trustme
 import yaml
 
 from sandbox import Cluster, eventually
-from sandbox.chart import CHART, NAMESPACE, OPERATOR_USER, source_crds, without_schemas
+from sandbox.chart import CHART, CRD_FILES, NAMESPACE, OPERATOR_USER, source_crds, without_schemas
 from sandbox.documents import as_yaml
 from sandbox.paths import REPOSITORY
 from sandbox.process import ProcessError, loopback_session
@@ -104,7 +104,7 @@ def test_from_install_to_a_ready_bucket_an_upgrade_and_an_uninstall(
     older = shutil.copytree(REPOSITORY / CHART, tmp_path / "older")
     older_crds = source_crds("crds.yaml")
     del for_provider(older_crds[BUCKETS])["forceDestroy"]
-    (older / "files/crds.yaml").write_text(as_yaml(list(older_crds.values())))
+    (older / CRD_FILES / "crds.yaml").write_text(as_yaml(list(older_crds.values())))
     with Pod(tmp_path / "pod", cluster, gateway) as pod:
         mark, values = cluster.mark(), ["listen.host=127.0.0.1", f"listen.port={pod.port}"]
         install(cluster, *values, "crds.services={s3}", source=older)

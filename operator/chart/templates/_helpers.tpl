@@ -25,11 +25,11 @@ app.kubernetes.io/part-of: windlass
 {{- end }}
 
 {{- define "windlass.nativeCrds" -}}
-{{ include "windlass.parse" (.Files.Get "files/crds.yaml") }}
+{{ include "windlass.parse" (.Subcharts.schemas.Files.Get "files/crds.yaml") }}
 {{- end }}
 
 {{- define "windlass.upboundCrds" -}}
-{{ include "windlass.parse" (.Files.Get "files/upbound.yaml") }}
+{{ include "windlass.parse" (.Subcharts.schemas.Files.Get "files/upbound.yaml") }}
 {{- end }}
 
 {{- /* The service of a CRD. Empty for a cloud's own group, such as aws.windlass.dev. */}}

@@ -1,0 +1,1 @@
+../../../../../crds/manifests/upbound.yaml

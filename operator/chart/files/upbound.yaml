@@ -1,1 +1,0 @@
-../../../crds/manifests/upbound.yaml
