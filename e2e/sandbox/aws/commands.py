@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import asdict
 from typing import Any
 
-from sandbox.aws import acm, events, iam, route53, sqs
+from sandbox.aws import acm, events, iam, moto_tags, route53, sqs
 from sandbox.aws.autoscaling.tagging import plant as plant_on_scaling_group
 from sandbox.aws.ec2 import tagging as ec2_tagging
 from sandbox.aws.eks import tagging as eks_tagging
@@ -14,6 +14,7 @@ from sandbox.aws.elbv2 import snapshot
 from sandbox.aws.events.delivery import deliver
 from sandbox.aws.identity import Role
 from sandbox.aws.interference import Rule
+from sandbox.aws.moto_bridge import MOTO_SERVICES
 from sandbox.aws.pipeline import Pipeline
 from sandbox.aws.world import World
 from sandbox.records import Json, Match, Settings, matches
@@ -59,6 +60,8 @@ class Commands:
         service = resource.split(":")[2] if resource.startswith("arn:") else "s3"
         if service == "autoscaling":
             plant_on_scaling_group(self._world, resource, tags)
+        elif service in MOTO_SERVICES:
+            moto_tags.plant(resource, tags)
         elif service in _LIVE_TAGS:
             _LIVE_TAGS[service](self._world, resource).update(tags)
         else:

@@ -21,7 +21,10 @@ _CONTROL_TAGS = {"GET": "ListTagsForResource", "POST": "TagResource", "DELETE": 
 # These share a route with the operation that superseded them.
 _SUPERSEDED = {"GetBucketLifecycle", "PutBucketLifecycle", "ListDirectoryBuckets"}
 _SUPERSEDED |= {"GetBucketNotification", "PutBucketNotification"}
-_READS = ("Get", "Head", "List", "Describe", "AssumeRole", "Simulate", "Test")
+_READS: tuple[str, ...] = ("Get", "Head", "List", "Describe", "AssumeRole", "Simulate", "Test")
+_READS += ("BatchGet", "Download", "ExportCertificate", "Search", "Validate")
+# Using a key does not change it.
+_READS += ("Decrypt", "Encrypt", "GenerateDataKey", "GenerateMac", "ReEncrypt", "Sign", "Verify")
 # These change no resource.
 _MESSAGE_CALLS = ("ChangeMessageVisibility", "DeleteMessage", "ReceiveMessage", "SendMessage")
 _BY_SIGNING_NAME = {
@@ -32,10 +35,14 @@ _BY_SIGNING_NAME = {
 _MALFORMED = {
     "s3": "MalformedXML",
     "s3control": "MalformedXML",
+    "acm": "ValidationException",
     "ec2": "InvalidParameterValue",
     "eks": "InvalidParameterException",
     "events": "ValidationException",
+    "kms": "ValidationException",
+    "rds": "InvalidParameterValue",
     "route53": "InvalidInput",
+    "secretsmanager": "ValidationException",
     "sqs": "InvalidParameterValue",
     TAG_INDEX: "InvalidParameterException",
     "wafv2": "ValidationException",

@@ -1,4 +1,7 @@
-"""Chooses who answers: the stand-in function that is named after the operation, or else moto."""
+"""Chooses who answers: the function that is named after the operation, or else moto.
+
+Such a function is a stand-in, or in one of `MOTO_SERVICES` a mend of moto's own answer.
+"""
 
 from copy import deepcopy
 from dataclasses import replace
@@ -14,8 +17,12 @@ from sandbox.aws import (
     encode,
     events,
     iam,
+    kms,
     moto_bridge,
+    moto_pages,
+    rds,
     route53,
+    secretsmanager,
     service_quotas,
     sqs,
     sts,
@@ -35,6 +42,7 @@ from sandbox.aws.elbv2 import (
 )
 from sandbox.aws.elbv2 import tagging as elb_tagging
 from sandbox.aws.messages import Reply, not_emulated
+from sandbox.aws.moto_bridge import MOTO_SERVICES
 from sandbox.aws.s3 import buckets, documents, lifecycle, objects, policy, protection, tagging
 from sandbox.aws.world import Invocation
 from sandbox.records import TAG_INDEX
@@ -52,7 +60,10 @@ _STAND_INS: dict[str, list[ModuleType]] = {
     "eks": eks.MODULES,
     "events": events.MODULES,
     "iam": iam.MODULES,
+    "kms": [kms],
+    "rds": [rds],
     "route53": route53.MODULES,
+    "secretsmanager": [secretsmanager],
     "service-quotas": [service_quotas],
     "sqs": sqs.MODULES,
     "sts": [sts],
@@ -60,10 +71,17 @@ _STAND_INS: dict[str, list[ModuleType]] = {
     "wafv2": [waf],
 }
 # moto knows nothing of these stand-ins' resources, so its answers would mislead.
-_WITHOUT_MOTO = ("acm", "autoscaling", "elbv2", "eks", "events", "route53", TAG_INDEX)
+_WITHOUT_MOTO = ("autoscaling", "elbv2", "eks", "events", "route53", TAG_INDEX)
 
 
 def perform(call: Invocation) -> Reply:
+    if call.operation.service in MOTO_SERVICES:
+        check_constraints(call.operation, call.params)
+        return moto_pages.shortened(call, _answer)
+    return _answer(call)
+
+
+def _answer(call: Invocation) -> Reply:
     operation = call.operation
     if operation.service == "s3":
         buckets.admit(call)

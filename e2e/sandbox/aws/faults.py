@@ -25,6 +25,7 @@ _CODES_FOR_500_AND_503 = {
     "json": ("InternalFailure", "ServiceUnavailable"),
     "rest-json": ("ServerException", "ServiceUnavailableException"),
 }
+_OWN_CODES_FOR_500 = {"kms": "KMSInternalException", "secretsmanager": "InternalServiceError"}
 
 
 def throttling(operation: Operation) -> AwsError:
@@ -38,6 +39,7 @@ def error_for(invocation: Invocation, call: Call, rule: Rule) -> AwsError:
             return throttling(operation)
         case "server-error":
             internal, unavailable = _CODES_FOR_500_AND_503[operation.dialect]
+            internal = _OWN_CODES_FOR_500.get(operation.service, internal)
             if rule.injected["server-error"] % 2:
                 return AwsError(internal, "We encountered an internal error.", 500)
             return AwsError(unavailable, "The service is unavailable.", 503)

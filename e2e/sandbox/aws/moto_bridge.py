@@ -1,16 +1,25 @@
 """Hands a call to moto, in this process. The AWS host names only pick moto's handler."""
 
 import re
+from dataclasses import replace
 from typing import Any
+from urllib.parse import urlencode
 
 from botocore.awsrequest import AWSPreparedRequest
+from botocore.parsers import create_parser
+from botocore.serialize import create_serializer
+from moto.backends import get_backend
 from moto.core.botocore_stubber import BotocoreStubber
 from moto.ec2.models import ec2_backends
 from moto.iam.models import iam_backends
 from moto.sqs.models import sqs_backends
 
-from sandbox.aws.messages import Reply, not_emulated
+from sandbox.aws.messages import AwsError, Reply, not_emulated
 from sandbox.aws.world import Invocation
+from sandbox.records import Json
+
+# The services that Windlass manages and that have no stand-in: moto holds all their state.
+MOTO_SERVICES = ("acm", "kms", "rds", "secretsmanager")
 
 _ERROR_CODE = re.compile(rb'<Code>([^<]+)</Code>|"__type": ?"(?:[^"#]*#)?([^"]+)"')
 _SERVERS_OWN_HEADERS = {"date", "server", "status"}
@@ -31,6 +40,49 @@ def forward(call: Invocation) -> Reply:
     if answer is None:
         raise not_emulated(f"{call.operation.service} {call.operation.name}")
     return _reply(*answer)
+
+
+def ask(call: Invocation, operation: str | None = None, /, **params: Any) -> Json:
+    """moto's result, as boto3 would return it. A refusal is raised.
+
+    Without `operation` it is the call itself that moto gets, with `call.params` as they now are.
+    With it, it is that operation of the same service, with `params`.
+    """
+    if operation:
+        model = call.operation.model.service_model.operation_model(operation)
+        call = replace(call, operation=replace(call.operation, model=model), params=params)
+    return result_of(call, forward(with_params(call, call.params)))
+
+
+def with_params(call: Invocation, params: Json) -> Invocation:
+    """The call as it would have arrived with these parameters."""
+    serializer = create_serializer(call.operation.protocol, include_validation=False)
+    sent = serializer.serialize_to_request(params, call.operation.model)
+    body = urlencode(sent["body"]).encode() if isinstance(sent["body"], dict) else sent["body"]
+    headers = call.request.headers.copy()
+    headers.update(sent["headers"] | {"Content-Length": str(len(body))})
+    return replace(call, request=replace(call.request, headers=headers, body=body), params=params)
+
+
+def result_of(call: Invocation, reply: Reply) -> Json:
+    answer = {"status_code": reply.status, "headers": reply.headers, "body": reply.body}
+    parser = create_parser(call.operation.protocol)
+    result: Json = parser.parse(answer, call.operation.model.output_shape)
+    if reply.status >= 300:
+        error = result["Error"]
+        raise AwsError(reply.error or error["Code"], error.get("Message") or "", reply.status)
+    result.pop("ResponseMetadata", None)
+    return result
+
+
+def backend(call: Invocation) -> Any:
+    """moto's state of the call's service, in the caller's account and region."""
+    return backends(call.operation.service)[call.account][call.region]
+
+
+def backends(service: Any) -> Any:
+    """moto's state of a service, by account and then by region."""
+    return get_backend(service)
 
 
 def ec2(call: Invocation) -> Any:

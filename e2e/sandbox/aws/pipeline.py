@@ -15,6 +15,7 @@ from sandbox.aws.elbv2 import snapshot
 from sandbox.aws.interference import Rule, catch
 from sandbox.aws.lag import History
 from sandbox.aws.messages import AwsError, Reply, Request
+from sandbox.aws.moto_bridge import MOTO_SERVICES
 from sandbox.aws.rates import RateLimits
 from sandbox.aws.resources import resource_of
 from sandbox.aws.signature import Signature
@@ -151,6 +152,8 @@ class Pipeline:
             if by_operator:
                 invocation = replace(invocation, past=self._history.stale_world(invocation))
             self._history.remember(invocation)
+        elif by_operator and call.service in MOTO_SERVICES:
+            return self._read_from_moto(invocation, call)
         elif by_operator and (past := self._history.stale_world(invocation)):
             call.fault = call.fault or "lag"
             invocation = replace(invocation, world=past)
@@ -158,6 +161,17 @@ class Pipeline:
         if call.write and call.service == "elbv2" and invocation.settings.get("record_snapshots"):
             state = snapshot.of(invocation.elb) | {"after": f"{call.operation} {call.resource}"}
             self.snapshots[call.account].append((call.sequence, json.dumps(state, default=str)))
+        return reply
+
+    def _read_from_moto(self, invocation: Invocation, call: Call) -> Reply:
+        if stale := self._history.stale_reply(invocation):
+            call.fault = call.fault or "lag"
+            return stale
+        try:
+            reply = dispatch.perform(invocation)
+        except AwsError as error:
+            reply = encode.failure(invocation.operation, error)
+        self._history.remember_reply(invocation, reply)
         return reply
 
     def _perform(self, invocation: Invocation, call: Call) -> Reply:

@@ -1,11 +1,13 @@
 """What a call is about, for the record and for the rules that select by `resource`."""
 
+import re
 from typing import Any
 
 from sandbox.records import Json
 
 # The most specific first.
 _PARAMS = {
+    "acm": "CertificateArn ResourceArn Tags DomainName",
     "autoscaling": "AutoScalingGroupName AutoScalingGroupNames Tags Filters",
     "ec2": """
         LaunchTemplateName LaunchTemplateNames LaunchTemplateId LaunchTemplateIds
@@ -16,7 +18,13 @@ _PARAMS = {
     "eks": "resourceArn name clusterName addonName",
     "events": "Rule Name ResourceARN EventBusName",
     "iam": "InstanceProfileName RoleName PolicyArn PolicyName OpenIDConnectProviderArn Url",
+    "kms": "KeyId TargetKeyId AliasName Tags",
+    "rds": """
+        DBInstanceIdentifier DBClusterIdentifier DBSnapshotIdentifier DBClusterSnapshotIdentifier
+        DBSubnetGroupName DBParameterGroupName DBClusterParameterGroupName ResourceName Filters
+    """,
     "route53": "HostedZoneId Id ResourceId ResourceIds Name DNSName",
+    "secretsmanager": "SecretId Name",
     "sqs": "QueueUrl QueueName",
 }
 _OTHERS = """
@@ -29,14 +37,17 @@ _EKS_CHILDREN = "nodegroupName fargateProfileName addonName principalArn associa
 def resource_of(service: str, params: Json) -> str:
     """The most specific name, id or ARN in a call; of a list, the first.
 
-    What belongs to an EKS cluster is `<cluster>/<name>`. EC2 creates what has no name yet, so
-    there it is the owner tag, which ends in the object's name.
+    What belongs to an EKS cluster is `<cluster>/<name>`. EC2, KMS and ACM create what has no name
+    yet, so there it is the owner tag, which ends in the object's name. A database or a secret goes
+    by its name, even in a call that gives its ARN.
     """
     found = _first(_PARAMS.get(service, _OTHERS), params)
     if service == "eks":
         child = _first(f"{_EKS_CHILDREN} serviceAccount", params)
         return f"{found}/{child}" if child not in ("", found) else found
-    return found
+    if service == "secretsmanager":
+        return re.sub(r"^arn:.*?:secret:(.*)-\w{6}$", r"\1", found)
+    return found.rpartition(":")[2] if service == "rds" else found
 
 
 def _first(names: str, params: Json) -> str:
@@ -48,5 +59,5 @@ def _name_in(value: Any) -> str:
         return next(filter(None, map(_name_in, value)), "")
     if not isinstance(value, dict):
         return str(value or "")
-    is_owner = value.get("Key", "").endswith("owner")
-    return _first("RuleArn ResourceId Values Tags" + (" Value" if is_owner else ""), value)
+    is_owner = str(value.get("Key") or value.get("TagKey")).endswith("owner")
+    return _first("RuleArn ResourceId Values Tags" + (" Value TagValue" if is_owner else ""), value)

@@ -1,13 +1,18 @@
 """The Resource Groups Tagging API: an index of tags across services, which may be wrong."""
 
+import re
 from collections.abc import Callable, Collection
+from functools import partial
 
-from sandbox.aws import tags
+from moto.core.resource_tagging import make_tag_matcher, match_resource_type
+
+from sandbox.aws import moto_tags, tags
 from sandbox.aws.ec2.tagging import by_arn as ec2_resources
 from sandbox.aws.eks.clock import region as eks_region
 from sandbox.aws.events.state import Buses
 from sandbox.aws.iam.state import entities
-from sandbox.aws.messages import not_emulated, require
+from sandbox.aws.messages import require
+from sandbox.aws.moto_bridge import MOTO_SERVICES
 from sandbox.aws.route53.state import dns
 from sandbox.aws.sqs.state import Queues
 from sandbox.aws.world import GLOBAL_REGION, Invocation
@@ -28,17 +33,24 @@ def get_resources(call: Invocation) -> Json:
         require(not params.keys() & (_FILTERS | _PAGING), message, _INVALID)
         for arn in asked:
             require(arn.startswith("arn:") and arn.count(":") >= 5, f"{arn} is no ARN", _INVALID)
-    elif params.keys() & _FILTERS:
-        raise not_emulated("the filters of GetResources")
+    has_tags = make_tag_matcher(params.get("TagFilters"))
+    types = params.get("ResourceTypeFilters")
     found = [
         {"ResourceARN": arn, "Tags": tags.listed(held)}
         for arn, held in sorted(_indexed(call, asked and set(asked)).items())
+        if has_tags(held) and match_resource_type(":".join(type_of(arn)), types)
     ]
     token = None
     if not asked:
         size = params.get("ResourcesPerPage", 50)
         found, token = call.page(found, params.get("PaginationToken") or None, size)
     return {"ResourceTagMappingList": found, "PaginationToken": token or ""}
+
+
+def type_of(arn: str) -> tuple[str, str]:
+    """The service and the resource type. The ARNs of S3 and SQS leave the type out."""
+    service, path = arn.split(":", 5)[2::3]
+    return service, {"s3": "bucket", "sqs": "queue"}.get(service, re.split("[/:]", path)[0])
 
 
 def present_tags(call: Invocation, service: str, arns: Collection[str] | None = None) -> TagsByArn:
@@ -114,4 +126,5 @@ _SERVICES: dict[str, Callable[[Invocation], TagsByArn]] = {
     "iam": _iam,
     "route53": _zones,
     "sqs": _queues,
+    **{service: partial(moto_tags.by_arn, service) for service in MOTO_SERVICES},
 }

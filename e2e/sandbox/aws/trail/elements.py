@@ -58,8 +58,12 @@ def _lower_first(name: str) -> str:
 
 
 def _lowered(shape: Any, value: Any) -> Any:
+    if shape.metadata.get("sensitive"):
+        return "HIDDEN_DUE_TO_SECURITY_REASONS"
     if shape.type_name == "structure" and not shape.is_document_type:
         given = (name for name in shape.members if name in value)
+        # Secrets Manager leaves a value out altogether.
+        given = (name for name in given if name not in ("SecretString", "SecretBinary"))
         return {_lower_first(name): _lowered(shape.members[name], value[name]) for name in given}
     if shape.type_name == "list":
         return [_lowered(shape.member, item) for item in value]

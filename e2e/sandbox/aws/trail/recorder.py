@@ -9,7 +9,7 @@ from dataclasses import replace
 from sandbox.aws import encode
 from sandbox.aws.events.delivery import deliver, listening_rules
 from sandbox.aws.messages import AwsError, Reply
-from sandbox.aws.tag_index import TagsByArn, present_tags
+from sandbox.aws.tag_index import TagsByArn, present_tags, type_of
 from sandbox.aws.trail import record
 from sandbox.aws.world import GLOBAL_REGION, Invocation
 from sandbox.records import API_CALL, TAG_CHANGE, Json
@@ -48,11 +48,11 @@ class Recorder:
             if old == new:
                 continue
             self._tag_versions[arn] += 1
-            service, path = arn.split(":", 5)[2::3]
+            service, resource_type = type_of(arn)
             detail = {
                 "changed-tag-keys": [key for key in old | new if old.get(key) != new.get(key)],
                 "service": service,
-                "resource-type": {"s3": "bucket", "sqs": "queue"}.get(service, path.split("/")[0]),
+                "resource-type": resource_type,
                 "version-timestamp": str(int(time.time() * 1000)),
                 "version": self._tag_versions[arn],
                 "tags": new,

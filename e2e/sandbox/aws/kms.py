@@ -1,0 +1,1 @@
+"""Mends of moto's KMS, each named after its operation."""

@@ -1,0 +1,1 @@
+"""Mends of moto's RDS, each named after its operation."""
