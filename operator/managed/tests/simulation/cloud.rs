@@ -14,8 +14,8 @@ use tokio::time::Instant;
 use windlass_contract::tags::Tags;
 use windlass_contract::{
     AnyKind, AnyStep, Availability, Cloud, ConfigFacts, Context, Declaration, Descriptor, Effect, Error, Found, Goal,
-    Ids, Mark, Naming, Need, Observation, Outcome, Plan, Presence, Reason, Result, SecretValue, Session, SessionHooks,
-    Settling, diff, typed,
+    Ids, Mark, Naming, Need, NewPassword, Observation, Outcome, Plan, Presence, Reason, Result, SecretValue, Session,
+    SessionHooks, Settling, diff, typed,
 };
 use windlass_crds::CustomResourceDefinition;
 use windlass_crds::limited::Limited;
@@ -50,6 +50,8 @@ pub struct Account {
     pub writes: Vec<Effect>,
     /// How many disks the writes have made.
     pub created: usize,
+    /// Every password that a write has set.
+    pub passwords: Vec<String>,
 }
 
 impl Account {
@@ -73,9 +75,10 @@ impl Account {
         shown.map(|(_, disks)| disks.clone()).unwrap_or_default()
     }
 
-    fn write(&mut self, Step { effect, disk }: &Step) -> Outcome {
+    fn write(&mut self, Step { effect, disk }: &Step, password: Option<String>) -> Outcome {
         self.writes.push(*effect);
         if *effect != Effect::Create {
+            self.passwords.extend(password);
             self.change(|disks| match disks.iter().position(|other| other.id == disk.id) {
                 Some(at) if *effect == Effect::Claim => disks[at].owner = disk.owner.clone(),
                 Some(at) if *effect == Effect::Update => disks[at].size = disk.size.clone(),
@@ -84,6 +87,7 @@ impl Account {
             });
         } else if disk.name.is_empty() || self.disks().iter().all(|other| other.name != disk.name) {
             self.created += 1;
+            self.passwords.extend(password);
             let id = format!("disk-{}", self.created);
             let name = if disk.name.is_empty() { id.clone() } else { disk.name.clone() };
             self.change(|disks| disks.push(Disk { id: id.clone(), name, owner: disk.owner.clone(), size: "0".into() }));
@@ -195,13 +199,42 @@ impl AnyKind for FakeKind {
     }
 
     fn parse(&self, for_provider: &Value) -> Result<Box<dyn Declaration>> {
-        Ok(Box::new(Spec { naming: self.0.naming, size: for_provider["size"].as_str().unwrap().into() }))
+        Ok(Box::new(Spec {
+            naming: self.0.naming,
+            size: for_provider["size"].as_str().unwrap().into(),
+            has_password: for_provider["hasPassword"] == true,
+            password_secret: for_provider["passwordSecret"].as_str().map(|name| Need::secret(name, "password")),
+        }))
     }
 }
 
 struct Spec {
     naming: Naming,
     size: String,
+    has_password: bool,
+    password_secret: Option<Need>,
+}
+
+impl Spec {
+    /// Gives a new disk its password, and an existing one that of the user's Secret if the two differ.
+    fn plan_password(&self, plan: &mut Plan<Box<dyn AnyStep>>, context: &Context, found: Option<&Disk>) {
+        let given = self.password_secret.as_ref().and_then(|need| context.secrets.get(need));
+        let password = Some(given.cloned().map_or(NewPassword::Generated, NewPassword::Given));
+        let step = |effect, disk| Box::new(PasswordStep(Step { effect, disk })) as Box<dyn AnyStep>;
+        match found {
+            None => {
+                let owner = Some(context.claimant.owner.mark());
+                let step = step(Effect::Create, Disk { name: context.name.clone(), owner, ..Default::default() });
+                (plan.changes[0].password, plan.changes[0].step) = (password, step);
+            }
+            Some(disk) if given.is_some() && given != context.password.as_ref() => {
+                let (differences, step) =
+                    (diff::one("password", None, Some("new")), step(Effect::Update, disk.clone()));
+                plan.push(Effect::Update, "password", differences, step).password = password;
+            }
+            Some(_) => {}
+        }
+    }
 }
 
 #[async_trait]
@@ -211,11 +244,11 @@ impl Declaration for Spec {
     }
 
     fn needs(&self) -> Vec<Need> {
-        vec![]
+        self.password_secret.iter().cloned().collect()
     }
 
     fn has_password(&self) -> bool {
-        false
+        self.has_password
     }
 
     fn allows_deletion(&self) -> Option<bool> {
@@ -260,13 +293,16 @@ impl Declaration for Spec {
                 push(Effect::Update, "size", Some(&disk.size), Some(&self.size), wanted);
             }
         }
+        if self.has_password && context.goal == Goal::Exist {
+            self.plan_password(&mut plan, context, found);
+        }
         let presence = found.map_or(Presence::Absent, |disk| {
             Presence::Found(Found {
                 id: Some(disk.id.clone()),
                 mark: disk.owner.clone().map_or(Mark::Missing, Mark::Owner),
                 availability: Availability::Available,
                 at_provider: json!({"size": disk.size}),
-                connection: Default::default(),
+                connection: password(context).map(|password| ("password".into(), password)).into_iter().collect(),
             })
         });
         Ok(Observation { presence, plan: Ok(plan) })
@@ -278,11 +314,31 @@ struct Step {
     disk: Disk,
 }
 
+impl Step {
+    async fn send(&self, session: &dyn Session, password: Option<String>) -> Result<Outcome> {
+        let session = typed::<FakeSession>(session)?;
+        session.hooks.check_write("Write")?;
+        session.call(|account| account.write(self, password)).await
+    }
+}
+
 #[async_trait]
 impl AnyStep for Step {
     async fn apply(&self, session: &dyn Session, _: &Context, _: &Ids) -> Result<Outcome> {
-        let session = typed::<FakeSession>(session)?;
-        session.hooks.check_write("Write")?;
-        session.call(|account| account.write(self)).await
+        self.send(session, None).await
     }
+}
+
+/// A step that also sends the password.
+struct PasswordStep(Step);
+
+#[async_trait]
+impl AnyStep for PasswordStep {
+    async fn apply(&self, session: &dyn Session, context: &Context, _: &Ids) -> Result<Outcome> {
+        self.0.send(session, password(context)).await
+    }
+}
+
+fn password(context: &Context) -> Option<String> {
+    context.password.as_ref()?.expose_text().map(Into::into)
 }

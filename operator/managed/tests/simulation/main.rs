@@ -14,6 +14,7 @@ mod life;
 mod limits;
 mod missed_events;
 mod ownership;
+mod passwords;
 mod plan;
 mod stale_reads;
 mod transient_faults;

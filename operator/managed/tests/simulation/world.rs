@@ -129,6 +129,11 @@ impl World {
         self.cluster.read(Address { resource: &resource(kind), namespace, name }).unwrap_or_default()
     }
 
+    /// Reads an object of any kind in the namespace `web`.
+    pub fn read(&self, resource: &ApiResource, name: &str) -> Option<Value> {
+        self.cluster.read(Address { resource, namespace: "web", name })
+    }
+
     pub fn object(&self) -> Value {
         self.get("Disk", "data")
     }
