@@ -71,7 +71,7 @@ subjects:
 {{- end }}
 
 {{- define "windlass.secretRule" }}
-  # list and watch for the Secrets that objects name, and the rest for connection Secrets.
+  # list and watch for the Secrets that objects name, and the rest for connection Secrets and stored passwords.
   - apiGroups: [""]
     resources: [secrets]
     verbs: [get, list, watch, create, update, delete]
