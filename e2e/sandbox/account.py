@@ -83,6 +83,14 @@ class Account(Observer):
         """Issues a certificate, lets it expire, or gives it more names than a request may have."""
         self._control("set_certificate", arn=arn, status=status, more_names=more_names)
 
+    def database_password(self, arn: str) -> str:
+        """The master password with which a client could log in now."""
+        return str(self._control("database_password", arn=arn))
+
+    def set_database_status(self, arn: str, status: str | None) -> None:
+        """Pins the status of a DB instance or cluster. None lets it run its course again."""
+        self._control("set_database_status", arn=arn, status=status)
+
     @contextmanager
     def withholding_events(self) -> Iterator[list[Json]]:
         """No rule sees the block's events. When it ends, the list holds them."""

@@ -16,6 +16,7 @@ from sandbox.aws.identity import Role
 from sandbox.aws.interference import Rule
 from sandbox.aws.moto_bridge import MOTO_SERVICES
 from sandbox.aws.pipeline import Pipeline
+from sandbox.aws.rds import clock as rds
 from sandbox.aws.world import World
 from sandbox.records import Json, Match, Settings, matches
 
@@ -80,6 +81,12 @@ class Commands:
 
     def set_certificate(self, arn: str, status: str, more_names: list[str]) -> None:
         acm.change(self._world, arn, status, more_names)
+
+    def database_password(self, arn: str) -> str:
+        return str(rds.by_arn(self._world, arn)._master_user_password)
+
+    def set_database_status(self, arn: str, status: str | None) -> None:
+        rds.progress(rds.by_arn(self._world, arn)).pinned = status
 
     def take_withheld_events(self, account: str) -> list[Json]:
         return self._pipeline.recorder.withheld.pop(account, [])

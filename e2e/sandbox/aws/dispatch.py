@@ -61,7 +61,7 @@ _STAND_INS: dict[str, list[ModuleType]] = {
     "events": events.MODULES,
     "iam": iam.MODULES,
     "kms": [kms],
-    "rds": [rds],
+    "rds": rds.MODULES,
     "route53": route53.MODULES,
     "secretsmanager": [secretsmanager],
     "service-quotas": [service_quotas],

@@ -1,1 +1,0 @@
-"""Mends of moto's RDS, each named after its operation."""
