@@ -10,6 +10,8 @@ pub struct Limited {
     pub name: Option<&'static str>,
     /// The names of the resource's parts, if they are unique beyond the resource.
     pub part_names: &'static [&'static str],
+    /// Top-level sets of names, each with the start that the cloud requires of them. The prefix follows that start.
+    pub member_names: &'static [(&'static str, &'static str)],
     /// Further maps of tags that are written to the cloud. A map that only selects by tags does not belong here.
     pub tags: &'static [&'static str],
     /// Maps of tags whose change would replace running instances. A limit never rewrites one.
@@ -21,6 +23,13 @@ pub struct Limited {
 }
 
 impl Limited {
-    pub const USUAL: Self =
-        Self { name: None, part_names: &[], tags: &[], launch_tags: &[], boundary: None, can_be_boundary: false };
+    pub const USUAL: Self = Self {
+        name: None,
+        part_names: &[],
+        member_names: &[],
+        tags: &[],
+        launch_tags: &[],
+        boundary: None,
+        can_be_boundary: false,
+    };
 }

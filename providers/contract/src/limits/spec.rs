@@ -50,6 +50,14 @@ impl Check<'_> {
                 self.limits.violations.extend(error.map(|error| Violation { error, part: Some(field) }));
             }
         }
+        for (field, start) in self.limited.member_names {
+            for name in self.for_provider[field].as_array().into_iter().flatten().filter_map(Value::as_str) {
+                let Err(error) = check(name.strip_prefix(start).unwrap_or(name)) else { continue };
+                let error = Error { message: format!("{error}, after {start}"), ..error }.at(field);
+                // This is the key of the change that adds the member.
+                self.limits.violations.push(Violation { error, part: Some(format!("{field}/{name}")) });
+            }
+        }
     }
 
     /// Returns whether it has changed the spec.
@@ -105,6 +113,7 @@ mod tests {
     const BOUNDARY: &str = "arn:aws:iam::1:policy/teams/boundary";
     const LIMITED: Limited = Limited {
         part_names: &["groups.externalName"],
+        member_names: &[("aliases", "alias/")],
         launch_tags: &["instanceTags"],
         boundary: Some("boundary"),
         ..Limited::USUAL
@@ -132,6 +141,20 @@ mod tests {
         assert!(refuses(limits, "groups.web.tags", &owner_tag, Some("here/Kind/blog/old")));
         assert!(!refuses(limits, "groups.web.tags", &owner_tag, Some("here/Kind/shop/old")));
         assert!(!refuses(limits, "groups.web.healthCheck", "groups.web.healthCheck.path", None));
+    }
+
+    #[test]
+    fn a_member_with_a_refused_name_can_stay_but_not_be_added() {
+        let mut spec = json!({"aliases": ["alias/shop-data", "alias/blog-data"]});
+        let mut check = check(&mut spec);
+        check.names(
+            None,
+            "any",
+            |name| if name.starts_with("shop-") { Ok(()) } else { Err(refusal("teams", name, "")) },
+        );
+        assert_eq!(check.limits.violations().len(), 1);
+        assert!(refuses(&check.limits, "aliases/alias/blog-data", "aliases", None));
+        assert!(!refuses(&check.limits, "aliases/alias/shop-data", "aliases", None));
     }
 
     #[test]
