@@ -14,6 +14,7 @@ pub mod eks;
 pub mod event_rule;
 pub mod iam;
 pub mod ingress_class_params;
+pub mod key;
 pub mod listener;
 pub mod load_balancer;
 pub mod provider_config;

@@ -17,7 +17,7 @@ def test_every_kind_says_whether_it_holds_data():
 @pytest.mark.sample(*(each.kind for each in ALL if getattr(each, "holds_data", False)))
 @together
 def test_a_resource_that_holds_data_is_deleted_only_with_force_destroy(tenant, kind):
-    it = tenant.make(kind, deletionProtection=None).ready()
+    it = tenant.make(kind, deletionProtection=None, forceDestroy=None).ready()
     kind.add_data(tenant.account, it)
     it.delete().wait("Stalled", saying="forceDestroy: true")
     assert it.name in kind.inventory(tenant.account)

@@ -117,6 +117,11 @@ def test_a_resource_deleted_behind_our_back_is_made_again_with_a_warning(tenant,
     # Where that takes several calls, the operator may repair one before the next.
     eventually(lambda: kind.destroy(tenant.account, it.name), equals=None, ignoring=ClientError)
     it.event("VanishedExternalResource", type_="Warning")
+    if not kind.is_made_again:
+        it.stalled("Vanished")
+        it.passes()
+        assert len(kind.sent_creates(tenant.account)) == 1
+        return
     it.ready()
     assert (kind.snapshot(tenant.account, it.name), kind.inventory(tenant.account)) == before
     tenant.assert_quiet(kind, it.name)

@@ -73,7 +73,7 @@ class Subject:
         return possible and _unless_overtaken(lambda: self.field.tamper(self.name))
 
     def destroy(self, _):
-        if self.stage != "first" or not self._is_settled():
+        if not self.kind.is_made_again or self.stage != "first" or not self._is_settled():
             return False
         # A deleted load balancer still shows for a while, and would pass for settled.
         self._destroyed_arn = self.kind.lingering_arn(self.account, self.name)

@@ -25,6 +25,7 @@ mod failure;
 mod iam;
 pub mod iam_policy;
 mod inventory;
+mod kms;
 mod limiter;
 mod names;
 mod parent_cache;

@@ -28,6 +28,7 @@ macro_rules! each_resource {
             $($function)::+::<$crate::iam::policy::Policy>(),
             $($function)::+::<$crate::iam::instance_profile::InstanceProfile>(),
             $($function)::+::<$crate::iam::oidc_provider::OidcProvider>(),
+            $($function)::+::<$crate::kms::Key>(),
             $($function)::+::<$crate::eks::cluster::Cluster>(),
             $($function)::+::<$crate::eks::node_group::NodeGroup>(),
             $($function)::+::<$crate::eks::fargate_profile::FargateProfile>(),

@@ -126,6 +126,8 @@ class Kind(ABC):
     fields: dict[str, Callable[..., Field]]
     # False if applying the manifest again brings back all that it held. If True, see `add_data`.
     holds_data: bool
+    # False if its object stops when it has vanished, because a new one would lack its data.
+    is_made_again = True
     # What it can leave behind in an account. A kind that goes with its cluster or zone has none.
     listings: tuple[Listing, ...] = ()
     # The IAM prefixes that differ from boto3's name for the service, and the IAM actions that

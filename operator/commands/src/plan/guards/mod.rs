@@ -45,6 +45,11 @@ pub const RESOURCE: &[Guard] = &[
     guard("spec.deletionPolicy", |old, new| old == "Orphan" && new != "Orphan", DELETES),
     guard("spec.managementPolicies", gains_writes, Destroys("Windlass can now write what it had to leave alone")),
     guard("spec.forProvider.forceDestroy", turns_on, DELETES_DATA),
+    guard(
+        "spec.forProvider.deletionWindowDays",
+        |old, new| new.as_u64().unwrap_or(30) < old.as_u64().unwrap_or(30),
+        Destroys("there is now less time to cancel the deletion of the key"),
+    ),
     // An explicit false counts as forceDestroy. Leaving the field out lifts nothing.
     guard("spec.forProvider.deletionProtection", |old, new| old != false && new == false, DELETES_DATA),
     guard(
