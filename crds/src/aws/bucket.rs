@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use kube::CustomResource;
 use serde_json::json;
 
-use super::common::{ARNS, BUCKET, QUEUE, ROLE};
+use super::common::{ARNS, BUCKET, KEY, QUEUE, ROLE};
 use super::{ARN, REGION, Tags, tag_rules};
 use crate::envelope::Envelope;
 use crate::manifest::Managed;
@@ -26,8 +26,8 @@ impl Managed for Bucket {
         Reference::one("notifications.queueConfigurations.queueArn", QUEUE).late().attaches(),
         Reference::literal("notifications.topicConfigurations.topicArn").attaches(),
         Reference::literal("notifications.lambdaFunctionConfigurations.lambdaFunctionArn").attaches(),
-        Reference::literal("encryption.kmsKeyId").mention(),
-        Reference::literal("replication.rules.destination.replicaKmsKeyId").mention(),
+        Reference::one("encryption.kmsKeyId", KEY).attaches(),
+        Reference::one("replication.rules.destination.replicaKmsKeyId", KEY).late().across_regions().attaches(),
         ARNS.late(),
     ];
 }
@@ -125,7 +125,7 @@ objects!(
     }
 
     #[schemars(extend("x-kubernetes-validations" = rules(&[
-        ("!has(self.kmsKeyId) || self.sseAlgorithm != 'AES256'", "kmsKeyId needs sseAlgorithm aws:kms or aws:kms:dsse"),
+        ("!(has(self.kmsKeyId) || has(self.kmsKeyIdRef) || has(self.kmsKeyIdSelector)) || self.sseAlgorithm != 'AES256'", "kmsKeyId needs sseAlgorithm aws:kms or aws:kms:dsse"),
     ])))]
     pub struct Encryption {
         /// AES256 uses S3's own keys.
@@ -388,7 +388,7 @@ objects!(
         /// The copies' storage class. Default: the source's.
         #[schemars(extend("enum" = ["STANDARD", "REDUCED_REDUNDANCY", "STANDARD_IA", "ONEZONE_IA", "INTELLIGENT_TIERING", "GLACIER_IR", "GLACIER", "DEEP_ARCHIVE"]))]
         pub storage_class: Option<String>,
-        /// The ARN of the KMS key for the copies. With it, objects encrypted by KMS are replicated too.
+        /// The ARN of the KMS key for the copies, in their region. With it, objects encrypted by KMS are replicated too.
         #[schemars(length(max = 2048), pattern(ARN))]
         pub replica_kms_key_id: Option<String>,
         /// Turns on Replication Time Control and its metrics. Default: false.

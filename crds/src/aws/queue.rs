@@ -1,21 +1,21 @@
 use std::collections::BTreeMap;
 
 use super::ARN;
-use super::common::{ARNS, QUEUE, Regional};
+use super::common::{ARNS, KEY, QUEUE, Regional};
 use crate::schema::rules;
 
 managed!("sqs.aws.windlass.dev", "Queue", "queues", "An SQS queue. A name that ends in .fifo makes a FIFO queue.";
 columns: [("URL", ".status.atProvider.url")];
 references: [
     Reference::one("redrivePolicy.deadLetterTargetArn", QUEUE).late().attaches(),
-    Reference::literal("kmsMasterKeyId").mention(),
+    Reference::one("kmsMasterKeyId", KEY).attaches(),
     ARNS.late(),
 ]);
 
 objects!(
     #[schemars(extend("x-kubernetes-validations" = rules(&[
         (
-            "!has(self.kmsMasterKeyId) || self.kmsMasterKeyId == '' || !has(self.sqsManagedSseEnabled) || !self.sqsManagedSseEnabled",
+            "!((has(self.kmsMasterKeyId) && self.kmsMasterKeyId != '') || has(self.kmsMasterKeyIdRef) || has(self.kmsMasterKeyIdSelector)) || !has(self.sqsManagedSseEnabled) || !self.sqsManagedSseEnabled",
             "set either kmsMasterKeyId or sqsManagedSseEnabled",
         ),
         (

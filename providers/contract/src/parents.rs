@@ -33,6 +33,9 @@ pub enum ParentOwner {
     Marked(String),
     /// It has no owner tag, or is in another account. An object's record may still name it.
     Unmarked(Identity),
+    /// Like [`Self::Unmarked`], but it is there for everybody unless an object owns it. That object is also found by
+    /// its ARN and its [`identifiers`].
+    Unclaimed(Identity),
     /// No kind manages its type.
     Unmanaged,
 }
@@ -64,6 +67,11 @@ pub trait ParentFinder: Sync {
     /// If the cloud makes resources of this kind as parts of others, how [`Self::find`] reads the owner of one.
     /// The path names the fact that holds its id. Without that fact, the id is its name.
     fn as_part(&self, kind: &str) -> Option<&'static Reference>;
+}
+
+/// Every spelling by which a field can name the resource with these facts, for a kind that reports them.
+pub fn identifiers(facts: &Value) -> impl Iterator<Item = &str> {
+    facts["identifiers"].as_array().into_iter().flatten().filter_map(Value::as_str)
 }
 
 /// The id in a field's value. A launch template's comes with a version.

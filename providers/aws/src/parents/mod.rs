@@ -1,5 +1,7 @@
 //! Reads the owner of a resource that a spec attaches to, writes into or passes on.
 
+mod keys;
+mod lookup;
 mod readers;
 #[cfg(test)]
 mod tests;
@@ -10,7 +12,8 @@ use windlass_contract::{Result, Session};
 use windlass_crds::reference::{Reference, Relation};
 
 use crate::session::AwsSession;
-use readers::{Lookup, READERS, Reader};
+use lookup::Lookup;
+use readers::{READERS, Reader};
 
 /// The kinds of which AWS makes untagged resources for a VPC, a cluster or a role.
 const PARTS: &[Reference] = &[

@@ -9,6 +9,8 @@ use windlass_contract::OWNER_TAG;
 use windlass_contract::parents::{Identity, ParentOwner};
 use windlass_contract::tags::Tags;
 
+use super::keys::{certificate, key};
+use super::lookup::{Lookup, is_region};
 use crate::arn::Arn;
 use crate::clients::Clients;
 use crate::ec2::{Describe, filter, tags_of};
@@ -17,16 +19,6 @@ use crate::failure::{Answer, AnswerExt};
 const NO_ENTITY: [&str; 1] = ["NoSuchEntity"];
 /// EKS puts one of these on the security group, launch templates and Auto Scaling groups that it makes for a cluster.
 const CLUSTER_TAGS: [&str; 2] = ["aws:eks:cluster-name", "eks:cluster-name"];
-
-/// The account and region in which an id is looked up.
-#[derive(Clone, Copy)]
-pub struct Lookup<'a> {
-    pub account: &'a str,
-    /// False for an S3-compatible store.
-    pub is_aws: bool,
-    pub region: &'a str,
-    pub clients: &'a (dyn Fn(&str) -> Arc<Clients> + Sync),
-}
 
 type Reading<'a> = Pin<Box<dyn Future<Output = Answer<ParentOwner>> + Send + 'a>>;
 
@@ -47,9 +39,11 @@ pub const READERS: &[Reader] = readers! {
     "Address": address "ec2:DescribeAddresses",
     "AutoScalingGroup": auto_scaling_group "autoscaling:DescribeAutoScalingGroups eks:DescribeCluster",
     "Bucket": bucket "s3:GetBucketTagging s3:ListAllMyBuckets",
+    "Certificate": certificate "acm:ListTagsForCertificate tag:GetResources",
     "Cluster": cluster "eks:DescribeCluster",
     "EventBus": event_bus "",
     "InstanceProfile": instance_profile "iam:GetInstanceProfile iam:GetRole",
+    "Key": key "kms:DescribeKey kms:ListAliases kms:ListResourceTags tag:GetResources",
     "LaunchTemplate": launch_template "ec2:DescribeLaunchTemplates eks:DescribeCluster",
     "Policy": policy "iam:GetPolicy",
     "Queue": queue "sqs:GetQueueUrl sqs:ListQueueTags",
@@ -97,11 +91,6 @@ impl<'a> Lookup<'a> {
 
 fn or_inherited(own: ParentOwner, holder: ParentOwner) -> ParentOwner {
     if matches!(holder, ParentOwner::Marked(_)) { holder } else { own }
-}
-
-/// A region from a spec becomes part of a host name.
-fn is_region(text: &str) -> bool {
-    !text.is_empty() && text.chars().all(|c| c.is_ascii_lowercase() || c.is_ascii_digit() || c == '-')
 }
 
 /// IAM finds a role or a profile by its name alone, whatever the path.

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use itertools::Itertools;
-use windlass_contract::parents::{Freshness, Identity, Parent, ParentFinder, ParentOwner};
+use windlass_contract::parents::{Freshness, Identity, Parent, ParentFinder, ParentOwner, identifiers};
 use windlass_contract::references::is_unresolved;
 use windlass_contract::{Context, Error, OWNER_TAG, Reason, Result};
 use windlass_crds::reference::NO_KIND;
@@ -63,6 +63,10 @@ impl ParentCheck<'_> {
                 let owner = recorded_owner(engine, &identity, &context.account);
                 owner.map(|owner| Owners::new(engine).of(&owner.key).mark())
             }
+            ParentOwner::Unclaimed(identity) => match identified_owner(engine, &identity) {
+                Some(owner) => Some(Owners::new(engine).of(&owner.key).mark()),
+                None => return Ok(()),
+            },
             ParentOwner::Unmanaged => None,
         };
         match mark.as_deref().and_then(|mark| as_local(engine, mark)) {
@@ -171,6 +175,16 @@ fn recorded_owner(engine: &Engine, identity: &Identity, own_account: &str) -> Op
         object.owned_account().is_some_and(|its| account.as_ref().is_none_or(|account| account == its))
             && (region.is_empty() || record["region"] == *region)
             && record["name"].as_str().is_some_and(|its| its.eq_ignore_ascii_case(name))
+    })
+}
+
+/// The object that owns a resource which has several spellings.
+fn identified_owner(engine: &Engine, Identity { kind, account, region, name }: &Identity) -> Option<Arc<Object>> {
+    engine.store.all(engine.registry.managed_kind(kind)?).find(|object| {
+        let (record, facts) = (&object.status["record"], &object.status["atProvider"]);
+        object.owned_account().is_some_and(|its| account.as_deref() == Some(its))
+            && record["region"] == *region
+            && (record["name"] == *name || facts["arn"] == *name || identifiers(facts).any(|id| id == name))
     })
 }
 
