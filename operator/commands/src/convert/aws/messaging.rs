@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use super::common::{Converter, becomes, part_of, set_external_name, take_name, trim_external_name};
 use super::iam::ROLE;
+use super::kms::KEY;
 use crate::convert::fields::Fields;
 
 const QUEUE: &str = "sqs.Queue";
@@ -39,11 +40,11 @@ fn queue(queue: &mut Fields) {
         "deduplicationScope",
         "delaySeconds",
         "fifoThroughputLimit",
-        "kmsMasterKeyId",
         "maxMessageSize",
         "messageRetentionSeconds",
     ]);
     queue.keep(&["receiveWaitTimeSeconds", "sqsManagedSseEnabled", "visibilityTimeoutSeconds"]);
+    queue.link("kmsMasterKeyId", KEY, "kmsMasterKeyId");
     // Crossplane late-initializes these fields of the Queue from its companions' policies.
     let has = |kind| !queue.input.companions(queue.source, kind).is_empty();
     for (kind, field) in [("sqs.QueuePolicy", "policy"), ("sqs.QueueRedrivePolicy", "redrivePolicy")] {

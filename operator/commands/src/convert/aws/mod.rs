@@ -7,6 +7,7 @@ mod config;
 mod eks;
 mod elbv2;
 mod iam;
+mod kms;
 mod listener;
 mod messaging;
 mod network;
@@ -16,6 +17,6 @@ mod s3;
 pub fn converters() -> impl Iterator<Item = &'static common::Converter> {
     [compute::KINDS, config::KINDS, eks::KINDS, elbv2::KINDS, iam::KINDS, messaging::KINDS]
         .into_iter()
-        .chain([network::KINDS, route53::KINDS, s3::KINDS])
+        .chain([kms::KINDS, network::KINDS, route53::KINDS, s3::KINDS])
         .flatten()
 }

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 
 use super::common::{Converter, becomes, part_of};
+use super::kms::KEY;
 use crate::convert::fields::Fields;
 use crate::convert::source::text;
 
@@ -66,7 +67,8 @@ fn bucket(bucket: &mut Fields) {
         all.block("rule", "encryption", |rule| {
             rule.keep(&["bucketKeyEnabled"]);
             rule.block("applyServerSideEncryptionByDefault", "", |by| {
-                by.rename(&[("sseAlgorithm", "sseAlgorithm"), ("kmsMasterKeyId", "kmsKeyId")])
+                by.keep(&["sseAlgorithm"]);
+                by.link("kmsMasterKeyId", KEY, "kmsKeyId");
             });
         });
     });
@@ -161,7 +163,8 @@ fn replication_rule(rule: &mut Fields) {
     rule.block("destination", "destination", |to| {
         to.link("bucket", BUCKET, "bucket");
         to.set("bucket", to.out["bucket"].as_str().and_then(|arn| arn.rsplit(':').next()).map(String::from));
-        to.rename(&[("storageClass", "storageClass"), ("encryptionConfiguration.replicaKmsKeyId", "replicaKmsKeyId")]);
+        to.keep(&["storageClass"]);
+        to.link("encryptionConfiguration.replicaKmsKeyId", KEY, "replicaKmsKeyId");
         if text(to.peek("accessControlTranslation.owner")) == "Destination" {
             to.ignore(&["accessControlTranslation"]);
             to.keep(&["account"]);
@@ -171,7 +174,7 @@ fn replication_rule(rule: &mut Fields) {
             to.set("replicationTime", true);
         }
     });
-    if rule.out["destination"]["replicaKmsKeyId"] != Value::Null {
+    if ["replicaKmsKeyId", "replicaKmsKeyIdRef"].iter().any(|field| rule.out["destination"][field] != Value::Null) {
         rule.ignore_if("sourceSelectionCriteria.sseKmsEncryptedObjects.status", "Enabled");
     }
 }
