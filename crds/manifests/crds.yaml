@@ -651,10 +651,14 @@ spec:
                           - Addon
                           - AutoScalingGroup
                           - Bucket
+                          - Certificate
                           - Cluster
+                          - DBCluster
+                          - DBInstance
                           - FargateProfile
                           - InstanceProfile
                           - InternetGateway
+                          - Key
                           - LaunchTemplate
                           - LoadBalancer
                           - NATGateway
@@ -666,6 +670,7 @@ spec:
                           - Role
                           - RouteTable
                           - Rule
+                          - Secret
                           - SecurityGroup
                           - SecurityGroupRule
                           - Subnet
@@ -761,11 +766,64 @@ spec:
                         nullable: true
                         type: boolean
                       kmsKeyId:
-                        description: "The KMS key's ARN, id or alias. Default: the key that AWS manages for S3."
+                        description: "The KMS key's ARN, id or alias. Default: the key that AWS manages for S3. Another namespace's resource must be shared."
                         maxLength: 2048
                         minLength: 1
                         nullable: true
                         type: string
+                      kmsKeyIdRef:
+                        description: Sets kmsKeyId from this Key.
+                        properties:
+                          kind:
+                            description: "The object's kind. Default: Key."
+                            enum:
+                            - Key
+                            type: string
+                          name:
+                            description: The object's name.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                          namespace:
+                            description: "Where to look. Default: this namespace. In another, only shared objects count."
+                            maxLength: 63
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                        required:
+                        - name
+                        type: object
+                      kmsKeyIdSelector:
+                        description: Sets kmsKeyId by label.
+                        properties:
+                          count:
+                            description: How many objects must match. With more or fewer, none is used.
+                            maximum: 1.0
+                            minimum: 1.0
+                            type: integer
+                          kind:
+                            description: "The object's kind. Default: Key."
+                            enum:
+                            - Key
+                            type: string
+                          matchLabels:
+                            additionalProperties:
+                              maxLength: 63
+                              type: string
+                            description: The labels that an object must have.
+                            maxProperties: 16
+                            minProperties: 1
+                            type: object
+                            x-kubernetes-validations:
+                            - message: a key may have 317 characters at most
+                              rule: self.all(key, size(key) <= 317)
+                          namespace:
+                            description: "Where to look. Default: this namespace. In another, only shared objects count."
+                            maxLength: 63
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                        required:
+                        - matchLabels
+                        type: object
                       sseAlgorithm:
                         description: AES256 uses S3's own keys.
                         enum:
@@ -778,7 +836,9 @@ spec:
                     type: object
                     x-kubernetes-validations:
                     - message: kmsKeyId needs sseAlgorithm aws:kms or aws:kms:dsse
-                      rule: "!has(self.kmsKeyId) || self.sseAlgorithm != 'AES256'"
+                      rule: "!(has(self.kmsKeyId) || has(self.kmsKeyIdRef) || has(self.kmsKeyIdSelector)) || self.sseAlgorithm != 'AES256'"
+                    - message: set at most one of kmsKeyId, kmsKeyIdRef, kmsKeyIdSelector
+                      rule: "(has(self.kmsKeyId) ? 1 : 0) + (has(self.kmsKeyIdRef) ? 1 : 0) + (has(self.kmsKeyIdSelector) ? 1 : 0) <= 1"
                   forceDestroy:
                     description: "Lets deletion destroy every object and version in the bucket first. Default: false."
                     nullable: true
@@ -1414,12 +1474,33 @@ spec:
                                   type: object
                                 replicaKmsKeyId:
                                   description: >-
-                                    The ARN of the KMS key for the copies. With it, objects encrypted by KMS are
-                                    replicated too.
+                                    The ARN of the KMS key for the copies, in their region. With it, objects
+                                    encrypted by KMS are replicated too. Another namespace's resource must be shared.
                                   maxLength: 2048
                                   nullable: true
                                   pattern: ^arn:[^\s]+$
                                   type: string
+                                replicaKmsKeyIdRef:
+                                  description: Sets replicaKmsKeyId from this Key.
+                                  properties:
+                                    kind:
+                                      description: "The object's kind. Default: Key."
+                                      enum:
+                                      - Key
+                                      type: string
+                                    name:
+                                      description: The object's name.
+                                      maxLength: 253
+                                      pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                      type: string
+                                    namespace:
+                                      description: "Where to look. Default: this namespace. In another, only shared objects count."
+                                      maxLength: 63
+                                      pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                      type: string
+                                  required:
+                                  - name
+                                  type: object
                                 replicationTime:
                                   description: "Turns on Replication Time Control and its metrics. Default: false."
                                   nullable: true
@@ -1441,6 +1522,8 @@ spec:
                               x-kubernetes-validations:
                               - message: set exactly one of bucket, bucketRef
                                 rule: "(has(self.bucket) ? 1 : 0) + (has(self.bucketRef) ? 1 : 0) == 1"
+                              - message: set at most one of replicaKmsKeyId, replicaKmsKeyIdRef
+                                rule: "(has(self.replicaKmsKeyId) ? 1 : 0) + (has(self.replicaKmsKeyIdRef) ? 1 : 0) <= 1"
                             filter:
                               description: "The objects to replicate. Default: all."
                               nullable: true
@@ -5420,7 +5503,7 @@ spec:
                 description: The resource's settings. One that is left out is neither read nor managed.
                 properties:
                   assignIpv6AddressOnCreation:
-                    description: "Whether new network interfaces get an IPv6 address. Default: false."
+                    description: "Whether new network interfaces get an IPv6 address. Default: false, but a new IPv6-only subnet has true."
                     nullable: true
                     type: boolean
                   availabilityZone:
@@ -5448,25 +5531,74 @@ spec:
                         remove this one
                       rule: self == oldSelf
                   cidrBlock:
-                    description: The IPv4 range, from /16 to /28. It cannot be changed.
+                    description: >-
+                      The IPv4 range, from /16 to /28. Only an IPv6-only subnet has none. It cannot
+                      be changed.
                     format: cidr
                     maxLength: 18
+                    nullable: true
                     type: string
                     x-kubernetes-validations:
                     - message: >-
                         cidrBlock cannot be changed in place; declare a second object and remove this
                         one
                       rule: self == oldSelf
+                  enableDns64:
+                    description: "Whether AWS's resolver gives IPv4-only names an IPv6 address. It needs a route for 64:ff9b::/96 to a NAT gateway. Default: false."
+                    nullable: true
+                    type: boolean
+                  enableResourceNameDnsARecordOnLaunch:
+                    description: "Whether a new instance's resource name gets an A record. Default: false."
+                    nullable: true
+                    type: boolean
+                  enableResourceNameDnsAaaaRecordOnLaunch:
+                    description: "Whether a new instance's resource name gets an AAAA record. Default: false."
+                    nullable: true
+                    type: boolean
                   ipv6CidrBlock:
                     description: An IPv6 range within the VPC's.
                     format: cidr
                     maxLength: 49
                     nullable: true
                     type: string
+                  ipv6CidrBlockIndex:
+                    description: Takes the /64 with this number, counted from 0, of the VPC's IPv6 range.
+                    format: int32
+                    maximum: 1048575.0
+                    minimum: 0.0
+                    nullable: true
+                    type: integer
+                  ipv6Native:
+                    description: "Makes an IPv6-only subnet. Default: false. It cannot be changed."
+                    nullable: true
+                    type: boolean
+                    x-kubernetes-validations:
+                    - message: >-
+                        ipv6Native cannot be changed in place; declare a second object and remove this
+                        one
+                      rule: self == oldSelf
                   mapPublicIpOnLaunch:
                     description: "Whether new instances get a public IPv4 address. Default: false."
                     nullable: true
                     type: boolean
+                  outpostArn:
+                    description: The Outpost to put it on. Set the Outpost's zone too. It cannot be changed.
+                    maxLength: 2048
+                    nullable: true
+                    pattern: ^arn:[^\s]+$
+                    type: string
+                    x-kubernetes-validations:
+                    - message: >-
+                        outpostArn cannot be changed in place; declare a second object and remove this
+                        one
+                      rule: self == oldSelf
+                  privateDnsHostnameTypeOnLaunch:
+                    description: "Whether a new instance's host name holds its IPv4 address or its id. Default: ip-name, or resource-name in an IPv6-only subnet."
+                    enum:
+                    - ip-name
+                    - resource-name
+                    nullable: true
+                    type: string
                   region:
                     description: The resource's region. It cannot be changed.
                     maxLength: 32
@@ -5554,12 +5686,17 @@ spec:
                     - matchLabels
                     type: object
                 required:
-                - cidrBlock
                 - region
                 type: object
                 x-kubernetes-validations:
                 - message: set either availabilityZone or availabilityZoneId
                   rule: "!has(self.availabilityZone) || !has(self.availabilityZoneId)"
+                - message: set either ipv6CidrBlock or ipv6CidrBlockIndex
+                  rule: "!has(self.ipv6CidrBlock) || !has(self.ipv6CidrBlockIndex)"
+                - message: "set either cidrBlock or ipv6Native: true"
+                  rule: has(self.cidrBlock) != (has(self.ipv6Native) && self.ipv6Native)
+                - message: ipv6Native needs ipv6CidrBlock or ipv6CidrBlockIndex
+                  rule: "!has(self.ipv6Native) || !self.ipv6Native || has(self.ipv6CidrBlock) || has(self.ipv6CidrBlockIndex)"
                 - message: set exactly one of vpcId, vpcIdRef, vpcIdSelector
                   rule: "(has(self.vpcId) ? 1 : 0) + (has(self.vpcIdRef) ? 1 : 0) + (has(self.vpcIdSelector) ? 1 : 0) == 1"
               managementPolicies:
@@ -5705,6 +5842,10 @@ spec:
                     type: string
                   id:
                     description: The id that AWS gave it.
+                    nullable: true
+                    type: string
+                  ipv6CidrBlock:
+                    description: Its IPv6 range.
                     nullable: true
                     type: string
                   vpcId:
@@ -6326,6 +6467,766 @@ spec:
                 x-kubernetes-validations:
                 - message: set at most one of vpcId, vpcIdRef, vpcIdSelector
                   rule: "(has(self.vpcId) ? 1 : 0) + (has(self.vpcIdRef) ? 1 : 0) + (has(self.vpcIdSelector) ? 1 : 0) <= 1"
+              managementPolicies:
+                default:
+                - "*"
+                description: >-
+                  What Windlass may do in the cloud. [Observe] only watches and reports; an empty
+                  list pauses the object.
+                items:
+                  enum:
+                  - "*"
+                  - Observe
+                  - Create
+                  - Update
+                  - Delete
+                  - LateInitialize
+                  type: string
+                maxItems: 6
+                type: array
+                x-kubernetes-validations:
+                - message: give ['*'] alone, or a list that includes Observe
+                  rule: "size(self) == 0 || ('*' in self ? size(self) == 1 : 'Observe' in self)"
+              providerConfigRef:
+                default:
+                  name: default
+                description: The ProviderConfig whose credentials and limits apply.
+                properties:
+                  name:
+                    description: The object's name.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    type: string
+                required:
+                - name
+                type: object
+              shareWith:
+                description: "Who outside this namespace may refer to this object, or attach to its resource by a literal id. Default: nobody."
+                items:
+                  properties:
+                    kinds:
+                      description: "The kinds that may use it there, such as Record. Default: all."
+                      items:
+                        maxLength: 63
+                        type: string
+                      maxItems: 200
+                      minItems: 1
+                      nullable: true
+                      type: array
+                    namespaces:
+                      description: The namespaces that get the share; {} means all.
+                      properties:
+                        matchExpressions:
+                          description: Further tests of its labels, all of which must hold.
+                          items:
+                            properties:
+                              key:
+                                description: The label's key.
+                                maxLength: 317
+                                minLength: 1
+                                type: string
+                              operator:
+                                description: In and NotIn take values; Exists and DoesNotExist take none.
+                                enum:
+                                - In
+                                - NotIn
+                                - Exists
+                                - DoesNotExist
+                                type: string
+                              values:
+                                description: The values to look for.
+                                items:
+                                  maxLength: 63
+                                  type: string
+                                maxItems: 1000
+                                nullable: true
+                                type: array
+                            required:
+                            - key
+                            - operator
+                            type: object
+                          maxItems: 64
+                          nullable: true
+                          type: array
+                        matchLabels:
+                          additionalProperties:
+                            maxLength: 63
+                            type: string
+                          description: Labels that it must have.
+                          maxProperties: 64
+                          nullable: true
+                          type: object
+                          x-kubernetes-validations:
+                          - message: a key may have 317 characters at most
+                            rule: self.all(key, size(key) <= 317)
+                      type: object
+                  required:
+                  - namespaces
+                  type: object
+                maxItems: 16
+                nullable: true
+                type: array
+              writeConnectionSecretToRef:
+                description: >-
+                  A Secret in this namespace that receives the connection details. It is deleted
+                  with this object.
+                nullable: true
+                properties:
+                  name:
+                    description: The object's name.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    type: string
+                required:
+                - name
+                type: object
+            required:
+            - forProvider
+            type: object
+          status:
+            default:
+              observedGeneration: -1
+            description: What Windlass last saw and did.
+            properties:
+              account:
+                description: The account that the resource is in, or is to be created in.
+                nullable: true
+                type: string
+              adoptedBy:
+                description: The owner tag of the object that has taken this object's resource over.
+                nullable: true
+                type: string
+              atProvider:
+                description: Facts that the cloud reports about the resource.
+                nullable: true
+                properties:
+                  arn:
+                    description: Its ARN.
+                    nullable: true
+                    type: string
+                  id:
+                    description: The id that AWS gave it.
+                    nullable: true
+                    type: string
+                  vpcId:
+                    description: The VPC that it belongs to.
+                    nullable: true
+                    type: string
+                type: object
+              conditions:
+                description: Synced and Ready, then Reconciling or Stalled while one of them applies.
+                items:
+                  description: >-
+                    Condition contains details for one aspect of the current state of this API
+                    Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: >-
+                        lastTransitionTime is the last time the condition transitioned from one status
+                        to another. This should be when the underlying condition changed.  If that is not
+                        known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: >-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      type: string
+                    observedGeneration:
+                      description: >-
+                        observedGeneration represents the .metadata.generation that the condition was
+                        set based upon. For instance, if .metadata.generation is currently 12, but the
+                        .status.conditions[x].observedGeneration is 9, the condition is out of date with
+                        respect to the current state of the instance.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: >-
+                        reason contains a programmatic identifier indicating the reason for the
+                        condition's last transition. Producers of specific condition types may define expected
+                        values and meanings for this field, and whether the values are considered a
+                        guaranteed API. The value should be a CamelCase string. This field may not be empty.
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              connectionSecret:
+                description: The connection Secret last written, with its namespace if this object has none.
+                nullable: true
+                type: string
+              drift:
+                description: Where the cloud differs from spec and has not been put right.
+                items:
+                  properties:
+                    actual:
+                      description: The value in the cloud; left out if there is none.
+                      nullable: true
+                      type: string
+                    desired:
+                      description: The declared value; left out if there should be none.
+                      nullable: true
+                      type: string
+                    field:
+                      description: >-
+                        The field's path under spec.forProvider. List items go by their name, id or
+                        port.
+                      type: string
+                  required:
+                  - field
+                  type: object
+                nullable: true
+                type: array
+              externalName:
+                description: The resource's name in the cloud.
+                nullable: true
+                type: string
+              lastHandledReconcileAt:
+                description: The value of crossplane.io/reconcile-requested-at that was last acted on.
+                nullable: true
+                type: string
+              lastLoss:
+                description: >-
+                  Set for good once the resource has vanished from the cloud, because its data
+                  does not come back.
+                nullable: true
+                properties:
+                  message:
+                    description: What was lost.
+                    type: string
+                  time:
+                    description: When the resource was found to be gone.
+                    format: date-time
+                    nullable: true
+                    type: string
+                required:
+                - message
+                type: object
+              lastRepair:
+                description: The most recent repair of drift.
+                nullable: true
+                properties:
+                  action:
+                    description: The call that they made.
+                    nullable: true
+                    type: string
+                  actor:
+                    description: Who last changed the resource before the repair, if an event has told.
+                    nullable: true
+                    type: string
+                  changes:
+                    description: Each field that was put right.
+                    items:
+                      properties:
+                        actual:
+                          description: The value in the cloud; left out if there is none.
+                          nullable: true
+                          type: string
+                        desired:
+                          description: The declared value; left out if there should be none.
+                          nullable: true
+                          type: string
+                        field:
+                          description: >-
+                            The field's path under spec.forProvider. List items go by their name, id or
+                            port.
+                          type: string
+                      required:
+                      - field
+                      type: object
+                    type: array
+                  generation:
+                    description: The generation of spec that the repair restored.
+                    format: int64
+                    nullable: true
+                    type: integer
+                  overwritten:
+                    description: >-
+                      What the repaired fields held in the cloud, as JSON in the shape of
+                      spec.forProvider. windlass drift reads it.
+                    nullable: true
+                    type: string
+                  time:
+                    description: When the repair was confirmed.
+                    format: date-time
+                    nullable: true
+                    type: string
+                required:
+                - changes
+                type: object
+              observedGeneration:
+                description: >-
+                  The generation of spec that this status describes; -1 until Windlass has seen
+                  the object.
+                format: int64
+                nullable: true
+                type: integer
+              problems:
+                description: Each problem behind the Reconciling or Stalled condition.
+                items:
+                  properties:
+                    code:
+                      description: The cloud's own error code.
+                      nullable: true
+                      type: string
+                    field:
+                      description: >-
+                        The path under spec.forProvider of the field that it is about. List items go by
+                        their name, id or port.
+                      nullable: true
+                      type: string
+                    message:
+                      description: The cause and the remedy.
+                      type: string
+                    reason:
+                      description: The kind of problem, as one CamelCase word.
+                      type: string
+                  required:
+                  - message
+                  - reason
+                  type: object
+                nullable: true
+                type: array
+              reason:
+                description: The most telling reason among the conditions.
+                nullable: true
+                type: string
+              recentWrites:
+                description: >-
+                  The last few writes to the cloud, oldest first. The operator's log has every
+                  write in full.
+                items:
+                  properties:
+                    actor:
+                      description: For a repair, who had changed the resource, if an event has told.
+                      nullable: true
+                      type: string
+                    actual:
+                      description: The start of that field's value before the call.
+                      nullable: true
+                      type: string
+                    call:
+                      description: The call, by its name in IAM.
+                      type: string
+                    cause:
+                      description: Why it was made.
+                      enum:
+                      - edit
+                      - repair
+                      - deletion
+                      type: string
+                    desired:
+                      description: The start of the value that was written.
+                      nullable: true
+                      type: string
+                    error:
+                      description: The cloud's error code, or else Windlass's reason.
+                      nullable: true
+                      type: string
+                    field:
+                      description: The first field that it changed.
+                      nullable: true
+                      type: string
+                    fieldManager:
+                      description: >-
+                        For an edit, the client that had set the field in Kubernetes, if that is
+                        certain.
+                      nullable: true
+                      type: string
+                    id:
+                      description: The id of its audit record in the log.
+                      type: string
+                    moreFields:
+                      description: How many other fields it changed.
+                      format: int32
+                      nullable: true
+                      type: integer
+                    result:
+                      description: How it ended. An unanswered call may have taken effect.
+                      enum:
+                      - succeeded
+                      - failed
+                      - unanswered
+                      type: string
+                    time:
+                      description: When the call ended.
+                      format: date-time
+                      nullable: true
+                      type: string
+                  required:
+                  - call
+                  - cause
+                  - id
+                  - result
+                  type: object
+                nullable: true
+                type: array
+              record:
+                description: >-
+                  What Windlass remembers about the resource that this object owns. Do not edit
+                  it.
+                nullable: true
+                properties:
+                  account:
+                    description: The account that holds the resource.
+                    type: string
+                  createRequestedAt:
+                    description: When the last create was sent. It is written before the call.
+                    format: date-time
+                    nullable: true
+                    type: string
+                  digest:
+                    description: >-
+                      A hash of the desired state last worked through. While it holds, a difference
+                      is drift rather than an edit.
+                    nullable: true
+                    type: string
+                  failedOperations:
+                    description: Updates that have failed and are not to be repeated yet.
+                    items:
+                      properties:
+                        change:
+                          description: The change that started it.
+                          type: string
+                        digest:
+                          description: A hash of the desired state that it was for.
+                          type: string
+                        failure:
+                          description: Why it failed.
+                          nullable: true
+                          type: string
+                        id:
+                          description: The id that the cloud gave it.
+                          type: string
+                        time:
+                          description: When it was accepted or, if it has failed, when that was seen.
+                          format: date-time
+                          nullable: true
+                          type: string
+                      required:
+                      - change
+                      - digest
+                      - id
+                      type: object
+                    nullable: true
+                    type: array
+                  firstSeenAt:
+                    description: When a read first showed the result of that create.
+                    format: date-time
+                    nullable: true
+                    type: string
+                  id:
+                    description: Tells this very resource from a later one of the same name.
+                    nullable: true
+                    type: string
+                  managed:
+                    description: >-
+                      The fields under management, so that one removed from spec can go back to its
+                      default.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  name:
+                    description: The resource's name in the cloud.
+                    type: string
+                  notes:
+                    additionalProperties:
+                      type: string
+                    description: Choices and facts that the kind keeps between reads, such as discovered subnets.
+                    nullable: true
+                    type: object
+                  operation:
+                    description: The update that the cloud is carrying out.
+                    nullable: true
+                    properties:
+                      change:
+                        description: The change that started it.
+                        type: string
+                      digest:
+                        description: A hash of the desired state that it was for.
+                        type: string
+                      failure:
+                        description: Why it failed.
+                        nullable: true
+                        type: string
+                      id:
+                        description: The id that the cloud gave it.
+                        type: string
+                      time:
+                        description: When it was accepted or, if it has failed, when that was seen.
+                        format: date-time
+                        nullable: true
+                        type: string
+                    required:
+                    - change
+                    - digest
+                    - id
+                    type: object
+                  providerConfig:
+                    description: The ProviderConfig that last reached the resource.
+                    type: string
+                  region:
+                    description: The region that holds the resource.
+                    type: string
+                  stage:
+                    description: "Requested, Adopting: a create or a claim may have reached the cloud. Configuring: it exists, and its first settings are being applied. Established. Vanished."
+                    enum:
+                    - Requested
+                    - Adopting
+                    - Configuring
+                    - Established
+                    - Vanished
+                    type: string
+                  unapplied:
+                    description: Fields of that desired state that have never been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  uses:
+                    description: >-
+                      The objects, as kind/name, whose values the resource may hold. They stay in use
+                      until an edit has been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                required:
+                - account
+                - name
+                - providerConfig
+                - region
+                - stage
+                type: object
+            type: object
+        required:
+        - spec
+        title: Object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    app.kubernetes.io/part-of: windlass
+  name: egressonlyinternetgateways.ec2.aws.windlass.dev
+spec:
+  group: ec2.aws.windlass.dev
+  names:
+    categories:
+    - managed
+    - windlass
+    - aws
+    kind: EgressOnlyInternetGateway
+    plural: egressonlyinternetgateways
+    singular: egressonlyinternetgateway
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=='Ready')].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=='Synced')].status
+      name: Synced
+      type: string
+    - jsonPath: .status.externalName
+      name: External-Name
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.atProvider.vpcId
+      name: VPC
+      priority: 1
+      type: string
+    - jsonPath: .status.account
+      name: Account
+      priority: 1
+      type: string
+    - jsonPath: .spec.providerConfigRef.name
+      name: ProviderConfig
+      priority: 1
+      type: string
+    - jsonPath: .status.reason
+      name: Reason
+      priority: 1
+      type: string
+    name: v1beta1
+    schema:
+      openAPIV3Schema:
+        description: A VPC's gateway for outbound IPv6 connections.
+        properties:
+          spec:
+            description: The resource as it should be.
+            properties:
+              adoptionPolicy:
+                default: Never
+                description: >-
+                  IfUnowned takes over an existing resource that bears no owner's mark. The
+                  ProviderConfig must allow adoption.
+                enum:
+                - Never
+                - IfUnowned
+                type: string
+              deletionPolicy:
+                default: Delete
+                description: >-
+                  What happens to the cloud resource when this object is deleted. Orphan always
+                  keeps it.
+                enum:
+                - Delete
+                - Orphan
+                type: string
+              dependsOn:
+                description: >-
+                  Objects that must be Ready before this one is created, and that are deleted
+                  after it.
+                items:
+                  properties:
+                    kind:
+                      description: The object's kind, such as Bucket.
+                      maxLength: 63
+                      minLength: 1
+                      type: string
+                    name:
+                      description: The object's name.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                      type: string
+                    namespace:
+                      description: "Where to look. Default: this namespace. In another, only shared objects count."
+                      maxLength: 63
+                      nullable: true
+                      pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                      type: string
+                  required:
+                  - kind
+                  - name
+                  type: object
+                maxItems: 64
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - kind
+                - name
+                x-kubernetes-list-type: map
+              forProvider:
+                description: The resource's settings. One that is left out is neither read nor managed.
+                properties:
+                  region:
+                    description: The resource's region. It cannot be changed.
+                    maxLength: 32
+                    pattern: ^[a-z0-9]+(-[a-z0-9]+)*$
+                    type: string
+                    x-kubernetes-validations:
+                    - message: region cannot be changed in place; declare a second object and remove this one
+                      rule: self == oldSelf
+                  tags:
+                    additionalProperties:
+                      maxLength: 256
+                      type: string
+                    description: >-
+                      The resource's tags. Others are removed, apart from aws:* and the
+                      ProviderConfig's ignoreTags.
+                    maxProperties: 50
+                    nullable: true
+                    type: object
+                    x-kubernetes-validations:
+                    - message: tags that start with windlass.dev/ are set by Windlass alone
+                      rule: self.all(key, !key.startsWith('windlass.dev/'))
+                    - message: "tags that start with aws: are reserved by AWS"
+                      rule: self.all(key, !key.startsWith('aws:'))
+                    - message: a key may have 317 characters at most
+                      rule: self.all(key, size(key) <= 317)
+                  vpcId:
+                    description: The VPC. It cannot be changed. Another namespace's resource must be shared.
+                    maxLength: 32
+                    pattern: ^vpc-[0-9a-z]+$
+                    type: string
+                    x-kubernetes-validations:
+                    - message: vpcId cannot be changed in place; declare a second object and remove this one
+                      rule: self == oldSelf
+                  vpcIdRef:
+                    description: Sets vpcId from this VPC.
+                    properties:
+                      kind:
+                        description: "The object's kind. Default: VPC."
+                        enum:
+                        - VPC
+                        type: string
+                      name:
+                        description: The object's name.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                      namespace:
+                        description: "Where to look. Default: this namespace. In another, only shared objects count."
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - name
+                    type: object
+                  vpcIdSelector:
+                    description: Sets vpcId by label.
+                    properties:
+                      count:
+                        description: How many objects must match. With more or fewer, none is used.
+                        maximum: 1.0
+                        minimum: 1.0
+                        type: integer
+                      kind:
+                        description: "The object's kind. Default: VPC."
+                        enum:
+                        - VPC
+                        type: string
+                      matchLabels:
+                        additionalProperties:
+                          maxLength: 63
+                          type: string
+                        description: The labels that an object must have.
+                        maxProperties: 16
+                        minProperties: 1
+                        type: object
+                        x-kubernetes-validations:
+                        - message: a key may have 317 characters at most
+                          rule: self.all(key, size(key) <= 317)
+                      namespace:
+                        description: "Where to look. Default: this namespace. In another, only shared objects count."
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - matchLabels
+                    type: object
+                required:
+                - region
+                type: object
+                x-kubernetes-validations:
+                - message: set exactly one of vpcId, vpcIdRef, vpcIdSelector
+                  rule: "(has(self.vpcId) ? 1 : 0) + (has(self.vpcIdRef) ? 1 : 0) + (has(self.vpcIdSelector) ? 1 : 0) == 1"
               managementPolicies:
                 default:
                 - "*"
@@ -7845,13 +8746,16 @@ spec:
                           pattern: ^(igw|nat|tgw|pcx|eni|eigw|vgw|vpce)-[0-9a-z]+$
                           type: string
                         targetRef:
-                          description: Sets target from this InternetGateway or NATGateway.
+                          description: >-
+                            Sets target from this InternetGateway or NATGateway or
+                            EgressOnlyInternetGateway.
                           properties:
                             kind:
                               description: "The object's kind. Default: InternetGateway."
                               enum:
                               - InternetGateway
                               - NATGateway
+                              - EgressOnlyInternetGateway
                               type: string
                             name:
                               description: The object's name.
@@ -12806,10 +13710,14 @@ spec:
                           - Addon
                           - AutoScalingGroup
                           - Bucket
+                          - Certificate
                           - Cluster
+                          - DBCluster
+                          - DBInstance
                           - FargateProfile
                           - InstanceProfile
                           - InternetGateway
+                          - Key
                           - LaunchTemplate
                           - LoadBalancer
                           - NATGateway
@@ -12821,6 +13729,7 @@ spec:
                           - Role
                           - RouteTable
                           - Rule
+                          - Secret
                           - SecurityGroup
                           - SecurityGroupRule
                           - Subnet
@@ -13821,10 +14730,14 @@ spec:
                           - Addon
                           - AutoScalingGroup
                           - Bucket
+                          - Certificate
                           - Cluster
+                          - DBCluster
+                          - DBInstance
                           - FargateProfile
                           - InstanceProfile
                           - InternetGateway
+                          - Key
                           - LaunchTemplate
                           - LoadBalancer
                           - NATGateway
@@ -13836,6 +14749,7 @@ spec:
                           - Role
                           - RouteTable
                           - Rule
+                          - Secret
                           - SecurityGroup
                           - SecurityGroupRule
                           - Subnet
@@ -15561,6 +16475,941 @@ spec:
                 properties:
                   arn:
                     description: The provider's ARN.
+                    nullable: true
+                    type: string
+                type: object
+              conditions:
+                description: Synced and Ready, then Reconciling or Stalled while one of them applies.
+                items:
+                  description: >-
+                    Condition contains details for one aspect of the current state of this API
+                    Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: >-
+                        lastTransitionTime is the last time the condition transitioned from one status
+                        to another. This should be when the underlying condition changed.  If that is not
+                        known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: >-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      type: string
+                    observedGeneration:
+                      description: >-
+                        observedGeneration represents the .metadata.generation that the condition was
+                        set based upon. For instance, if .metadata.generation is currently 12, but the
+                        .status.conditions[x].observedGeneration is 9, the condition is out of date with
+                        respect to the current state of the instance.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: >-
+                        reason contains a programmatic identifier indicating the reason for the
+                        condition's last transition. Producers of specific condition types may define expected
+                        values and meanings for this field, and whether the values are considered a
+                        guaranteed API. The value should be a CamelCase string. This field may not be empty.
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              connectionSecret:
+                description: The connection Secret last written, with its namespace if this object has none.
+                nullable: true
+                type: string
+              drift:
+                description: Where the cloud differs from spec and has not been put right.
+                items:
+                  properties:
+                    actual:
+                      description: The value in the cloud; left out if there is none.
+                      nullable: true
+                      type: string
+                    desired:
+                      description: The declared value; left out if there should be none.
+                      nullable: true
+                      type: string
+                    field:
+                      description: >-
+                        The field's path under spec.forProvider. List items go by their name, id or
+                        port.
+                      type: string
+                  required:
+                  - field
+                  type: object
+                nullable: true
+                type: array
+              externalName:
+                description: The resource's name in the cloud.
+                nullable: true
+                type: string
+              lastHandledReconcileAt:
+                description: The value of crossplane.io/reconcile-requested-at that was last acted on.
+                nullable: true
+                type: string
+              lastLoss:
+                description: >-
+                  Set for good once the resource has vanished from the cloud, because its data
+                  does not come back.
+                nullable: true
+                properties:
+                  message:
+                    description: What was lost.
+                    type: string
+                  time:
+                    description: When the resource was found to be gone.
+                    format: date-time
+                    nullable: true
+                    type: string
+                required:
+                - message
+                type: object
+              lastRepair:
+                description: The most recent repair of drift.
+                nullable: true
+                properties:
+                  action:
+                    description: The call that they made.
+                    nullable: true
+                    type: string
+                  actor:
+                    description: Who last changed the resource before the repair, if an event has told.
+                    nullable: true
+                    type: string
+                  changes:
+                    description: Each field that was put right.
+                    items:
+                      properties:
+                        actual:
+                          description: The value in the cloud; left out if there is none.
+                          nullable: true
+                          type: string
+                        desired:
+                          description: The declared value; left out if there should be none.
+                          nullable: true
+                          type: string
+                        field:
+                          description: >-
+                            The field's path under spec.forProvider. List items go by their name, id or
+                            port.
+                          type: string
+                      required:
+                      - field
+                      type: object
+                    type: array
+                  generation:
+                    description: The generation of spec that the repair restored.
+                    format: int64
+                    nullable: true
+                    type: integer
+                  overwritten:
+                    description: >-
+                      What the repaired fields held in the cloud, as JSON in the shape of
+                      spec.forProvider. windlass drift reads it.
+                    nullable: true
+                    type: string
+                  time:
+                    description: When the repair was confirmed.
+                    format: date-time
+                    nullable: true
+                    type: string
+                required:
+                - changes
+                type: object
+              observedGeneration:
+                description: >-
+                  The generation of spec that this status describes; -1 until Windlass has seen
+                  the object.
+                format: int64
+                nullable: true
+                type: integer
+              problems:
+                description: Each problem behind the Reconciling or Stalled condition.
+                items:
+                  properties:
+                    code:
+                      description: The cloud's own error code.
+                      nullable: true
+                      type: string
+                    field:
+                      description: >-
+                        The path under spec.forProvider of the field that it is about. List items go by
+                        their name, id or port.
+                      nullable: true
+                      type: string
+                    message:
+                      description: The cause and the remedy.
+                      type: string
+                    reason:
+                      description: The kind of problem, as one CamelCase word.
+                      type: string
+                  required:
+                  - message
+                  - reason
+                  type: object
+                nullable: true
+                type: array
+              reason:
+                description: The most telling reason among the conditions.
+                nullable: true
+                type: string
+              recentWrites:
+                description: >-
+                  The last few writes to the cloud, oldest first. The operator's log has every
+                  write in full.
+                items:
+                  properties:
+                    actor:
+                      description: For a repair, who had changed the resource, if an event has told.
+                      nullable: true
+                      type: string
+                    actual:
+                      description: The start of that field's value before the call.
+                      nullable: true
+                      type: string
+                    call:
+                      description: The call, by its name in IAM.
+                      type: string
+                    cause:
+                      description: Why it was made.
+                      enum:
+                      - edit
+                      - repair
+                      - deletion
+                      type: string
+                    desired:
+                      description: The start of the value that was written.
+                      nullable: true
+                      type: string
+                    error:
+                      description: The cloud's error code, or else Windlass's reason.
+                      nullable: true
+                      type: string
+                    field:
+                      description: The first field that it changed.
+                      nullable: true
+                      type: string
+                    fieldManager:
+                      description: >-
+                        For an edit, the client that had set the field in Kubernetes, if that is
+                        certain.
+                      nullable: true
+                      type: string
+                    id:
+                      description: The id of its audit record in the log.
+                      type: string
+                    moreFields:
+                      description: How many other fields it changed.
+                      format: int32
+                      nullable: true
+                      type: integer
+                    result:
+                      description: How it ended. An unanswered call may have taken effect.
+                      enum:
+                      - succeeded
+                      - failed
+                      - unanswered
+                      type: string
+                    time:
+                      description: When the call ended.
+                      format: date-time
+                      nullable: true
+                      type: string
+                  required:
+                  - call
+                  - cause
+                  - id
+                  - result
+                  type: object
+                nullable: true
+                type: array
+              record:
+                description: >-
+                  What Windlass remembers about the resource that this object owns. Do not edit
+                  it.
+                nullable: true
+                properties:
+                  account:
+                    description: The account that holds the resource.
+                    type: string
+                  createRequestedAt:
+                    description: When the last create was sent. It is written before the call.
+                    format: date-time
+                    nullable: true
+                    type: string
+                  digest:
+                    description: >-
+                      A hash of the desired state last worked through. While it holds, a difference
+                      is drift rather than an edit.
+                    nullable: true
+                    type: string
+                  failedOperations:
+                    description: Updates that have failed and are not to be repeated yet.
+                    items:
+                      properties:
+                        change:
+                          description: The change that started it.
+                          type: string
+                        digest:
+                          description: A hash of the desired state that it was for.
+                          type: string
+                        failure:
+                          description: Why it failed.
+                          nullable: true
+                          type: string
+                        id:
+                          description: The id that the cloud gave it.
+                          type: string
+                        time:
+                          description: When it was accepted or, if it has failed, when that was seen.
+                          format: date-time
+                          nullable: true
+                          type: string
+                      required:
+                      - change
+                      - digest
+                      - id
+                      type: object
+                    nullable: true
+                    type: array
+                  firstSeenAt:
+                    description: When a read first showed the result of that create.
+                    format: date-time
+                    nullable: true
+                    type: string
+                  id:
+                    description: Tells this very resource from a later one of the same name.
+                    nullable: true
+                    type: string
+                  managed:
+                    description: >-
+                      The fields under management, so that one removed from spec can go back to its
+                      default.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  name:
+                    description: The resource's name in the cloud.
+                    type: string
+                  notes:
+                    additionalProperties:
+                      type: string
+                    description: Choices and facts that the kind keeps between reads, such as discovered subnets.
+                    nullable: true
+                    type: object
+                  operation:
+                    description: The update that the cloud is carrying out.
+                    nullable: true
+                    properties:
+                      change:
+                        description: The change that started it.
+                        type: string
+                      digest:
+                        description: A hash of the desired state that it was for.
+                        type: string
+                      failure:
+                        description: Why it failed.
+                        nullable: true
+                        type: string
+                      id:
+                        description: The id that the cloud gave it.
+                        type: string
+                      time:
+                        description: When it was accepted or, if it has failed, when that was seen.
+                        format: date-time
+                        nullable: true
+                        type: string
+                    required:
+                    - change
+                    - digest
+                    - id
+                    type: object
+                  providerConfig:
+                    description: The ProviderConfig that last reached the resource.
+                    type: string
+                  region:
+                    description: The region that holds the resource.
+                    type: string
+                  stage:
+                    description: "Requested, Adopting: a create or a claim may have reached the cloud. Configuring: it exists, and its first settings are being applied. Established. Vanished."
+                    enum:
+                    - Requested
+                    - Adopting
+                    - Configuring
+                    - Established
+                    - Vanished
+                    type: string
+                  unapplied:
+                    description: Fields of that desired state that have never been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  uses:
+                    description: >-
+                      The objects, as kind/name, whose values the resource may hold. They stay in use
+                      until an edit has been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                required:
+                - account
+                - name
+                - providerConfig
+                - region
+                - stage
+                type: object
+            type: object
+        required:
+        - spec
+        title: Object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    app.kubernetes.io/part-of: windlass
+  name: keys.kms.aws.windlass.dev
+spec:
+  group: kms.aws.windlass.dev
+  names:
+    categories:
+    - managed
+    - windlass
+    - aws
+    kind: Key
+    plural: keys
+    singular: key
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=='Ready')].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=='Synced')].status
+      name: Synced
+      type: string
+    - jsonPath: .status.externalName
+      name: External-Name
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.atProvider.keyState
+      name: State
+      priority: 1
+      type: string
+    - jsonPath: .status.atProvider.arn
+      name: ARN
+      priority: 1
+      type: string
+    - jsonPath: .status.account
+      name: Account
+      priority: 1
+      type: string
+    - jsonPath: .spec.providerConfigRef.name
+      name: ProviderConfig
+      priority: 1
+      type: string
+    - jsonPath: .status.reason
+      name: Reason
+      priority: 1
+      type: string
+    name: v1beta1
+    schema:
+      openAPIV3Schema:
+        description: A KMS key with its aliases, or a replica of a multi-Region key.
+        properties:
+          spec:
+            description: The resource as it should be.
+            properties:
+              adoptionPolicy:
+                default: Never
+                description: >-
+                  IfUnowned takes over an existing resource that bears no owner's mark. The
+                  ProviderConfig must allow adoption.
+                enum:
+                - Never
+                - IfUnowned
+                type: string
+              deletionPolicy:
+                default: Delete
+                description: >-
+                  What happens to the cloud resource when this object is deleted. Orphan always
+                  keeps it.
+                enum:
+                - Delete
+                - Orphan
+                type: string
+              dependsOn:
+                description: >-
+                  Objects that must be Ready before this one is created, and that are deleted
+                  after it.
+                items:
+                  properties:
+                    kind:
+                      description: The object's kind, such as Bucket.
+                      maxLength: 63
+                      minLength: 1
+                      type: string
+                    name:
+                      description: The object's name.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                      type: string
+                    namespace:
+                      description: "Where to look. Default: this namespace. In another, only shared objects count."
+                      maxLength: 63
+                      nullable: true
+                      pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                      type: string
+                  required:
+                  - kind
+                  - name
+                  type: object
+                maxItems: 64
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - kind
+                - name
+                x-kubernetes-list-type: map
+              forProvider:
+                description: The resource's settings. One that is left out is neither read nor managed.
+                properties:
+                  aliases:
+                    description: >-
+                      All of the key's aliases, such as alias/shop. An alias of another key is never
+                      taken.
+                    items:
+                      maxLength: 256
+                      pattern: ^alias/[-A-Za-z0-9/_]+$
+                      type: string
+                    maxItems: 50
+                    nullable: true
+                    type: array
+                    x-kubernetes-list-type: set
+                  arnRefs:
+                    additionalProperties:
+                      properties:
+                        kind:
+                          description: The object's kind.
+                          enum:
+                          - AccessEntry
+                          - Addon
+                          - AutoScalingGroup
+                          - Bucket
+                          - Certificate
+                          - Cluster
+                          - DBCluster
+                          - DBInstance
+                          - FargateProfile
+                          - InstanceProfile
+                          - InternetGateway
+                          - Key
+                          - LaunchTemplate
+                          - LoadBalancer
+                          - NATGateway
+                          - NodeGroup
+                          - OpenIDConnectProvider
+                          - PodIdentityAssociation
+                          - Policy
+                          - Queue
+                          - Role
+                          - RouteTable
+                          - Rule
+                          - Secret
+                          - SecurityGroup
+                          - SecurityGroupRule
+                          - Subnet
+                          - VPC
+                          - Zone
+                          type: string
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        namespace:
+                          description: "Where to look. Default: this namespace. In another, only shared objects count."
+                          maxLength: 63
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                    description: Other objects. In policy text, $(key) stands for the ARN of each.
+                    maxProperties: 64
+                    type: object
+                    x-kubernetes-validations:
+                    - message: a key may have 317 characters at most
+                      rule: self.all(key, size(key) <= 317)
+                  deletionWindowDays:
+                    description: "For how many days a deletion can be cancelled. Default: 30."
+                    format: int32
+                    maximum: 30.0
+                    minimum: 7.0
+                    nullable: true
+                    type: integer
+                  description:
+                    description: What the key is for.
+                    maxLength: 8192
+                    nullable: true
+                    type: string
+                  enableRotation:
+                    description: Has KMS rotate the key material. Leaving it out later does not lift it.
+                    nullable: true
+                    type: boolean
+                  enabled:
+                    description: "Whether the key can be used. Default: true, which is enforced too."
+                    nullable: true
+                    type: boolean
+                  forceDestroy:
+                    description: "Lets deletion schedule the key's destruction, after which nothing that it has encrypted can be read. Default: false."
+                    nullable: true
+                    type: boolean
+                  keySpec:
+                    description: "The type of key. It cannot be changed. Default: SYMMETRIC_DEFAULT."
+                    enum:
+                    - SYMMETRIC_DEFAULT
+                    - HMAC_224
+                    - HMAC_256
+                    - HMAC_384
+                    - HMAC_512
+                    - RSA_2048
+                    - RSA_3072
+                    - RSA_4096
+                    - ECC_NIST_P256
+                    - ECC_NIST_P384
+                    - ECC_NIST_P521
+                    - ECC_NIST_EDWARDS25519
+                    - ECC_SECG_P256K1
+                    - ML_DSA_44
+                    - ML_DSA_65
+                    - ML_DSA_87
+                    - ML_KEM_512
+                    - ML_KEM_768
+                    - ML_KEM_1024
+                    - SM2
+                    nullable: true
+                    type: string
+                    x-kubernetes-validations:
+                    - message: keySpec cannot be changed in place; declare a second object and remove this one
+                      rule: self == oldSelf
+                  keyUsage:
+                    description: "What the key does. It cannot be changed. Default: ENCRYPT_DECRYPT for SYMMETRIC_DEFAULT. Any other keySpec needs it."
+                    enum:
+                    - ENCRYPT_DECRYPT
+                    - SIGN_VERIFY
+                    - GENERATE_VERIFY_MAC
+                    - KEY_AGREEMENT
+                    - ENCAPSULATE_DECAPSULATE
+                    nullable: true
+                    type: string
+                    x-kubernetes-validations:
+                    - message: keyUsage cannot be changed in place; declare a second object and remove this one
+                      rule: self == oldSelf
+                  multiRegion:
+                    description: "Lets the key have replicas in other regions. It cannot be changed. Default: false."
+                    nullable: true
+                    type: boolean
+                    x-kubernetes-validations:
+                    - message: >-
+                        multiRegion cannot be changed in place; declare a second object and remove this
+                        one
+                      rule: self == oldSelf
+                  policy:
+                    description: "The key policy as JSON text. Default: KMS's, which leaves access to the account's IAM policies. Leaving it out later does not bring that back."
+                    maxLength: 65536
+                    minLength: 1
+                    nullable: true
+                    type: string
+                  primaryKeyArn:
+                    description: >-
+                      Makes this key a replica of that multi-Region key. Another namespace's resource
+                      must be shared.
+                    maxLength: 2048
+                    nullable: true
+                    pattern: ^arn:[-a-z]+:kms:[-a-z0-9]+:[0-9]{12}:key/mrk-[-0-9a-f]+$
+                    type: string
+                  primaryKeyArnRef:
+                    description: Sets primaryKeyArn from this Key.
+                    properties:
+                      kind:
+                        description: "The object's kind. Default: Key."
+                        enum:
+                        - Key
+                        type: string
+                      name:
+                        description: The object's name.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                      namespace:
+                        description: "Where to look. Default: this namespace. In another, only shared objects count."
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - name
+                    type: object
+                  primaryKeyArnSelector:
+                    description: Sets primaryKeyArn by label.
+                    properties:
+                      count:
+                        description: How many objects must match. With more or fewer, none is used.
+                        maximum: 1.0
+                        minimum: 1.0
+                        type: integer
+                      kind:
+                        description: "The object's kind. Default: Key."
+                        enum:
+                        - Key
+                        type: string
+                      matchLabels:
+                        additionalProperties:
+                          maxLength: 63
+                          type: string
+                        description: The labels that an object must have.
+                        maxProperties: 16
+                        minProperties: 1
+                        type: object
+                        x-kubernetes-validations:
+                        - message: a key may have 317 characters at most
+                          rule: self.all(key, size(key) <= 317)
+                      namespace:
+                        description: "Where to look. Default: this namespace. In another, only shared objects count."
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - matchLabels
+                    type: object
+                  region:
+                    description: The resource's region. It cannot be changed.
+                    maxLength: 32
+                    pattern: ^[a-z0-9]+(-[a-z0-9]+)*$
+                    type: string
+                    x-kubernetes-validations:
+                    - message: region cannot be changed in place; declare a second object and remove this one
+                      rule: self == oldSelf
+                  rotationPeriodDays:
+                    description: "The days between rotations. Default: 365."
+                    format: int32
+                    maximum: 2560.0
+                    minimum: 90.0
+                    nullable: true
+                    type: integer
+                  tags:
+                    additionalProperties:
+                      maxLength: 256
+                      type: string
+                    description: >-
+                      The resource's tags. Others are removed, apart from aws:* and the
+                      ProviderConfig's ignoreTags.
+                    maxProperties: 50
+                    nullable: true
+                    type: object
+                    x-kubernetes-validations:
+                    - message: tags that start with windlass.dev/ are set by Windlass alone
+                      rule: self.all(key, !key.startsWith('windlass.dev/'))
+                    - message: "tags that start with aws: are reserved by AWS"
+                      rule: self.all(key, !key.startsWith('aws:'))
+                    - message: a key may have 317 characters at most
+                      rule: self.all(key, size(key) <= 317)
+                required:
+                - region
+                type: object
+                x-kubernetes-validations:
+                - message: KMS rotates only a key with the keySpec SYMMETRIC_DEFAULT; remove enableRotation
+                  rule: "!has(self.keySpec) || self.keySpec == 'SYMMETRIC_DEFAULT' || !has(self.enableRotation) || !self.enableRotation"
+                - message: "rotationPeriodDays needs enableRotation: true"
+                  rule: "!has(self.rotationPeriodDays) || (has(self.enableRotation) && self.enableRotation)"
+                - message: >-
+                    a replica takes keySpec, keyUsage, multiRegion and enableRotation from its
+                    primary key; set them there
+                  rule: "!(has(self.primaryKeyArn) || has(self.primaryKeyArnRef) || has(self.primaryKeyArnSelector)) || !(has(self.keySpec) || has(self.keyUsage) || has(self.multiRegion) || has(self.enableRotation))"
+                - message: set at most one of primaryKeyArn, primaryKeyArnRef, primaryKeyArnSelector
+                  rule: "(has(self.primaryKeyArn) ? 1 : 0) + (has(self.primaryKeyArnRef) ? 1 : 0) + (has(self.primaryKeyArnSelector) ? 1 : 0) <= 1"
+              managementPolicies:
+                default:
+                - "*"
+                description: >-
+                  What Windlass may do in the cloud. [Observe] only watches and reports; an empty
+                  list pauses the object.
+                items:
+                  enum:
+                  - "*"
+                  - Observe
+                  - Create
+                  - Update
+                  - Delete
+                  - LateInitialize
+                  type: string
+                maxItems: 6
+                type: array
+                x-kubernetes-validations:
+                - message: give ['*'] alone, or a list that includes Observe
+                  rule: "size(self) == 0 || ('*' in self ? size(self) == 1 : 'Observe' in self)"
+              providerConfigRef:
+                default:
+                  name: default
+                description: The ProviderConfig whose credentials and limits apply.
+                properties:
+                  name:
+                    description: The object's name.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    type: string
+                required:
+                - name
+                type: object
+              shareWith:
+                description: "Who outside this namespace may refer to this object, or attach to its resource by a literal id. Default: nobody."
+                items:
+                  properties:
+                    kinds:
+                      description: "The kinds that may use it there, such as Record. Default: all."
+                      items:
+                        maxLength: 63
+                        type: string
+                      maxItems: 200
+                      minItems: 1
+                      nullable: true
+                      type: array
+                    namespaces:
+                      description: The namespaces that get the share; {} means all.
+                      properties:
+                        matchExpressions:
+                          description: Further tests of its labels, all of which must hold.
+                          items:
+                            properties:
+                              key:
+                                description: The label's key.
+                                maxLength: 317
+                                minLength: 1
+                                type: string
+                              operator:
+                                description: In and NotIn take values; Exists and DoesNotExist take none.
+                                enum:
+                                - In
+                                - NotIn
+                                - Exists
+                                - DoesNotExist
+                                type: string
+                              values:
+                                description: The values to look for.
+                                items:
+                                  maxLength: 63
+                                  type: string
+                                maxItems: 1000
+                                nullable: true
+                                type: array
+                            required:
+                            - key
+                            - operator
+                            type: object
+                          maxItems: 64
+                          nullable: true
+                          type: array
+                        matchLabels:
+                          additionalProperties:
+                            maxLength: 63
+                            type: string
+                          description: Labels that it must have.
+                          maxProperties: 64
+                          nullable: true
+                          type: object
+                          x-kubernetes-validations:
+                          - message: a key may have 317 characters at most
+                            rule: self.all(key, size(key) <= 317)
+                      type: object
+                  required:
+                  - namespaces
+                  type: object
+                maxItems: 16
+                nullable: true
+                type: array
+              writeConnectionSecretToRef:
+                description: >-
+                  A Secret in this namespace that receives the connection details. It is deleted
+                  with this object.
+                nullable: true
+                properties:
+                  name:
+                    description: The object's name.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    type: string
+                required:
+                - name
+                type: object
+            required:
+            - forProvider
+            type: object
+          status:
+            default:
+              observedGeneration: -1
+            description: What Windlass last saw and did.
+            properties:
+              account:
+                description: The account that the resource is in, or is to be created in.
+                nullable: true
+                type: string
+              adoptedBy:
+                description: The owner tag of the object that has taken this object's resource over.
+                nullable: true
+                type: string
+              atProvider:
+                description: Facts that the cloud reports about the resource.
+                nullable: true
+                properties:
+                  arn:
+                    description: The key's ARN.
+                    nullable: true
+                    type: string
+                  id:
+                    description: The key's id.
+                    nullable: true
+                    type: string
+                  identifiers:
+                    description: >-
+                      The key's id, ARN, aliases and their ARNs. The key is not deleted while another
+                      object names one of them.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  keyState:
+                    description: The state in KMS, such as Enabled or PendingDeletion.
                     nullable: true
                     type: string
                 type: object
@@ -23756,10 +25605,14 @@ spec:
                           - Addon
                           - AutoScalingGroup
                           - Bucket
+                          - Certificate
                           - Cluster
+                          - DBCluster
+                          - DBInstance
                           - FargateProfile
                           - InstanceProfile
                           - InternetGateway
+                          - Key
                           - LaunchTemplate
                           - LoadBalancer
                           - NATGateway
@@ -23771,6 +25624,7 @@ spec:
                           - Role
                           - RouteTable
                           - Rule
+                          - Secret
                           - SecurityGroup
                           - SecurityGroupRule
                           - Subnet
@@ -23829,10 +25683,63 @@ spec:
                   kmsMasterKeyId:
                     description: >-
                       Encrypts with this KMS key; "" means none. Leaving it out later does not lift
-                      it.
+                      it. Another namespace's resource must be shared.
                     maxLength: 2048
                     nullable: true
                     type: string
+                  kmsMasterKeyIdRef:
+                    description: Sets kmsMasterKeyId from this Key.
+                    properties:
+                      kind:
+                        description: "The object's kind. Default: Key."
+                        enum:
+                        - Key
+                        type: string
+                      name:
+                        description: The object's name.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                      namespace:
+                        description: "Where to look. Default: this namespace. In another, only shared objects count."
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - name
+                    type: object
+                  kmsMasterKeyIdSelector:
+                    description: Sets kmsMasterKeyId by label.
+                    properties:
+                      count:
+                        description: How many objects must match. With more or fewer, none is used.
+                        maximum: 1.0
+                        minimum: 1.0
+                        type: integer
+                      kind:
+                        description: "The object's kind. Default: Key."
+                        enum:
+                        - Key
+                        type: string
+                      matchLabels:
+                        additionalProperties:
+                          maxLength: 63
+                          type: string
+                        description: The labels that an object must have.
+                        maxProperties: 16
+                        minProperties: 1
+                        type: object
+                        x-kubernetes-validations:
+                        - message: a key may have 317 characters at most
+                          rule: self.all(key, size(key) <= 317)
+                      namespace:
+                        description: "Where to look. Default: this namespace. In another, only shared objects count."
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - matchLabels
+                    type: object
                   maxMessageSize:
                     description: "The largest message, in bytes. Default: 1048576."
                     format: int32
@@ -23980,9 +25887,11 @@ spec:
                 type: object
                 x-kubernetes-validations:
                 - message: set either kmsMasterKeyId or sqsManagedSseEnabled
-                  rule: "!has(self.kmsMasterKeyId) || self.kmsMasterKeyId == '' || !has(self.sqsManagedSseEnabled) || !self.sqsManagedSseEnabled"
+                  rule: "!((has(self.kmsMasterKeyId) && self.kmsMasterKeyId != '') || has(self.kmsMasterKeyIdRef) || has(self.kmsMasterKeyIdSelector)) || !has(self.sqsManagedSseEnabled) || !self.sqsManagedSseEnabled"
                 - message: "fifoThroughputLimit: perMessageGroupId needs deduplicationScope: messageGroup"
                   rule: "!has(self.fifoThroughputLimit) || self.fifoThroughputLimit == 'perQueue' || (has(self.deduplicationScope) && self.deduplicationScope == 'messageGroup')"
+                - message: set at most one of kmsMasterKeyId, kmsMasterKeyIdRef, kmsMasterKeyIdSelector
+                  rule: "(has(self.kmsMasterKeyId) ? 1 : 0) + (has(self.kmsMasterKeyIdRef) ? 1 : 0) + (has(self.kmsMasterKeyIdSelector) ? 1 : 0) <= 1"
               managementPolicies:
                 default:
                 - "*"

@@ -69,6 +69,7 @@ data:
   resource.customizations.actions.ec2.aws.windlass.dev_VPC: *actions
   resource.customizations.actions.ec2.aws.windlass.dev_Subnet: *actions
   resource.customizations.actions.ec2.aws.windlass.dev_InternetGateway: *actions
+  resource.customizations.actions.ec2.aws.windlass.dev_EgressOnlyInternetGateway: *actions
   resource.customizations.actions.ec2.aws.windlass.dev_NATGateway: *actions
   resource.customizations.actions.ec2.aws.windlass.dev_RouteTable: *actions
   resource.customizations.actions.ec2.aws.windlass.dev_SecurityGroup: *actions
@@ -79,6 +80,7 @@ data:
   resource.customizations.actions.iam.aws.windlass.dev_Policy: *actions
   resource.customizations.actions.iam.aws.windlass.dev_InstanceProfile: *actions
   resource.customizations.actions.iam.aws.windlass.dev_OpenIDConnectProvider: *actions
+  resource.customizations.actions.kms.aws.windlass.dev_Key: *actions
   resource.customizations.actions.eks.aws.windlass.dev_Cluster: *actions
   resource.customizations.actions.eks.aws.windlass.dev_NodeGroup: *actions
   resource.customizations.actions.eks.aws.windlass.dev_FargateProfile: *actions
