@@ -54,14 +54,14 @@ spec:
       {"detail-type": ["AWS API Call via CloudTrail"], "source": ["aws.ec2"], "detail": {"errorCode": [{"exists": false}], "$or": [
         {"eventName": ["ModifyVpcAttribute", "DeleteVpc", "ModifySubnetAttribute", "DeleteSubnet", {"suffix": "CidrBlock"},
           "AttachInternetGateway", "DetachInternetGateway", "DeleteInternetGateway", "DeleteNatGateway", "ReleaseAddress",
-          "CreateRoute", "ReplaceRoute", "DeleteRoute", "DeleteRouteTable",
+          "DeleteEgressOnlyInternetGateway", "CreateRoute", "ReplaceRoute", "DeleteRoute", "DeleteRouteTable",
           "AssociateRouteTable", "DisassociateRouteTable", "ReplaceRouteTableAssociation",
           {"prefix": "AuthorizeSecurityGroup"}, {"prefix": "RevokeSecurityGroup"}, {"prefix": "UpdateSecurityGroupRule"},
           "ModifySecurityGroupRules", "DeleteSecurityGroup",
           "CreateLaunchTemplateVersion", "ModifyLaunchTemplate", {"prefix": "DeleteLaunchTemplate"}]},
         {"eventName": ["CreateTags", "DeleteTags"], "requestParameters": {"resourcesSet": {"items": {"resourceId": [
           {"prefix": "vpc-"}, {"prefix": "subnet-"}, {"prefix": "igw-"}, {"prefix": "nat-"}, {"prefix": "eipalloc-"},
-          {"prefix": "rtb-"}, {"prefix": "sg-"}, {"prefix": "sgr-"}, {"prefix": "lt-"}]}}}}]}}
+          {"prefix": "eigw-"}, {"prefix": "rtb-"}, {"prefix": "sg-"}, {"prefix": "sgr-"}, {"prefix": "lt-"}]}}}}]}}
     targets: [{id: windlass, arnRef: {name: windlass-events}}]
 ---
 apiVersion: events.aws.windlass.dev/v1beta1

@@ -12,6 +12,7 @@ _PARAMS = {
     "ec2": """
         LaunchTemplateName LaunchTemplateNames LaunchTemplateId LaunchTemplateIds
         GroupId GroupIds RouteTableId RouteTableIds InternetGatewayId InternetGatewayIds
+        EgressOnlyInternetGatewayId EgressOnlyInternetGatewayIds
         NatGatewayId NatGatewayIds TagSpecifications AssociationId AllocationId AllocationIds
         SubnetId SubnetIds VpcId VpcIds Resources Filters Filter
     """,

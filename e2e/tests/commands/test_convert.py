@@ -53,6 +53,10 @@ def test_companions_are_folded_into_their_parents(offline):
         "vpcIdRef": to("main"),
         "subnetIdRefs": [to("a"), to("c")],
         "routes": [
+            {
+                "destination": "::/0",
+                "targetRef": {"kind": "EgressOnlyInternetGateway"} | to("main"),
+            },
             {"destination": "0.0.0.0/0", "targetRef": to("main")},
             {"destination": "192.0.2.0/24", "targetRef": {"kind": "NATGateway", "name": "main"}},
         ],

@@ -89,6 +89,7 @@ def cases(platform, account):
     return {
         "Subnet": Case({"vpcId": vpc_id, "cidrBlock": "10.0.99.0/24"}),
         "InternetGateway": Case({}, {"vpcId": fact(p.second_vpc)}, (fact(p.second_vpc),)),
+        "EgressOnlyInternetGateway": Case({"vpcId": vpc_id}),
         "NATGateway": Case({"subnetId": pair[0]}, never={"allocationId": address}),
         "RouteTable": Case(
             {"vpcId": vpc_id},

@@ -18,6 +18,7 @@ macro_rules! each_resource {
             $($function)::+::<$crate::ec2::vpc::Vpc>(),
             $($function)::+::<$crate::ec2::subnet::Subnet>(),
             $($function)::+::<$crate::ec2::internet_gateway::InternetGateway>(),
+            $($function)::+::<$crate::ec2::egress_only_gateway::EgressOnlyInternetGateway>(),
             $($function)::+::<$crate::ec2::nat_gateway::NatGateway>(),
             $($function)::+::<$crate::ec2::route_table::RouteTable>(),
             $($function)::+::<$crate::ec2::security_group::SecurityGroup>(),

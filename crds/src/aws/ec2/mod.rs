@@ -1,5 +1,6 @@
 //! The `ec2.aws.windlass.dev` group.
 
+pub mod egress_only_gateway;
 pub mod internet_gateway;
 pub mod launch_template;
 pub mod nat_gateway;

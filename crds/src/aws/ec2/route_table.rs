@@ -12,7 +12,8 @@ references: [
     Reference::literal("routes.destination").mention(),
 ]);
 
-const GATEWAY: &[Source] = &[fact("InternetGateway", "id"), fact("NATGateway", "id")];
+const GATEWAY: &[Source] =
+    &[fact("InternetGateway", "id"), fact("NATGateway", "id"), fact("EgressOnlyInternetGateway", "id")];
 
 objects!(
     pub struct Parameters {

@@ -7,6 +7,7 @@ from types import ModuleType
 
 from sandbox.aws.ec2 import (
     addresses,
+    egress_only_gateways,
     interfaces,
     internet_gateways,
     launch_templates,
@@ -22,6 +23,7 @@ from sandbox.aws.ec2 import (
 
 MODULES: list[ModuleType] = [
     addresses,
+    egress_only_gateways,
     interfaces,
     internet_gateways,
     launch_templates,

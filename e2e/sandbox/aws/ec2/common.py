@@ -65,11 +65,12 @@ def describe(
     filters: dict[str, str],
     *,
     page: int | None = None,
+    refuses_unknown: bool = True,
 ) -> Json:
     """`filters` gives each filter's path. Unless there is a `page`, only MaxResults makes pages."""
     found = [item | {"Tags": tags_of(call, item[id_field])} for item in items]
     if ids := call.params.get(f"{id_field}s"):
-        if missing := set(ids) - {item[id_field] for item in found}:
+        if refuses_unknown and (missing := set(ids) - {item[id_field] for item in found}):
             raise not_found(min(missing))
         found = [item for item in found if item[id_field] in ids]
     # DescribeNatGateways alone has it in the singular.

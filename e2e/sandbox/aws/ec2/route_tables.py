@@ -175,6 +175,8 @@ def _target(call: Invocation, table: RouteTable) -> Json:
         message = f"The natGateway ID '{target}' does not exist"
         require(_leads_somewhere(call, None, target), message, "InvalidNatGatewayID.NotFound")
     get(call, prefix, target)
+    message = "An egress-only internet gateway takes only IPv6 destinations"
+    require(prefix != "eigw" or "DestinationCidrBlock" not in call.params, message, INVALID)
     message = f"route table {table.id} and network gateway {target} belong to different networks"
     require(_leads_somewhere(call, table.vpc, target), message, INVALID)
     return {"GatewayId" if prefix == "vpce" else member: target}
@@ -185,6 +187,8 @@ def _leads_somewhere(call: Invocation, vpc: str | None, target: str) -> bool:
     found = held(call, prefix).get(target)
     if found and prefix == "nat":
         return found.state in ("pending", "available") and vpc in (None, found.fields["VpcId"])
+    if found and prefix == "eigw":
+        return bool(found.vpc_id == vpc)
     return bool(found == vpc if prefix == "igw" else found)
 
 

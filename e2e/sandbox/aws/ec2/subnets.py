@@ -1,6 +1,7 @@
 """Subnets."""
 
 import re
+import time
 from copy import copy
 from ipaddress import ip_network
 from typing import Any
@@ -27,20 +28,39 @@ _FILTERS = {
 _FLAGS = {
     "MapPublicIpOnLaunch": "map_public_ip_on_launch",
     "AssignIpv6AddressOnCreation": "assign_ipv6_address_on_creation",
+    "EnableDns64": "enable_dns64",
 }
+# The attributes that PrivateDnsNameOptionsOnLaunch shows, with their names there.
+_NAME_OPTIONS = {
+    "PrivateDnsHostnameTypeOnLaunch": "HostnameType",
+    "EnableResourceNameDnsARecordOnLaunch": "EnableResourceNameDnsARecord",
+    "EnableResourceNameDnsAAAARecordOnLaunch": "EnableResourceNameDnsAAAARecord",
+}
+_NEED_IPV6 = (
+    "AssignIpv6AddressOnCreation",
+    "EnableDns64",
+    "EnableResourceNameDnsAAAARecordOnLaunch",
+)
 _COMBINATION = "InvalidParameterCombination"
 
 
 def create_subnet(call: Invocation) -> Json:
     vpc, tags = get(call, "vpc", call.params["VpcId"]), requested(call, "subnet")
-    ipv4, ipv6 = _free(call, vpc, call.params.get("CidrBlock", ""), 4), None
-    if "Ipv6CidrBlock" in call.params:
-        ipv6 = _free(call, vpc, call.params["Ipv6CidrBlock"], 6)
+    is_native, ipv6 = call.params.get("Ipv6Native", False), None
+    message = "An IPv6-only subnet takes no IPv4 CIDR block"
+    require(not (is_native and "CidrBlock" in call.params), message, _COMBINATION)
+    ipv4 = None if is_native else _free(call, vpc, call.params.get("CidrBlock", ""), 4)
+    if is_native or "Ipv6CidrBlock" in call.params:
+        ipv6 = _free(call, vpc, call.params.get("Ipv6CidrBlock", ""), 6)
     name = call.params.get("AvailabilityZone", "")
     # moto has no Local Zones, so such a subnet gets a renamed copy of an ordinary zone.
     is_local = re.fullmatch(rf"{call.region}-[a-z]{{3}}-\d[a-z]", name)
     zone = ec2(call).describe_availability_zones()[0].name if is_local else _zone(call)
-    subnet = ec2(call).create_subnet(vpc.id, ipv4, ipv6, availability_zone=zone)
+    subnet = ec2(call).create_subnet(
+        vpc.id, ipv4, ipv6, availability_zone=zone, ipv6_native=is_native
+    )
+    if is_native:
+        subnet.private_dns_name_options_on_launch["HostnameType"] = "resource-name"
     if is_local:
         subnet._availability_zone = copy(subnet._availability_zone)
         subnet._availability_zone.name = name
@@ -57,14 +77,22 @@ def describe_subnets(call: Invocation) -> Json:
 
 
 def modify_subnet_attribute(call: Invocation) -> None:
-    subnet, given = get(call, "subnet", call.params["SubnetId"]), _FLAGS.keys() & call.params.keys()
+    subnet = get(call, "subnet", call.params["SubnetId"])
+    given = (_FLAGS.keys() | _NAME_OPTIONS.keys()) & call.params.keys()
     require(len(given) == 1, "Only one subnet attribute can be modified at a time", _COMBINATION)
     [member] = given
-    value = call.params[member].get("Value", False)
-    if value and member == "AssignIpv6AddressOnCreation":
-        message = "Invalid value for assignIpv6AddressOnCreation: the subnet has no IPv6 CIDR block"
-        require(subnet.ipv6_cidr_block_associations, message, INVALID)
-    setattr(subnet, _FLAGS[member], value)
+    value = call.params[member]
+    value = value if isinstance(value, str) else value.get("Value", False)
+    if value and member in _NEED_IPV6:
+        states = [each["Ipv6CidrBlockState"]["State"] for each in _ipv6(subnet)]
+        message = f"Cannot set {member} to true unless the subnet has an IPv6 CIDR block"
+        require("associated" in states, message, INVALID)
+    message = "An IPv6-only subnet needs the hostname type resource-name"
+    require(subnet.cidr_block or value != "ip-name", message, INVALID)
+    if member in _FLAGS:
+        setattr(subnet, _FLAGS[member], value)
+    else:
+        subnet.private_dns_name_options_on_launch[_NAME_OPTIONS[member]] = value
 
 
 def associate_subnet_cidr_block(call: Invocation) -> Json:
@@ -73,6 +101,7 @@ def associate_subnet_cidr_block(call: Invocation) -> Json:
     require(not subnet.ipv6_cidr_block_associations, message, "CidrLimitExceeded")
     vpc = get(call, "vpc", subnet.vpc_id)
     subnet.attach_ipv6_cidr_block_associations(_free(call, vpc, call.params["Ipv6CidrBlock"], 6))
+    subnet.associated_at = time.monotonic() + call.settings["provisioning_seconds"]
     return {"SubnetId": subnet.id, "Ipv6CidrBlockAssociation": _ipv6(subnet)[0]}
 
 
@@ -81,8 +110,9 @@ def disassociate_subnet_cidr_block(call: Invocation) -> Json:
     if not (subnet := ec2(call).get_subnet_from_ipv6_association(wanted)):
         message = f"The subnet CIDR block with association ID '{wanted}' does not exist"
         raise AwsError("InvalidSubnetCidrBlockAssociationID.NotFound", message)
-    message = "The IPv6 CIDR block cannot be removed while assignIpv6AddressOnCreation is true"
-    require(not subnet.assign_ipv6_address_on_creation, message, INVALID)
+    for member in _NEED_IPV6:
+        message = f"The IPv6 CIDR block may not be disassociated while {member} is true"
+        require(not _attribute(subnet, member), message, "InvalidCidrBlock.InUse")
     del subnet.ipv6_cidr_block_associations[wanted]
     return {"SubnetId": subnet.id}
 
@@ -105,7 +135,7 @@ def _free(call: Invocation, vpc: Any, text: str, version: int) -> str:
     require(fits and wanted.prefixlen in sizes, message, "InvalidSubnet.Range")
     for other in (each for each in held(call, "subnet").values() if each.vpc_id == vpc.id):
         taken = [other.cidr_block, *(each["Ipv6CidrBlock"] for each in _ipv6(other))]
-        clashes = any(wanted.overlaps(ip_network(each)) for each in taken)
+        clashes = any(wanted.overlaps(ip_network(each)) for each in taken if each)
         message = f"The CIDR '{text}' conflicts with another subnet"
         require(not clashes, message, "InvalidSubnet.Conflict")
     return str(wanted)
@@ -120,12 +150,19 @@ def _zone(call: Invocation) -> str:
     raise AwsError(INVALID, f"Value ({name or zone_id}) for parameter availabilityZone is invalid.")
 
 
+def _attribute(subnet: Any, member: str) -> Any:
+    if member in _FLAGS:
+        return getattr(subnet, _FLAGS[member], False)
+    return subnet.private_dns_name_options_on_launch[_NAME_OPTIONS[member]]
+
+
 def _ipv6(subnet: Any) -> list[Json]:
+    is_done = time.monotonic() >= getattr(subnet, "associated_at", 0)
     return [
         {
             "AssociationId": association_id,
             "Ipv6CidrBlock": each["ipv6CidrBlock"],
-            "Ipv6CidrBlockState": {"State": "associated"},
+            "Ipv6CidrBlockState": {"State": "associated" if is_done else "associating"},
         }
         for association_id, each in subnet.ipv6_cidr_block_associations.items()
     ]
@@ -142,8 +179,10 @@ def _described(call: Invocation, subnet: Any) -> Json:
         "AvailabilityZone": subnet.availability_zone,
         "AvailabilityZoneId": subnet.availability_zone_id,
         "OutpostArn": getattr(subnet, "outpost_arn", None),
-        "AvailableIpAddressCount": free_addresses(call, subnet),
+        "AvailableIpAddressCount": free_addresses(call, subnet) if subnet.cidr_block else 0,
         "DefaultForAz": subnet.default_for_az,
         "Ipv6CidrBlockAssociationSet": _ipv6(subnet),
-        **{member: getattr(subnet, attribute) for member, attribute in _FLAGS.items()},
+        "Ipv6Native": not subnet.cidr_block,
+        "PrivateDnsNameOptionsOnLaunch": dict(subnet.private_dns_name_options_on_launch),
+        **{member: _attribute(subnet, member) for member in _FLAGS},
     }

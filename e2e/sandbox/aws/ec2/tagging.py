@@ -11,6 +11,7 @@ from sandbox.aws.world import Invocation
 from sandbox.records import Json
 
 _TYPES = {
+    "eigw": "egress-only-internet-gateway",
     "eipalloc": "elastic-ip",
     "eni": "network-interface",
     "i": "instance",

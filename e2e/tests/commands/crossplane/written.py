@@ -68,7 +68,15 @@ def network():
         ),
         managed("ec2.InternetGateway", "main", **inside),
         managed("ec2.NATGateway", "main", connectivityType="private", subnetIdRef=to("a")),
+        managed("ec2.EgressOnlyInternetGateway", "main", **inside),
         managed("ec2.RouteTable", "out", **inside),
+        managed(
+            "ec2.Route",
+            "ipv6",
+            destinationIpv6CidrBlock="::/0",
+            egressOnlyGatewayIdRef=to("main"),
+            **table,
+        ),
         managed(
             "ec2.Route", "all", destinationCidrBlock="0.0.0.0/0", gatewayIdRef=to("main"), **table
         ),

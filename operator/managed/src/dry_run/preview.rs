@@ -192,7 +192,7 @@ impl Preview<'_> {
             Rights::Change => Action::None,
         };
         if *rights == Rights::Create {
-            planned.edits = Edit::of_create(&with_default_tags(external, plan), &plan.changes);
+            planned.edits = Edit::of_create(&fields_of_create(external, plan), &plan.changes);
         }
         for refusal in &plan.refusals {
             let is_postponed = Action::after(&refusal.error) == Action::Unknown;
@@ -344,8 +344,14 @@ fn ignore_missing_objects(External { resolution, .. }: &mut External) -> Vec<Str
     notes
 }
 
-fn with_default_tags(external: &External, plan: &Plan) -> Value {
+/// The declared fields, with the default tags and with each managed field whose value the kind has worked out.
+fn fields_of_create(external: &External, plan: &Plan) -> Value {
     let mut fields = external.resolution.for_provider.clone();
+    for (fact, value) in &plan.expected_facts {
+        if plan.managed.contains(fact) && fields[fact].is_null() {
+            fields[fact] = value.clone();
+        }
+    }
     for (key, value) in &external.context.tag_policy.defaults {
         if plan.managed.contains(&format!("tags.{key}")) && fields["tags"][key].is_null() {
             fields["tags"][key] = json!(value);

@@ -142,6 +142,8 @@ fn routes_and_addresses() {
         [null, default("igw-1"), public],
         [null, default(&unknown("id of InternetGateway main")), public],
         [null, default(&unknown("id of NATGateway main")), ""],
+        [null, routes(&[("::/0", &unknown("id of EgressOnlyInternetGateway main"))]), ""],
+        [routes(&[("::/0", "eigw-1")]), routes(&[("::/0", "igw-1")]), "routes ::/0 to an internet gateway"],
         [default("nat-1"), default("igw-1"), public],
         [default("igw-1"), default("nat-1"), ""],
         [default("igw-1"), default("igw-2"), ""],

@@ -98,9 +98,10 @@ pub fn security_groups(it: &Compared) -> Vec<String> {
     }
 }
 
-/// A target that is not known yet comes from a reference to an InternetGateway or to a NATGateway.
+/// A target that is not known yet comes from a reference to a gateway. Only an InternetGateway lets connections in.
 pub fn is_internet_gateway(target: &str) -> bool {
-    target.starts_with("igw-") || (is_unresolved(target) && !target.contains("NATGateway"))
+    let is_outbound = ["NATGateway", "EgressOnlyInternetGateway"].iter().any(|kind| target.contains(kind));
+    target.starts_with("igw-") || (is_unresolved(target) && !is_outbound)
 }
 
 /// The network from which connections can come in, if a route with this target carries the replies.

@@ -29,6 +29,7 @@ macro_rules! tagging {
 }
 
 mod access;
+pub mod egress_only_gateway;
 pub mod internet_gateway;
 pub mod launch_template;
 pub mod nat_gateway;
@@ -61,6 +62,8 @@ const SETTLING: Settling =
 pub trait Describe: Clone + Send + Sync + 'static {
     const ACTION: &'static str;
     const ID_FILTER: &'static str;
+    /// Whether a request for an id that does not exist gets an error. Otherwise it gets an empty list.
+    const REFUSES_UNKNOWN_IDS: bool = true;
 
     fn id(&self) -> Option<&str>;
     fn tag_list(&self) -> &[Tag];
@@ -133,7 +136,7 @@ async fn find_among<Item: Describe>(
             // An empty answer to a filter may come from an index that lags. Asked for the id itself,
             // EC2 says that the resource does not exist.
             Lookup::Id(id) if aws.context.memory.id.as_ref() == Some(id) => match Item::describe_id(aws, id).await {
-                Ok(items) if items.is_empty() => {
+                Ok(items) if items.is_empty() && (Item::REFUSES_UNKNOWN_IDS || still_has_tags(aws, id).await?) => {
                     let message = format!("EC2 neither shows {id} nor says that it is gone");
                     return Err(Error::retryable(Reason::StaleRead, message).into());
                 }
@@ -154,6 +157,16 @@ async fn find_among<Item: Describe>(
         }
     }
     Ok(None)
+}
+
+/// A second opinion, for a type whose describe call has no error for a missing id. Tags can outlast their resource
+/// for a while, so a deletion does not wait for them.
+async fn still_has_tags(aws: &Caller<'_>, id: &str) -> Answer<bool> {
+    if aws.is_deleting() {
+        return Ok(false);
+    }
+    let request = aws.ec2().describe_tags().filters(filter("resource-id", [id]));
+    Ok(!pages!(aws, "ec2:DescribeTags", request, tags)?.is_empty())
 }
 
 async fn list<Item: Describe>(aws: &Caller<'_>, is_built_in: impl Fn(&Item) -> bool) -> Answer<Vec<Listed>> {

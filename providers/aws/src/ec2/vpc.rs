@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
 use aws_sdk_ec2::types::{self as sdk, AttributeBooleanValue, ResourceType, VpcAttributeName, VpcState};
+use windlass_contract::references::unknown;
 use windlass_crds::aws::ec2::vpc::{Facts, Object, Parameters};
 
 use super::is_associated;
@@ -34,6 +35,8 @@ impl Resource for Vpc {
             "DeleteVpc" => call.request.named(&["vpcId"]),
             _ => super::changed_ids(call, &["VpcAttribute", "VpcCidrBlock", "VpcTenancy"], "vpc-"),
         },
+        // The subnets in a range may be giving it up in the same commit.
+        busy_codes: &["DependencyViolation", "IncorrectState", "InvalidCidrBlock.InUse"],
         ..super::EC2
     };
     const NAME: NameRule = NameRule::Assigned("vpc-");
@@ -64,10 +67,8 @@ impl Resource for Vpc {
         });
         let mut associations: Self::Extra =
             secondary.filter_map(|block| block.cidr_block.clone().zip(block.association_id.clone())).collect();
-        let ipv6 = vpc.ipv6_cidr_block_association_set().iter().find(|block| {
-            is_associated(block.ipv6_cidr_block_state().and_then(|state| Some(state.state()?.as_str())))
-                && block.ipv6_pool().is_none_or(|pool| pool == "Amazon")
-        });
+        let mut ipv6 = vpc.ipv6_cidr_block_association_set().iter();
+        let ipv6 = ipv6.find(|block| is_associated(ipv6_state(block)) && is_from_amazon(block));
         let mut have = Parameters {
             cidr_block: vpc.cidr_block.clone().unwrap_or_default(),
             secondary_cidr_blocks: Some(associations.keys().cloned().collect()),
@@ -90,8 +91,21 @@ impl Resource for Vpc {
         }
         let ipv6_cidr_block = ipv6.and_then(|block| block.ipv6_cidr_block.clone()).filter(|block| !block.is_empty());
         let facts = Facts { id: Some(id.clone()), arn: super::arn(aws, "vpc", &id), ipv6_cidr_block };
-        let phase = if vpc.state == Some(VpcState::Pending) { Phase::Creating } else { Phase::Ready };
+        let phase = match (&vpc.state, ipv6.and_then(ipv6_state)) {
+            (Some(VpcState::Pending), _) => Phase::Creating,
+            (_, Some("associating")) => Phase::Updating,
+            _ => Phase::Ready,
+        };
         Ok(Live { phase, ..Live::new(id, tags, have, facts) }.with(associations))
+    }
+
+    /// Tells the previews of its subnets that a range is coming.
+    fn refine(planner: &mut Planner<Self>) {
+        let is_wanted = planner.state.want.amazon_provided_ipv6_cidr_block == Some(true);
+        if is_wanted && planner.change("amazonProvidedIpv6CidrBlock").is_some() {
+            let range = unknown(format!("ipv6CidrBlock of VPC {}", planner.context.object_name));
+            planner.plan.preview("ipv6CidrBlock", range);
+        }
     }
 
     async fn create(aws: &Caller<'_>, State { want, .. }: &State<Self>, tags: &Tags) -> Answer<Outcome> {
@@ -139,4 +153,13 @@ impl Resource for Vpc {
     async fn list(aws: &Caller<'_>) -> Answer<Vec<Listed>> {
         super::list(aws, |vpc: &sdk::Vpc| vpc.is_default == Some(true)).await
     }
+}
+
+pub(super) fn ipv6_state(block: &sdk::VpcIpv6CidrBlockAssociation) -> Option<&str> {
+    Some(block.ipv6_cidr_block_state()?.state()?.as_str())
+}
+
+/// The other ranges come from an IPAM pool, or from addresses that the account has brought.
+pub(super) fn is_from_amazon(block: &sdk::VpcIpv6CidrBlockAssociation) -> bool {
+    block.ipv6_pool().is_none_or(|pool| pool == "Amazon")
 }

@@ -1,7 +1,7 @@
 from typing import ClassVar
 
 from sandbox import eventually
-from tests.operator.kinds.base import TAG_QUOTAS, Field, Listing
+from tests.operator.kinds.base import TAG_QUOTAS, Drift, Field, Listing
 from tests.operator.kinds.ec2.base import Ec2Kind, case, only, tag_list, tags_in
 from tests.operator.kinds.ec2.site import site_of
 from tests.operator.tenant import OWNER
@@ -61,6 +61,38 @@ class InternetGateway(Ec2Kind):
             lambda name: self.detach(account, name),
             {"vpcs": ["vpc"]},
         )
+
+
+class EgressOnlyGateway(Ec2Kind):
+    kind = noun = "EgressOnlyInternetGateway"
+    listings = (
+        Listing(kind, "ec2", "describe_egress_only_internet_gateways", f"{noun}s[].{noun}Id"),
+    )
+    holds_data = False
+    nothing_to_lose = "Windlass changes nothing but the tags of a gateway"
+    quotas: ClassVar = TAG_QUOTAS
+
+    def needs(self, site):
+        return {"vpcId": site.vpc()}
+
+    def extras(self, site):
+        return {}
+
+    def edit(self, account, name):
+        return {}
+
+    def make(self, site):
+        reply = site.ec2.create_egress_only_internet_gateway(VpcId=site.vpc())
+        return reply[self.noun][self.id_field]
+
+    def content(self, site, item):
+        return {"vpcs": [each["VpcId"] for each in item["Attachments"]]}
+
+    def platform_drifts(self, account, objects):
+        drift = Drift(
+            "tags", lambda: self.tags(account, "prod"), lambda: self.set_tags(account, "prod", {})
+        )
+        return {(self.kind, "prod"): drift}
 
 
 class NatGateway(Ec2Kind):
@@ -153,3 +185,4 @@ class NatGateway(Ec2Kind):
 
 
 INTERNET_GATEWAY, NAT_GATEWAY = InternetGateway(), NatGateway()
+EGRESS_ONLY_GATEWAY = EgressOnlyGateway()

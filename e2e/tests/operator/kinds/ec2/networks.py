@@ -13,7 +13,7 @@ def associations(item, member):
     return {
         each[member]: each["AssociationId"]
         for each in item.get(f"{member}AssociationSet", [])
-        if each[f"{member}State"]["State"] == "associated"
+        if each[f"{member}State"]["State"] in ("associating", "associated")
     }
 
 
@@ -101,7 +101,7 @@ class Subnet(Ec2Kind):
 
     def __init__(self):
         super().__init__()
-        self.fields = {"addressing": self.addressing}
+        self.fields = {"addressing": self.addressing, "ipv6CidrBlockIndex": self.numbering}
 
     def needs(self, site):
         return {"vpcId": site.vpc(), "cidrBlock": "10.0.32.0/19"}
@@ -122,12 +122,18 @@ class Subnet(Ec2Kind):
         return reply["Subnet"]["SubnetId"]
 
     def content(self, site, item):
+        names = item["PrivateDnsNameOptionsOnLaunch"]
         return {
             "vpc": item["VpcId"],
-            "cidr": item["CidrBlock"],
+            "cidr": item.get("CidrBlock"),
             "zone": item["AvailabilityZone"],
             "ipv6": list(associations(item, "Ipv6CidrBlock")),
             "flags": [item["MapPublicIpOnLaunch"], item["AssignIpv6AddressOnCreation"]],
+            "assignIpv6AddressOnCreation": item["AssignIpv6AddressOnCreation"],
+            "enableDns64": item["EnableDns64"],
+            "privateDnsHostnameTypeOnLaunch": names["HostnameType"],
+            "enableResourceNameDnsARecordOnLaunch": names["EnableResourceNameDnsARecord"],
+            "enableResourceNameDnsAaaaRecordOnLaunch": names["EnableResourceNameDnsAAAARecord"],
         }
 
     def addressing(self, account, name):
@@ -152,6 +158,37 @@ class Subnet(Ec2Kind):
         first, second = declared(1, False), declared(2, True)
         defaults = {"ipv6": [], "flags": [False, False]}
         return case(self, account, "ipv6CidrBlock", first, second, tamper, defaults)
+
+    def numbering(self, account, name):
+        site = site_of(account, name)
+        defaults = {
+            "enableDns64": False,
+            "privateDnsHostnameTypeOnLaunch": "ip-name",
+            "enableResourceNameDnsARecordOnLaunch": False,
+            "enableResourceNameDnsAaaaRecordOnLaunch": False,
+        }
+        changed = dict.fromkeys(defaults, True) | {
+            "privateDnsHostnameTypeOnLaunch": "resource-name"
+        }
+
+        def declared(index, settings):
+            block = site.labelled(site.ipv6_block(index))
+            return settings | {"ipv6CidrBlockIndex": index}, settings | {"ipv6": [block]}
+
+        def tamper(name):
+            item = self.item(account, name)
+            for attribute, value in {
+                "EnableDns64": OFF,
+                "PrivateDnsHostnameTypeOnLaunch": "ip-name",
+                "EnableResourceNameDnsARecordOnLaunch": OFF,
+                "EnableResourceNameDnsAAAARecordOnLaunch": OFF,
+            }.items():
+                site.ec2.modify_subnet_attribute(SubnetId=item["SubnetId"], **{attribute: value})
+            [old] = associations(item, "Ipv6CidrBlock").values()
+            site.ec2.disassociate_subnet_cidr_block(AssociationId=old)
+
+        first, second = declared(0, defaults | {"enableDns64": True}), declared(255, changed)
+        return case(self, account, "ipv6CidrBlock", first, second, tamper, defaults | {"ipv6": []})
 
 
 VPC, SUBNET = Vpc(), Subnet()

@@ -2,6 +2,7 @@
 
 import json
 from functools import cached_property
+from ipaddress import ip_network
 
 from tests.operator.tenant import REGION
 
@@ -35,10 +36,8 @@ class Site:
 
     def ipv6_block(self, number):
         self.vpc()
-        first, _, _ = self._ids["vpc-ipv6"].partition("::")
-        groups = [*first.split(":"), "0"][:4]
-        block = f"{':'.join(groups[:3])}:{int(groups[3], 16) + number:x}::/64"
-        return self._once(f"ipv6-{number}", lambda: block)
+        blocks = list(ip_network(self._ids["vpc-ipv6"]).subnets(new_prefix=64))
+        return self._once(f"ipv6-{number}", lambda: str(blocks[number]))
 
     def subnet(self, zone="a"):
         def make():

@@ -10,6 +10,7 @@ pub const VPC: &str = "ec2.VPC";
 pub const SUBNET: &str = "ec2.Subnet";
 pub const GROUP: &str = "ec2.SecurityGroup";
 const TABLE: &str = "ec2.RouteTable";
+const EGRESS_ONLY: &str = "ec2.EgressOnlyInternetGateway";
 
 pub const KINDS: &[Converter] = &[
     becomes(VPC, "VPC", vpc).late_init(&[
@@ -35,6 +36,7 @@ pub const KINDS: &[Converter] = &[
         "mapCustomerOwnedIpOnLaunch=false",
     ]),
     becomes("ec2.InternetGateway", "InternetGateway", |gateway| gateway.link("vpcId", VPC, "vpcId")),
+    becomes(EGRESS_ONLY, "EgressOnlyInternetGateway", |gateway| gateway.link("vpcId", VPC, "vpcId")),
     becomes("ec2.NATGateway", "NATGateway", nat_gateway).late_init(&[
         "connectivityType=public",
         "availabilityMode=zonal",
@@ -69,6 +71,8 @@ fn vpc(vpc: &mut Fields) {
 fn subnet(subnet: &mut Fields) {
     subnet.link("vpcId", VPC, "vpcId");
     subnet.keep(&["cidrBlock", "ipv6CidrBlock", "mapPublicIpOnLaunch", "assignIpv6AddressOnCreation"]);
+    subnet.keep(&["outpostArn", "ipv6Native", "enableDns64", "privateDnsHostnameTypeOnLaunch"]);
+    subnet.keep(&["enableResourceNameDnsARecordOnLaunch", "enableResourceNameDnsAaaaRecordOnLaunch"]);
     // Crossplane late-initializes the zone's name from its id, but never the id from the name.
     if subnet.has("availabilityZoneId") {
         subnet.ignore(&["availabilityZone"]);
@@ -105,12 +109,14 @@ fn route_table(table: &mut Fields) {
         for field in ["destinationCidrBlock", "destinationIpv6CidrBlock", "destinationPrefixListId"] {
             route.rename(&[(field, "destination")]);
         }
-        route.link("natGatewayId", "ec2.NATGateway", "target");
-        route.set("targetRef.kind", route.out.get("targetRef").map(|_| "NATGateway"));
+        for (field, kind) in [("natGatewayId", "ec2.NATGateway"), ("egressOnlyGatewayId", EGRESS_ONLY)] {
+            route.link(field, kind, "target");
+            if route.out.get("targetRef").is_some_and(|target| target["kind"].is_null()) {
+                route.set("targetRef.kind", kind.strip_prefix("ec2."));
+            }
+        }
         route.link("gatewayId", "ec2.InternetGateway", "target");
-        for field in
-            ["egressOnlyGatewayId", "networkInterfaceId", "transitGatewayId", "vpcEndpointId", "vpcPeeringConnectionId"]
-        {
+        for field in ["networkInterfaceId", "transitGatewayId", "vpcEndpointId", "vpcPeeringConnectionId"] {
             route.rename(&[(field, "target")]);
         }
         // Crossplane late-initializes `instanceId` from the network interface.
