@@ -80,7 +80,7 @@ class Commands:
                 target.health = state
 
     def set_certificate(self, arn: str, status: str, more_names: list[str]) -> None:
-        acm.change(self._world, arn, status, more_names)
+        acm.change(arn, status, more_names)
 
     def database_password(self, arn: str) -> str:
         return str(rds.by_arn(self._world, arn)._master_user_password)
