@@ -10,7 +10,7 @@ pub enum NameRule {
     Given(usize, usize, &'static str),
     /// Made from the spec. The rule, if there is one, is for the given name after the first `:`.
     Derived(Option<(usize, &'static str)>),
-    /// An id with this prefix.
+    /// An id with this prefix. It may hold dashes, and after the prefix `arn:` the punctuation of an ARN.
     Assigned(&'static str),
 }
 
@@ -37,7 +37,8 @@ impl NameRule {
                 Self::Given(1, longest, punctuation).check(name.split_once(':').map_or(name, |(_, given)| given))
             }
             Self::Assigned(prefix)
-                if !name.is_empty() && !name.strip_prefix(prefix).is_some_and(|rest| made_of(rest, "")) =>
+                if !name.is_empty()
+                    && !name.strip_prefix(prefix).is_some_and(|rest| made_of(rest, id_punctuation(prefix))) =>
             {
                 let message = format!(
                     "AWS picks this kind's id, so the annotation crossplane.io/external-name can only name an existing \
@@ -55,6 +56,10 @@ pub fn refuse(what: &str, name: &str, problem: Option<&str>) -> Result<()> {
     problem.map_or(Ok(()), |problem| {
         Err(Error::terminal(Reason::InvalidName, format!("the {what} {name:?} {problem}. {RENAME}")))
     })
+}
+
+fn id_punctuation(prefix: &str) -> &'static str {
+    if prefix.starts_with("arn:") { ":/-" } else { "-" }
 }
 
 fn made_of(text: &str, punctuation: &str) -> bool {

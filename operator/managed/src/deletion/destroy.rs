@@ -121,7 +121,7 @@ async fn destroy(inputs: &Inputs<'_>, reconcile: &mut Reconcile) -> Result<Outco
             holds::for_replacement(engine, &reconcile.object, &external.context.account, waited)?;
         }
         if view.plan.only_seems_empty && !reconcile.state.emptiness.has_lasted(engine.options.consistency_window / 5) {
-            holds::for_emptiness(engine, &describe(inputs, reconcile))?;
+            holds::for_emptiness(engine, &describe(inputs, reconcile), view.found.is_some())?;
         }
         if round == ROUNDS || !apply::apply(inputs, reconcile, &external, &view).await? {
             let obstacles = report::obstacles(inputs, reconcile, &view);

@@ -73,8 +73,12 @@ pub fn for_replacement(engine: &Engine, object: &Arc<Object>, account: &str, wai
     waiting(Reason::ReplacementNotReady, replacement::LONGEST_WAIT, message)
 }
 
-/// For a resource whose count of messages or files has not been zero for long enough.
-pub fn for_emptiness(engine: &Engine, resource: &str) -> Result<(), Problem> {
-    let message = format!("{resource} seems to be empty. Reading again, because that count can lag");
+/// For a resource whose count of messages or files has not been zero for long enough. Once the resource is gone, the
+/// count is that of the other users of what it has left behind.
+pub fn for_emptiness(engine: &Engine, resource: &str, exists: bool) -> Result<(), Problem> {
+    let message = match exists {
+        true => format!("{resource} seems to be empty. Reading again, because that count can lag"),
+        false => format!("nothing seems to need what {resource} has left behind. Reading again, because lists can lag"),
+    };
     waiting(Reason::Settling, engine.options.consistency_window + ARRIVAL, message)
 }

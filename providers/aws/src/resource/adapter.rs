@@ -157,6 +157,8 @@ fn progress<R: Resource>(live: &Live<R>, goal: Goal) -> (Availability, Progress)
             let error = wait(Reason::Deleting, CREATING, "deletes");
             (Availability::Unavailable(error.clone()), Progress::Busy(error))
         }
+        Phase::Pending(error) => (Availability::Starting(error.clone()), at_rest),
+        Phase::Unavailable(error) => (Availability::Unavailable(error.clone()), at_rest),
         Phase::Degraded(why) => {
             let error = Error::waiting(Reason::Impaired, RECOVERING, format!("AWS says that it is degraded ({why})"));
             (Availability::Unavailable(error), at_rest)

@@ -161,12 +161,18 @@ pub trait Resource: Sized + Send + Sync + 'static {
 pub struct Caller<'a> {
     #[deref(forward)]
     clients: Arc<Clients>,
+    session: &'a AwsSession,
     pub context: &'a Context,
 }
 
 impl<'a> Caller<'a> {
-    pub fn new(session: &AwsSession, context: &'a Context) -> Self {
-        Self { clients: session.clients(&context.region), context }
+    pub fn new(session: &'a AwsSession, context: &'a Context) -> Self {
+        Self { clients: session.clients(&context.region), session, context }
+    }
+
+    /// The same caller, with the clients of another region. An empty one stands for the global services.
+    pub fn in_region(&self, region: &str) -> Self {
+        Self { clients: self.session.clients(region), session: self.session, context: self.context }
     }
 
     pub fn name(&self) -> &str {
@@ -214,6 +220,10 @@ pub enum Phase {
     /// It may recover. The text is AWS's.
     Degraded(String),
     Failed(String),
+    /// It has never been in service, for a reason that the kind words itself. Changes do not wait for it.
+    Pending(Error),
+    /// It is out of service, for a reason that the kind words itself. Changes do not wait for it.
+    Unavailable(Error),
 }
 
 impl<R: Resource> Reading<R> {
