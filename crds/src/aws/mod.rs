@@ -8,6 +8,7 @@ use crate::schema::rules;
 
 pub mod auto_scaling_group;
 pub mod bucket;
+pub mod certificate;
 pub mod common;
 pub mod ec2;
 pub mod eks;

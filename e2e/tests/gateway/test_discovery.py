@@ -2,6 +2,8 @@
 
 from sandbox import seed
 from tests.gateway.support import refused
+from tests.operator.kinds.acm import described
+from tests.operator.kinds.route53 import change, make_zone, record_set
 
 
 def test_certificates_are_listed_by_status_and_only_rsa_ones_by_default(account):
@@ -22,8 +24,25 @@ def test_certificates_are_listed_by_status_and_only_rsa_ones_by_default(account)
     assert issued.keys() == {rsa, curve}
     assert issued[rsa]["SubjectAlternativeNameSummaries"] == names[:100]
     assert issued[rsa]["HasAdditionalSubjectAlternativeNames"]
-    described = acm.describe_certificate(CertificateArn=rsa)["Certificate"]
-    assert described["SubjectAlternativeNames"] == names
+    assert described(account, rsa)["SubjectAlternativeNames"] == names
+
+
+def test_a_certificate_is_issued_only_once_a_public_zone_has_its_record(account):
+    acm = account.client("acm")
+    account.configure(provisioning_seconds=600)
+    arn = acm.request_certificate(DomainName="*.example.com")["CertificateArn"]
+    assert "ResourceRecord" not in described(account, arn)["DomainValidationOptions"][0]
+    account.configure(provisioning_seconds=0)
+    record = described(account, arn)["DomainValidationOptions"][0]["ResourceRecord"]
+    private = {"VPC": {"VPCRegion": "ap-northeast-2", "VPCId": seed.default_vpc(account)}}
+    for options, value, status in (
+        (private, record["Value"], "PENDING_VALIDATION"),
+        ({}, "wrong.example.org", "PENDING_VALIDATION"),
+        ({}, record["Value"], "ISSUED"),
+    ):
+        zone = make_zone(account, "example.com", **options)
+        change(account, zone, "CREATE", record_set(record["Name"][:-1], "CNAME", value))
+        assert described(account, arn)["Status"] == status
 
 
 def test_a_listener_takes_an_issued_certificate_and_keeps_it_in_use(account, make):

@@ -6,6 +6,7 @@ mod clients;
 mod registry;
 
 mod access;
+mod acm;
 mod api_call;
 mod arn;
 mod as_spec;

@@ -38,6 +38,7 @@ macro_rules! each_resource {
             $($function)::+::<$crate::eks::pod_identity::PodIdentityAssociation>(),
             $($function)::+::<$crate::route53::zone::Zone>(),
             $($function)::+::<$crate::route53::record::Record>(),
+            $($function)::+::<$crate::acm::Certificate>(),
             $($function)::+::<$crate::sqs::Queue>(),
             $($function)::+::<$crate::events::Rule>(),
         ]

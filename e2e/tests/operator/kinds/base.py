@@ -10,7 +10,7 @@ from sandbox.paths import REPOSITORY
 from tests.operator.tenant import EXTERNAL_NAME, OWNER, Tenant, unique
 
 # The parameters with which AWS answers a repeated create with the first one's result.
-TOKENS = ("ClientToken", "clientRequestToken", "CallerReference")
+TOKENS = ("ClientToken", "clientRequestToken", "CallerReference", "IdempotencyToken")
 TAG_QUOTAS = {"tags": 50, "tags.*": 256}
 
 

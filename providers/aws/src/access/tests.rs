@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use windlass_contract::references::unknown;
 use windlass_contract::{Context, Goal, Plan, Purpose};
 
+use crate::acm::Certificate;
 use crate::ec2::internet_gateway::InternetGateway;
 use crate::ec2::launch_template::LaunchTemplate;
 use crate::ec2::route_table::RouteTable;
@@ -67,6 +68,13 @@ fn check_kind<R: Resource>(required: Value, rows: Value) {
         context.goal = if after.is_null() { Goal::Gone } else { Goal::Exist };
         plan(prepared(after), &context, &reading).unwrap()
     });
+}
+
+#[test]
+fn a_certificate_is_marked_if_its_key_can_be_exported() {
+    let rows =
+        json!([[null, {"exportable": true}, "lets its private key be exported"], [null, {"exportable": false}, ""]]);
+    check_kind::<Certificate>(json!({"domainNames": ["example.com"]}), rows);
 }
 
 pub fn document(statements: Value) -> String {

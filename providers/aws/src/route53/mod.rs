@@ -5,6 +5,7 @@ mod neighbours;
 pub mod record;
 mod routing;
 pub mod text;
+pub mod validation_record;
 pub mod zone;
 
 use aws_sdk_route53::types::{Change, ChangeAction, ChangeBatch, ResourceRecordSet, TagResourceType};

@@ -14,7 +14,7 @@ use crate::resource::CREATE;
 use crate::resource::field::{itself, unordered};
 use crate::resource::prelude::*;
 
-const DEFAULT_TTL: i64 = 300;
+pub(super) const DEFAULT_TTL: i64 = 300;
 const MAX_NAME: usize = 253;
 /// Among the managed fields: every routing policy that has a field counts as drift.
 const ROUTING: &str = "routing";
@@ -297,7 +297,7 @@ impl Stored {
     }
 }
 
-fn values<'a>(values: impl IntoIterator<Item = &'a String>) -> Result<Option<Vec<ResourceRecord>>> {
+pub(super) fn values<'a>(values: impl IntoIterator<Item = &'a String>) -> Result<Option<Vec<ResourceRecord>>> {
     let records: Vec<_> =
         built(values.into_iter().map(|value| ResourceRecord::builder().value(value).build()).collect())?;
     Ok(Some(records).filter(|records| !records.is_empty()))
@@ -342,13 +342,22 @@ async fn rewrite_owner(aws: &Caller<'_>, stored: &Stored) -> Answer<()> {
     replace(aws, stored, stored.set.clone(), &Batch::default()).await
 }
 
+/// The TXT record with our mark, to take the place of `old`.
+pub(super) fn owner_record(
+    context: &Context,
+    at: Address,
+    old: Option<&ResourceRecordSet>,
+    request: Option<&Routing>,
+) -> Result<ResourceRecordSet> {
+    let mark = values(&owner_values(&context.claimant.owner.mark(), request))?;
+    let owner = ResourceRecordSet::builder().name(at.owner_name()).r#type(RrType::Txt);
+    built(owner.ttl(old.map_or(DEFAULT_TTL, next_ttl)).set_resource_records(mark).build())
+}
+
 /// Puts `set` with our mark, or nothing, in the place of what was read.
 async fn replace(aws: &Caller<'_>, stored: &Stored, set: Option<ResourceRecordSet>, others: &Batch) -> Answer<()> {
     let at = Address::of(aws);
-    let mark = values(&owner_values(&aws.context.claimant.owner.mark(), stored.request()))?;
-    let ttl = stored.owner.as_ref().map_or(DEFAULT_TTL, next_ttl);
-    let owner = ResourceRecordSet::builder().name(at.owner_name()).r#type(RrType::Txt).ttl(ttl);
-    let owner = built(owner.set_resource_records(mark).build())?;
+    let owner = owner_record(aws.context, at, stored.owner.as_ref(), stored.request())?;
     let old = stored.set.iter().chain(&stored.owner).chain(&others.deleted);
     let deletions = old.map(|old| (ChangeAction::Delete, old.clone()));
     let new = set.into_iter().flat_map(|set| [set, owner.clone()]).chain(others.created.iter().cloned());
