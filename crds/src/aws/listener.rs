@@ -13,7 +13,7 @@ pub(super) const PROTOCOLS: [&str; 6] = ["HTTP", "HTTPS", "TCP", "TLS", "UDP", "
 
 objects!(
     #[schemars(extend("x-kubernetes-validations" = rules(&[
-        ("(self.protocol in ['HTTPS', 'TLS']) == has(self.certificateArns)", "certificateArns is required for HTTPS and TLS, and allowed for no other protocol"),
+        ("(self.protocol in ['HTTPS', 'TLS']) == (has(self.certificateArns) || (has(self.certificateArnRefs) && size(self.certificateArnRefs) > 0))", "certificateArns is required for HTTPS and TLS, unless certificateArnRefs is set. No other protocol takes either"),
         ("self.protocol in ['HTTPS', 'TLS'] || !has(self.sslPolicy)", "sslPolicy needs protocol HTTPS or TLS"),
         ("self.protocol == 'TLS' || !has(self.alpnPolicy)", "alpnPolicy needs protocol TLS"),
         (
@@ -36,7 +36,7 @@ objects!(
         /// The protocol that clients use.
         #[schemars(extend("enum" = PROTOCOLS))]
         pub protocol: String,
-        /// Every certificate. The first is the default; the others are picked by SNI.
+        /// The certificates, followed by those of certificateArnRefs. The first of all is the default; the others are picked by SNI.
         #[schemars(length(min = 1, max = 101), extend("items" = matching(2048, ARN)))]
         pub certificate_arns: Option<Vec<String>>,
         /// The TLS security policy. Default: ELBSecurityPolicy-2016-08.

@@ -11,7 +11,7 @@ use crate::IntOrString;
 use crate::envelope::Envelope;
 use crate::limited::Limited;
 use crate::manifest::Managed;
-use crate::reference::Reference;
+use crate::reference::{Reference, fact};
 use crate::schema::{fixed, matching, rules, text};
 use crate::status::ManagedStatus;
 
@@ -44,7 +44,7 @@ impl Managed for LoadBalancer {
             .late()
             .attaches(),
         Reference::literal("listeners.rules.action.forward.targetGroups.name").of_type("TargetGroup").late().attaches(),
-        Reference::literal("listeners.certificateArns").mention(),
+        Reference::many("listeners.certificateArns", &[fact("Certificate", "issuedArn")]).late().attaches(),
         Reference::literal("listeners.mutualAuthentication.trustStoreArn").mention(),
         Reference::literal("listeners.defaultAuthenticate.cognito.userPoolArn").mention(),
         Reference::literal("listeners.rules.authenticate.cognito.userPoolArn").mention(),

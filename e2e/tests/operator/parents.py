@@ -39,6 +39,10 @@ class Platform:
         self.cluster = add("Cluster", "prod", roleArnRef=ref(self.role), vpcConfig=network)
         self.zone = add("Zone", "apps")
         self.zone.manifest["spec"]["forProvider"]["name"] = "apps.example.com"
+        self.second_zone = add("Zone", "more")
+        self.second_zone.manifest["spec"]["forProvider"]["name"] = "more.example.com"
+        in_zone = {"domainNames": ["apps.example.com"], "validation": {"zoneIdRef": ref(self.zone)}}
+        self.certificate = add("Certificate", "apps", **in_zone)
         self.bucket = add("Bucket", "logs", versioning="Enabled")
         self.queue = add("Queue", "jobs")
         groups = [group(name, targetType="instance") for name in ("one", "two", "three")]
@@ -84,6 +88,7 @@ def cases(platform, account):
     )
     groups = [each["arn"] for each in fact(p.balancer, "targetGroups")]
     address, in_cluster = fact(p.nat, "allocationId"), {"clusterName": "prod"}
+    certificate = fact(p.certificate, "arn")
     events = {"events": ["s3:ObjectCreated:*"]}
     place = f"{REGION}:{account.id}"
     return {
@@ -165,6 +170,15 @@ def cases(platform, account):
             {"values": ["192.0.2.2"]},
             ("192.0.2.2",),
         ),
+        "Certificate": Case(
+            {"domainNames": ["a.apps.example.com"], "validation": {"zoneId": fact(p.zone)}},
+            never={"validation": {"additionalZoneIds": [fact(p.second_zone)]}},
+        ),
+        "Certificate/private": Case(
+            {},
+            never={"domainNames": ["a.internal"]}
+            | {"certificateAuthorityArn": f"arn:aws:acm-pca:{place}:certificate-authority/a"},
+        ),
         "Queue": Case(
             {}, {"redrivePolicy": {"deadLetterTargetArn": queue, "maxReceiveCount": 3}}, (queue,)
         ),
@@ -204,9 +218,10 @@ def cases(platform, account):
                 "listeners": [
                     listener(defaultAction=forward(groups[1])),
                     listener(port=81, rules=[rule("/a", forward(groups[2]))]),
+                    listener(port=443, protocol="HTTPS", certificateArns=[certificate]),
                 ],
             },
-            (third, group_id, bucket, *groups[1:]),
+            (third, group_id, bucket, certificate, *groups[1:]),
         ),
         "LoadBalancer/network": Case(
             {},

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 use serde_json::json;
+use windlass_contract::references::is_unresolved;
 use windlass_contract::{Difference, Effect, Error, diff};
 use windlass_crds::aws::listener::{self as declared, Match};
 use windlass_crds::aws::load_balancer::LoadBalancerType;
@@ -106,6 +107,9 @@ fn plan_listener(planner: &mut Planner, declared: &declared::Listener, actual: O
             change_transport(planner, &key, actual, &transport, check_on, &changes_under(planner, &key));
         }
     }
+    if actual.transport.is_secure() && actual.transport.default_certificate != transport.default_certificate {
+        keep_default_certificate(planner, &key, &wanted_extra);
+    }
     plan_attributes(planner, &key, declared, actual);
     listener_tags::plan_tags(planner, &key, &actual.arn, declared.tags.as_ref(), &actual.tags);
     if !actual.transport.is_secure() {
@@ -117,6 +121,15 @@ fn plan_listener(planner: &mut Planner, declared: &declared::Listener, actual: O
         let replacements = wanted_extra.iter().map(|certificate| format!("{key}.certificateArns/{certificate}"));
         let needs = replacements.chain([format!("{key}.protocol")]).collect_vec();
         planner.plan.update_after(&needs, &format!("{key}.certificateArns/{surplus}"), differences, step);
+    }
+}
+
+/// A reference that has no value may stand for the present default certificate, which a new default would drop.
+fn keep_default_certificate(planner: &mut Planner, key: &str, wanted: &BTreeSet<String>) {
+    if let Some(change) = planner.plan.changes.iter_mut().find(|change| change.key == format!("{key}.protocol")) {
+        change.after(
+            wanted.iter().filter(|it| is_unresolved(it)).map(|unknown| format!("{key}.certificateArns/{unknown}")),
+        );
     }
 }
 
@@ -173,7 +186,9 @@ fn create_listener(
 
     let (key, port) = (listener_key(declared.port), declared.port);
     let tags = listener_tags::wanted(planner, declared.tags.as_ref());
-    let differences = [diff::one(&key, None, Some(&declared.protocol)), check.differences].concat();
+    // The engine finds in the differences which certificate needs a share, or is not known yet.
+    let certificate = diff::between(&format!("{key}.defaultCertificate"), &None, &transport.default_certificate);
+    let differences = [diff::one(&key, None, Some(&declared.protocol)), certificate, check.differences].concat();
     let step = Step::CreateListener {
         port,
         transport: transport.clone(),
