@@ -139,6 +139,10 @@ impl<'a> Resolver<'a> {
             Query::VpcRanges => env.vpc_ranges = Some(self.vpc.ranges(reader).await),
             Query::SecurityGroups => env.security_groups = Some(self.vpc.security_groups(reader).await),
             Query::Certificates => env.certificates = Some(reader.lookups.get(key, survey.certificates()).await),
+            Query::CertificateOwner(arn) => {
+                env.certificate_owners
+                    .insert(arn.clone(), reader.lookups.get(key, survey.certificate_owner(&arn)).await);
+            }
             Query::WebAcls => env.web_acls = Some(reader.lookups.get(key, survey.web_acls()).await),
             Query::TargetGroup(group) => {
                 let fetch = async { Ok(survey.target_group(&group).await?.map(|found| found.arn)) };

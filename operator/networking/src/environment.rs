@@ -15,6 +15,7 @@ pub enum Query {
     VpcRanges,
     SecurityGroups,
     Certificates,
+    CertificateOwner(String),
     WebAcls,
     TargetGroup(String),
     OidcClient(SecretName),
@@ -66,6 +67,7 @@ pub struct Environment {
     pub vpc_ranges: Option<Fetched<Vec<IpNet>>>,
     pub security_groups: Option<Fetched<Vec<SecurityGroup>>>,
     pub certificates: Option<Fetched<Vec<Certificate>>>,
+    pub certificate_owners: BTreeMap<String, Fetched<Option<String>>>,
     pub web_acls: Option<Fetched<BTreeMap<String, String>>>,
     pub target_groups: BTreeMap<String, Fetched<Option<String>>>,
     pub oidc_clients: BTreeMap<SecretName, Fetched<OidcClient>>,
@@ -94,6 +96,11 @@ impl Environment {
 
     pub fn certificates(&self) -> Translated<&Vec<Certificate>> {
         known(self.certificates.as_ref(), Query::Certificates)
+    }
+
+    /// The value of the certificate's owner tag.
+    pub fn certificate_owner(&self, arn: &str) -> Translated<&Option<String>> {
+        known(self.certificate_owners.get(arn), Query::CertificateOwner(arn.into()))
     }
 
     pub fn web_acls(&self) -> Translated<&BTreeMap<String, String>> {

@@ -7,6 +7,7 @@ mod annotations;
 mod announce;
 mod balancers;
 mod binding_templates;
+mod certificates;
 mod claim;
 mod cloud;
 mod context;

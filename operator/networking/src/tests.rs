@@ -9,6 +9,7 @@ use proptest::sample::select;
 use serde_json::{Value, json};
 use windlass_contract::SecretValue;
 
+use super::certificates::Offer;
 use super::contribution::{Contribution, Translation};
 use super::environment::{Environment, OidcClient, TranslateError, Translated};
 use super::services::Services;
@@ -59,7 +60,14 @@ fn ingress(annotations: &[(&str, &str)], paths: &[(&str, &str, &str)]) -> Transl
     let spec = json!({"rules": [{"http": {"paths": paths.iter().map(path).collect::<Value>()}}]});
     let Ingress { metadata, spec, .. } = typed(json!({"metadata": metadata("shop", ALB, annotations), "spec": spec}));
     let (spec, params, env) = (&spec.unwrap(), &Default::default(), &env());
-    ingress::translate(&ingress::Input { metadata: &metadata, spec, params, services: &OnlyWeb, env })
+    ingress::translate(&ingress::Input {
+        metadata: &metadata,
+        spec,
+        params,
+        services: &OnlyWeb,
+        env,
+        offer: &|_, _| Offer::Usable,
+    })
 }
 
 fn balancer(annotations: &[(&str, &str)]) -> Translated<Translation> {

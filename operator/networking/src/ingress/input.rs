@@ -5,6 +5,7 @@ use kube::api::ObjectMeta;
 use windlass_crds::aws::ingress_class_params::IngressClassParamsSpec;
 
 use crate::annotations::Annotations;
+use crate::certificates::Offer;
 use crate::environment::Environment;
 use crate::services::Services;
 
@@ -68,6 +69,8 @@ pub struct Input<'a> {
     pub params: &'a IngressClassParamsSpec,
     pub services: &'a dyn Services,
     pub env: &'a Environment,
+    /// Judges a discovered certificate by its ARN and its owner tag.
+    pub offer: &'a dyn Fn(&str, Option<&str>) -> Offer,
 }
 
 impl<'a> Input<'a> {

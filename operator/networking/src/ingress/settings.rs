@@ -8,6 +8,7 @@ use windlass_crds::aws::ingress_class_params::Pair;
 use super::client_checks::{MUTUAL_TLS, mutual_tls};
 use super::input::Input;
 use crate::annotations::{Json, ranges};
+use crate::certificates::Offer;
 use crate::contribution::{
     Contribution, Port, PortSettings, SCHEMES, Settings, minimum_capacity, scheme, security_groups,
 };
@@ -144,13 +145,25 @@ fn discover_certificates(input: &Input) -> Translated<Vec<String>> {
     for host in of_rules.chain(of_tls).filter(|host| !host.is_empty()) {
         let matching =
             env.certificates()?.iter().filter(|certificate| certificate.names.iter().any(|name| covers(name, host)));
-        let before = found.len();
-        found.extend(matching.map(|certificate| certificate.arn.clone()));
-        if found.len() == before {
-            let region = &env.region;
-            return refuse(format!(
-                "ACM has no issued certificate for {host} in {region}. Request one, or set certificate-arn"
-            ));
+        let mut offers = BTreeMap::<_, Vec<_>>::new();
+        for arn in matching.map(|certificate| &certificate.arn) {
+            offers.entry((input.offer)(arn, env.certificate_owner(arn)?.as_deref())).or_default().push(arn.clone());
+        }
+        let (region, namespace) = (&env.region, input.namespace());
+        match offers.pop_first() {
+            Some((Offer::Usable | Offer::Leaving, arns)) => found.extend(arns),
+            Some((Offer::NotShared, arns)) => {
+                return refuse(format!(
+                    "each certificate for {host} ({}) belongs to another namespace, and is not shared with the kind \
+                     LoadBalancer in namespace {namespace}. Declare your own, or ask the owner to add you to spec.shareWith",
+                    arns.join(", ")
+                ));
+            }
+            None => {
+                return refuse(format!(
+                    "ACM has no issued certificate for {host} in {region}. Request one, or set certificate-arn"
+                ));
+            }
         }
     }
     Ok(found.into_iter().sorted().dedup().collect())

@@ -14,6 +14,7 @@ use super::members::{Member, Members, Role};
 use super::state::Stack;
 use crate::announce::Note;
 use crate::balancers::{balancer_with, dns_name};
+use crate::certificates::{self, Offer};
 use crate::claim::{Assignment, Claim, claim, class_fields};
 use crate::cloud::Resolver;
 use crate::contribution::{Contribution, Translation};
@@ -89,9 +90,9 @@ pub fn asks_for_orphan(record: &Record, members: &mut Members) -> bool {
 
 pub async fn translate_all(reader: &Reader<'_>, resolver: &mut Resolver<'_>, members: &mut Members) {
     for index in 0..members.len() {
-        let Member { source: Some(source), assignment: Some(assignment), .. } = &members[index] else { continue };
+        let Member { source: Some(source), assignment: Some(assignment), good, .. } = &members[index] else { continue };
         let mut notes = assignment.notes.clone();
-        match resolver.translate(|env| translate(reader, source, assignment, env)).await {
+        match resolver.translate(|env| translate(reader, source, assignment, good.as_ref(), env)).await {
             Ok(translation) => {
                 notes.extend(translation.notes.clone());
                 members[index].limits = stated(&translation.contribution);
@@ -146,18 +147,27 @@ fn limits(reader: &Reader, source: &Object, assignment: &Assignment, env: &Envir
     let (metadata, params) = (&source.metadata, &assignment.params);
     match source.key.kind == reader.kinds.service {
         true => service::limits(metadata, &spec(source)?, env),
-        false => ingress::limits(&ingress::Input { metadata, spec: &spec(source)?, params, services: reader, env }),
+        false => {
+            let offer = &|_: &str, _: Option<&str>| Offer::NotShared;
+            ingress::limits(&ingress::Input { metadata, spec: &spec(source)?, params, services: reader, env, offer })
+        }
     }
 }
 
-fn translate(reader: &Reader, source: &Object, assignment: &Assignment, env: &Environment) -> Translated<Translation> {
+fn translate(
+    reader: &Reader,
+    source: &Object,
+    assignment: &Assignment,
+    good: Option<&Contribution>,
+    env: &Environment,
+) -> Translated<Translation> {
     let metadata = &source.metadata;
     if source.key.kind == reader.kinds.service {
         return service::translate(metadata, &spec(source)?, env);
     }
-    let spec = &spec(source)?;
-    let translation =
-        ingress::translate(&ingress::Input { metadata, spec, params: &assignment.params, services: reader, env })?;
+    let (spec, params) = (&spec(source)?, &assignment.params);
+    let offer = &|arn: &str, mark: Option<&str>| certificates::offer(reader, &source.key.namespace, good, arn, mark);
+    let translation = ingress::translate(&ingress::Input { metadata, spec, params, services: reader, env, offer })?;
     // Forwarding to a generated target group would bypass the sign-in and the conditions of its own Ingress.
     let is_taken = |name: &&String| Arn::is_arn(name) && balancer_with(reader, name).is_some();
     let taken = translation.contribution.groups().find(is_taken);

@@ -8,7 +8,7 @@ pub(crate) mod target_group;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use aws_sdk_acm::types::{CertificateStatus, Filters, KeyAlgorithm};
+use aws_sdk_acm::types::CertificateStatus;
 use aws_sdk_ec2::types::{self as ec2, RouteTable};
 use aws_sdk_wafv2::types::Scope;
 use ipnet::IpNet;
@@ -19,6 +19,7 @@ use windlass_crds::aws::load_balancer::{self, LoadBalancerType};
 use self::balancers::route_key;
 use self::network::{ingress_rules, interface};
 use self::target_group::{Health, TargetGroup};
+use crate::acm;
 use crate::arn::Arn;
 use crate::clients::Clients;
 use crate::ec2::{Describe, filter, tags_of};
@@ -145,27 +146,26 @@ impl Survey {
     /// ACM leaves out two sorts unless asked, and neither must be discovered. Browsers reject Amazon N2 certificates,
     /// and a load balancer cannot use one from ACME, whose key ACM does not hold.
     pub async fn certificates(&self) -> Result<Vec<Certificate>> {
-        let (aws, acm) = (&self.regional, self.regional.client(aws_sdk_acm::Client::new));
-        // Left alone, ACM lists only those with RSA keys of up to 2048 bits.
-        let every_key = KeyAlgorithm::values().iter().map(|&name| name.into()).collect();
-        let request = (acm.list_certificates().certificate_statuses(CertificateStatus::Issued))
-            .includes(Filters::builder().set_key_types(Some(every_key)).build());
-        let listed = pages!(aws, "acm:ListCertificates", request, certificate_summary_list)?;
-
         let mut certificates = Vec::new();
-        for summary in listed {
+        for summary in acm::list(&self.regional, Some(CertificateStatus::Issued)).await? {
             let Some(arn) = summary.certificate_arn else { continue };
             let mut names = summary.subject_alternative_name_summaries;
             if summary.has_additional_subject_alternative_names == Some(true) {
-                let request = acm.describe_certificate().certificate_arn(&arn);
-                let reply = call!(aws, "acm:DescribeCertificate", request).none_on(&["ResourceNotFoundException"])?;
-                names = reply.and_then(|reply| reply.certificate?.subject_alternative_names);
+                names = acm::describe(&self.regional, &arn).await?.and_then(|it| it.subject_alternative_names);
             }
             certificates
                 .push(Certificate { arn, names: names.into_iter().flatten().chain(summary.domain_name).collect() });
         }
         certificates.sort_by(|one, other| one.arn.cmp(&other.arn));
         Ok(certificates)
+    }
+
+    /// The value of the certificate's owner tag. An IAM policy from before the Certificate kind does not allow the read.
+    pub async fn certificate_owner(&self, arn: &str) -> Result<Option<String>> {
+        match acm::tags(&self.regional, arn).await.none_on(&acm::NOT_FOUND) {
+            Err(failure) if failure.error.reason == Reason::AccessDenied => Ok(None),
+            tags => Ok(tags?.and_then(|mut tags| tags.remove(OWNER_TAG))),
+        }
     }
 
     /// The ARN of each regional web ACL, by name.
