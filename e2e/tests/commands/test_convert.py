@@ -557,6 +557,30 @@ def test_most_of_crossplanes_own_examples_convert_whole(
     assert whole >= len(files) * 2 / 3
 
 
+def test_a_listener_keeps_its_default_certificate(offline):
+    ours, other = (f"arn:aws:acm:{REGION}:111122223333:certificate/{n}" for n in (1, 2))
+    public = managed("acm.Certificate", "shop", domainName="a.example.com", validationMethod="DNS")
+    live = merged(public, {"metadata": {"annotations": {EXTERNAL_NAME: ours}}})
+    answer = {"type": "fixed-response", "fixedResponse": {"statusCode": "404"}}
+    fixed = {"loadBalancerArnRef": to("web"), "port": 443, "defaultAction": [answer]}
+    originals = [
+        managed("elbv2.LB", "web", name="web", subnets=["subnet-0a", "subnet-0b"]),
+        managed("elbv2.LBListener", "tls", certificateArnRef=to("shop"), **fixed),
+        managed("elbv2.LBListenerCertificate", "b", listenerArnRef=to("tls"), certificateArn=other),
+    ]
+    _, said = convert(offline, [public, *originals], exits=2)
+    assert "would become the default" in said
+
+    originals[1]["spec"]["forProvider"]["certificateArn"] = ours
+    objects, said = convert(offline, [live, *originals])
+    assert fields(objects, "LoadBalancer", "web")["listeners"][0]["certificateArns"] == [
+        ours,
+        other,
+    ]
+    assert objects["Certificate", "shop"]["metadata"]["annotations"][EXTERNAL_NAME] == ours
+    assert "Add validation" in said
+
+
 def test_the_manual_lists_every_kind_that_converts():
     manual = (REPOSITORY / "docs/migrating-from-crossplane.md").read_text()
     source = "".join(

@@ -281,6 +281,23 @@ def traffic():
             action=[moved],
             **listener,
         ),
+        managed(
+            "acm.Certificate",
+            "inner",
+            domainName="web.internal",
+            subjectAlternativeNames=["web.internal", "*.web.internal"],
+            certificateAuthorityArn=f"arn:aws:acm-pca:{REGION}:111122223333:certificate-authority/a",
+            options={"certificateTransparencyLoggingPreference": "ENABLED"},
+        ),
+        managed("acm.CertificateValidation", "inner", certificateArnRef=to("inner")),
+        managed(
+            "elbv2.LBListener",
+            "https",
+            loadBalancerArnRef=to("web"),
+            port=443,
+            certificateArnRef=to("inner"),
+            defaultAction=[lost],
+        ),
         managed("route53.Zone", "example", name="example.com"),
         managed(
             "route53.Record",

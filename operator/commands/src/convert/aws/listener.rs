@@ -1,7 +1,8 @@
 //! A load balancer's listeners, with their certificates and rules.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
+use super::acm::CERTIFICATE;
 use super::actions::{actions, conditions};
 use crate::convert::fields::Fields;
 
@@ -30,18 +31,25 @@ const OF_HTTP: [&str; 19] = [
 ];
 
 pub fn listener(listener: &mut Fields) {
-    let certificate =
-        |fields: &mut Fields| fields.set("certificateArns", fields.take_text("certificateArn").map(|arn| [arn]));
+    let certificate = |fields: &mut Fields| {
+        let link = fields.resolve("certificateArn", CERTIFICATE, false);
+        fields.add("certificateArn", link, "certificateArns");
+    };
     certificate(listener);
-    listener.set("protocol", if listener.out["certificateArns"].is_null() { "HTTP" } else { "HTTPS" });
+    let has_default_by_reference = listener.out["certificateArnRefs"].is_array();
+    let is_secure = has_default_by_reference || listener.out["certificateArns"].is_array();
+    listener.set("protocol", if is_secure { "HTTPS" } else { "HTTP" });
     listener.keep(&["port", "protocol", "sslPolicy", "alpnPolicy", "tags"]);
     attributes(listener);
     // Only a listener with a certificate has the setting. On another, any mode but off is left over as a loss.
-    if !listener.out["certificateArns"].is_null() {
+    if is_secure {
         listener.block("mutualAuthentication", "mutualAuthentication", mutual_authentication);
     }
     actions(listener, "defaultAction", "defaultAuthenticate");
-    listener.fold("elbv2.LBListenerCertificate", &["certificateArns"], certificate);
+    listener.fold("elbv2.LBListenerCertificate", &["certificateArns", "certificateArnRefs"], certificate);
+    if has_default_by_reference {
+        keep_default_first(listener);
+    }
     // In Windlass, a rule's position in the list is its priority.
     listener.fold("elbv2.LBListenerRule", &["rules"], |rule| {
         rule.ignore(&["priority"]);
@@ -52,6 +60,18 @@ pub fn listener(listener: &mut Fields) {
         rule.out = json!({"rules": [rule.out]});
     });
     listener.out = json!({"listeners": [listener.out]});
+}
+
+/// Literal ARNs come before references, so a further certificate's ARN would become the default.
+fn keep_default_first(listener: &mut Fields) {
+    let default = listener.peek("certificateArn");
+    match listener.out.get_mut("certificateArns").and_then(Value::as_array_mut) {
+        Some(literals) if default.is_string() => literals.insert(0, default.clone()),
+        Some(_) => {
+            listener.lose("certificateArn", "a further certificate's ARN would become the default. Give this ARN too")
+        }
+        None => {}
+    }
 }
 
 /// An attribute of another protocol is left over, and is a loss unless it has its default.

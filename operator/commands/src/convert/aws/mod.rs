@@ -1,5 +1,6 @@
 //! The converter for each kind of Crossplane's AWS provider, by service.
 
+mod acm;
 mod actions;
 mod common;
 mod compute;
@@ -15,7 +16,7 @@ mod route53;
 mod s3;
 
 pub fn converters() -> impl Iterator<Item = &'static common::Converter> {
-    [compute::KINDS, config::KINDS, eks::KINDS, elbv2::KINDS, iam::KINDS, messaging::KINDS]
+    [acm::KINDS, compute::KINDS, config::KINDS, eks::KINDS, elbv2::KINDS, iam::KINDS, messaging::KINDS]
         .into_iter()
         .chain([kms::KINDS, network::KINDS, route53::KINDS, s3::KINDS])
         .flatten()
