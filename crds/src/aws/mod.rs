@@ -20,6 +20,7 @@ pub mod listener;
 pub mod load_balancer;
 pub mod provider_config;
 pub mod queue;
+pub mod rds;
 pub mod route53;
 pub mod target_group_binding;
 

@@ -34,6 +34,7 @@ mod parents;
 mod partition;
 mod policy;
 mod provider;
+mod rds;
 mod resource;
 mod route53;
 mod s3;

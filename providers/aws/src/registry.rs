@@ -41,6 +41,8 @@ macro_rules! each_resource {
             $($function)::+::<$crate::acm::Certificate>(),
             $($function)::+::<$crate::sqs::Queue>(),
             $($function)::+::<$crate::events::Rule>(),
+            $($function)::+::<$crate::rds::instance::DbInstance>(),
+            $($function)::+::<$crate::rds::cluster::DbCluster>(),
         ]
     };
 }

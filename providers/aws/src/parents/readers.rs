@@ -1,6 +1,8 @@
 //! The read for each type of parent. Each takes every spelling that its fields take. Any other does not show, and so
 //! is never attached.
 
+mod databases;
+
 use std::pin::Pin;
 use std::sync::Arc;
 
@@ -9,6 +11,9 @@ use windlass_contract::OWNER_TAG;
 use windlass_contract::parents::{Identity, ParentOwner};
 use windlass_contract::tags::Tags;
 
+use self::databases::{
+    db_cluster_parameter_group, db_cluster_snapshot, db_parameter_group, db_snapshot, db_subnet_group,
+};
 use super::keys::{certificate, key};
 use super::lookup::{Lookup, is_region};
 use crate::arn::Arn;
@@ -41,6 +46,11 @@ pub const READERS: &[Reader] = readers! {
     "Bucket": bucket "s3:GetBucketTagging s3:ListAllMyBuckets",
     "Certificate": certificate "acm:ListTagsForCertificate tag:GetResources",
     "Cluster": cluster "eks:DescribeCluster",
+    "DBClusterParameterGroup": db_cluster_parameter_group "rds:DescribeDBClusterParameterGroups rds:ListTagsForResource",
+    "DBClusterSnapshot": db_cluster_snapshot "rds:DescribeDBClusterSnapshots rds:DescribeDBClusters",
+    "DBParameterGroup": db_parameter_group "rds:DescribeDBParameterGroups rds:ListTagsForResource",
+    "DBSnapshot": db_snapshot "rds:DescribeDBInstances rds:DescribeDBSnapshots",
+    "DBSubnetGroup": db_subnet_group "rds:DescribeDBSubnetGroups rds:ListTagsForResource",
     "EventBus": event_bus "",
     "InstanceProfile": instance_profile "iam:GetInstanceProfile iam:GetRole",
     "Key": key "kms:DescribeKey kms:ListAliases kms:ListResourceTags tag:GetResources",

@@ -1,0 +1,74 @@
+//! What a deletion needs, and the name of its final snapshot.
+
+use windlass_contract::{Reason, short_hash};
+use windlass_crds::aws::rds::Database;
+
+use super::model::{Rds, Scope};
+use super::{groups, members, snapshots, status};
+use crate::resource::prelude::*;
+
+const MOST_NAMESAKES: u32 = 20;
+
+/// The resource id tells it from the final snapshot of an earlier database of this name. A cluster's snapshot
+/// may have 63 characters.
+pub fn final_snapshot(name: &str, resource_id: &str, attempt: u32) -> String {
+    let start: String = name.chars().take(40).collect();
+    let name = format!("{}-final-{}", start.trim_end_matches('-'), short_hash(&[resource_id], 12));
+    if attempt == 1 { name } else { format!("{name}-{attempt}") }
+}
+
+/// RDS takes the snapshot as a part of the deletion, and accepts one deletion. So a snapshot that has this name
+/// while the database is still there is not the final one, and may be older than the data.
+pub async fn free_snapshot_name(aws: &Caller<'_>, scope: Scope, resource_id: &str) -> Answer<String> {
+    for name in (1..MOST_NAMESAKES).map(|attempt| final_snapshot(aws.name(), resource_id, attempt)) {
+        if snapshots::named(aws, scope, &name).await?.is_none() {
+            return Ok(name);
+        }
+    }
+    Ok(final_snapshot(aws.name(), resource_id, MOST_NAMESAKES))
+}
+
+pub fn takes_snapshot(spec: &Database) -> bool {
+    spec.skip_final_snapshot != Some(true)
+}
+
+pub fn teardown<R: Rds>(planner: &mut Planner<R>) -> Result<()> {
+    match planner.live {
+        None => groups::teardown(planner),
+        Some(live) if live.phase == Phase::Deleting => {}
+        Some(_) => {
+            check(planner)?;
+            members::teardown(planner)?;
+        }
+    }
+    Ok(())
+}
+
+/// Refuses before a cluster loses its first instance.
+fn check<R: Rds>(planner: &Planner<R>) -> Result<()> {
+    let (State { want, have, extra, .. }, Context { name, region, .. }) = (&*planner.state, planner.context);
+    let (want, have, scope) = (R::database(want), R::database(have), R::SCOPE);
+    let (mut cause, mut steps) = ("the database holds data".to_owned(), Vec::new());
+    if want.force_destroy != Some(true) {
+        steps.push("set spec.forProvider.forceDestroy: true".to_owned());
+    }
+    if takes_snapshot(want) && status::is_broken(&extra.status) {
+        cause = format!("the database is {}, so AWS cannot take its final snapshot", extra.status);
+        steps.push("set spec.forProvider.skipFinalSnapshot: true".into());
+    }
+    if let Some(global) = &extra.global_cluster {
+        steps.push(format!("remove it from the global cluster {global}"));
+    }
+    if have.deletion_protection == Some(true) {
+        cause = "the database has deletion protection, which Windlass never lifts".into();
+        steps.push(format!(
+            "run aws rds modify-db-{scope} --region {region} --db-{scope}-identifier {name} --no-deletion-protection"
+        ));
+    }
+    if steps.is_empty() {
+        return Ok(());
+    }
+    let message =
+        format!("{cause}. To delete it, {}. To keep it, set spec.deletionPolicy: Orphan", steps.join(" and "));
+    Err(Error::terminal(Reason::DeletionProtected, message))
+}

@@ -1,0 +1,102 @@
+//! Losses, restores and deletions.
+
+use windlass_contract::Goal;
+
+use super::*;
+use crate::rds::deletion::final_snapshot;
+use crate::rds::model::Snapshot;
+
+/// An absent database, and the snapshot `old`.
+pub fn restorable(latest: Option<&'static str>) -> Case {
+    Case::absent().around(move |extra| {
+        let (name, status, engine) = ("old".into(), "available".into(), "postgres".into());
+        extra.source = Some(Snapshot { name, status, engine, is_encrypted: true, ..Default::default() });
+        extra.latest_snapshot = latest.map(Into::into);
+    })
+}
+
+fn from(snapshot: &str) -> Value {
+    json!({"restoreFrom": {"snapshot": snapshot}})
+}
+
+/// A database that has vanished while it had this spec.
+fn lost(fields: Value) -> Case {
+    let mut before = Case::new();
+    before.apply(fields);
+    before.context.memory.existed = true;
+    Case { context: before.context, ..restorable(Some("rds:shop-last")) }
+}
+
+fn deleted(mut case: Case) -> Case {
+    case.context.goal = Goal::Gone;
+    case
+}
+
+#[test]
+fn a_lost_database_comes_back_only_from_a_snapshot_chosen_since() {
+    let error = lost(json!({})).error(json!({}));
+    assert_eq!((error.reason, error.message.contains("rds:shop-last")), (Reason::Vanished, true));
+    assert_eq!(lost(from("old")).error(from("old")).reason, Reason::Vanished);
+    assert_eq!(lost(from("old")).error(json!({})).reason, Reason::Vanished);
+    let mut case = lost(from("older"));
+    // A restore that fails must be tried again.
+    case.apply(from("old"));
+    assert_eq!(keys(&case.plan(from("old"))), ["resource"]);
+}
+
+#[test]
+fn an_object_without_its_status_goes_by_what_is_left() {
+    let from_backup = |latest| {
+        let mut case = restorable(latest);
+        case.context.memory.may_have_existed = true;
+        case
+    };
+    assert_eq!(keys(&from_backup(None).plan(json!({}))), ["resource"]);
+    assert_eq!(from_backup(Some("newer")).error(json!({})).reason, Reason::Vanished);
+    assert_eq!(from_backup(Some("newer")).error(from("old")).reason, Reason::Vanished);
+    assert_eq!(keys(&from_backup(Some("old")).plan(from("old"))), ["resource"]);
+    let retained = from_backup(None).around(|extra| extra.retained_backups = Some("db-9".into()));
+    assert!(retained.error(json!({})).message.contains("db-9"));
+}
+
+#[test]
+fn restore_from_never_replaces_a_database() {
+    let mut case = Case::new();
+    case.apply(from("old"));
+    assert!(case.is_settled(from("old")) && case.is_settled(json!({})));
+    assert!(case.refusal(from("new")).message.contains("second object"));
+}
+
+#[test]
+fn a_restore_that_would_contradict_the_spec_is_refused() {
+    assert_eq!(Case::absent().error(from("old")).reason, Reason::NotFound);
+    for (field, value) in [("engine", json!("mysql")), ("storageEncrypted", json!(false)), ("kmsKeyId", json!("k"))] {
+        let error = restorable(None).error(overlaid(from("old"), &json!({field: value})));
+        assert_eq!(error.field.unwrap().as_str(), field);
+    }
+}
+
+#[test]
+fn a_deletion_needs_force_destroy_and_lifts_no_protection() {
+    let forced = json!({"forceDestroy": true, "deletionProtection": false});
+    assert_eq!(deleted(Case::new()).error(json!({"deletionProtection": false})).reason, Reason::DeletionProtected);
+    assert_eq!(keys(&deleted(Case::new()).plan(forced.clone())), ["deletion"]);
+    let protected = deleted(Case::new().with(|it| it.deletion_protection(true)));
+    assert!(protected.error(forced).message.contains("--no-deletion-protection"));
+}
+
+#[test]
+fn the_final_snapshot_is_skipped_only_on_request_and_a_deletion_is_sent_once() {
+    let failed = deleted(Case::new().with(|it| it.db_instance_status("failed")));
+    assert!(failed.error(json!({"forceDestroy": true})).message.contains("skipFinalSnapshot"));
+    assert_eq!(keys(&failed.plan(json!({"forceDestroy": true, "skipFinalSnapshot": true}))), ["deletion"]);
+    assert!(deleted(Case::new().with(|it| it.db_instance_status("deleting"))).plan(json!({})).changes[0].takes_turns);
+}
+
+#[test]
+fn a_final_snapshot_is_named_after_this_very_database() {
+    assert_ne!(final_snapshot("shop", "db-1", 1), final_snapshot("shop", "db-2", 1));
+    assert_ne!(final_snapshot("shop", "db-1", 1), final_snapshot("shop", "db-1", 2));
+    let long = final_snapshot(&format!("{}-{}", "a".repeat(39), "b".repeat(23)), "db-1", 20);
+    assert!(long.len() <= 63 && !long.contains("--"), "{long}");
+}
