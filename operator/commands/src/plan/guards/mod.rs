@@ -57,6 +57,21 @@ pub const RESOURCE: &[Guard] = &[
         turns_off,
         Destroys("deleting the object now removes the software from the cluster"),
     ),
+    guard(
+        "spec.forProvider.skipFinalSnapshot",
+        turns_on,
+        Destroys("deleting the database now takes no final snapshot"),
+    ),
+    guard(
+        "spec.forProvider.deleteAutomatedBackups",
+        turns_on,
+        Destroys("deleting the database now deletes its automated backups too"),
+    ),
+    guard(
+        "spec.forProvider.allowMajorVersionUpgrade",
+        turns_on,
+        Destroys("an edit of engineVersion can now start a major upgrade, which cannot be undone"),
+    ),
     guard("spec.forProvider.forceUpdate", turns_on, Destroys("an update can now evict pods despite their budgets")),
     guard(
         "spec.forProvider.resolveConflictsOnUpdate",
