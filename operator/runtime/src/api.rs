@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use windlass_contract::references::unknown;
-use windlass_contract::{Error, Fence, Reason, SecretValue};
+use windlass_contract::{Error, Fence, Need, Reason, SecretValue};
 use windlass_crds::CustomResourceDefinition;
 
 use crate::cluster::{Address, Cluster, Filter, SecretContent, Write};
@@ -181,22 +181,47 @@ impl Api {
 
     /// The current value of a Secret's key. When the Secret changes, whatever depends on it is woken.
     pub async fn secret(&self, namespace: &str, name: &str, key: &str) -> Result<SecretValue, Error> {
-        let secret = format!("Secret {namespace}/{name}");
+        Ok(self.secret_with_revision(namespace, &Need::secret(name, key)).await?.0)
+    }
+
+    /// Like [`Self::secret`]. The revision changes with every write of the Secret, and says nothing of the value.
+    pub async fn secret_with_revision(&self, namespace: &str, need: &Need) -> Result<(SecretValue, String), Error> {
+        // Secrets Manager's kind is called Secret too.
+        let secret = format!("Kubernetes Secret {namespace}/{}", need.name);
         let missing = |message| Error::waiting(Reason::SecretNotFound, ARRIVAL, message);
-        match self.cluster.secret(namespace, name, &self.store).await {
-            SecretContent::Hidden => Ok(SecretValue::new(unknown(format!("key {key} of {secret}")))),
-            SecretContent::Unread => {
+        match (self.cluster.secret(namespace, &need.name, &self.store).await, &need.key) {
+            (SecretContent::Hidden, _) => Ok((SecretValue::new(unknown(need)), String::new())),
+            (SecretContent::Unread, _) => {
                 Err(Error::retryable(Reason::KubernetesError, format!("{secret} could not be read")))
             }
-            SecretContent::Forbidden => Err(Error::terminal(
+            (SecretContent::Forbidden, _) => Err(Error::terminal(
                 Reason::Forbidden,
                 format!("Windlass may not read {secret}. Let it list and watch Secrets there"),
             )),
-            SecretContent::Absent => Err(missing(format!("{secret} does not exist. Create it, with the key {key}"))),
-            SecretContent::Data(data) => match data.get(key) {
-                Some(value) => Ok(SecretValue::new(value.0.clone())),
+            (SecretContent::Absent, key) => {
+                let with = key.as_ref().map(|key| format!(", with the key {key}")).unwrap_or_default();
+                Err(missing(format!("{secret} does not exist. Create it{with}")))
+            }
+            (SecretContent::Data { data, revision }, Some(key)) => match data.get(key) {
+                Some(value) => Ok((SecretValue::new(value.0.clone()), revision)),
                 None => Err(missing(format!("{secret} has no key {key}. Add it, or name a key that it has"))),
             },
+            (SecretContent::Data { data, .. }, None) if data.values().all(|value| value.0.trim_ascii().is_empty()) => {
+                Err(missing(format!("{secret} is empty. Put a value in it")))
+            }
+            (SecretContent::Data { data, revision }, None) => {
+                let mut texts = serde_json::Map::new();
+                for (key, value) in data {
+                    let text = String::from_utf8(value.0).map_err(|_| {
+                        let remedy = "Name one key, or store that value in base64";
+                        let message =
+                            format!("the key {key} of {secret} is not text, so JSON cannot hold it. {remedy}");
+                        Error::terminal(Reason::InvalidSecret, message)
+                    })?;
+                    texts.insert(key, text.into());
+                }
+                Ok((SecretValue::new(Value::Object(texts).to_string()), revision))
+            }
         }
     }
 

@@ -1,11 +1,15 @@
 //! Everything that a kind is told about an object, apart from `spec.forProvider`.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use windlass_crds::config::IgnoreTags;
 
 use crate::{Claimant, short_hash};
+
+/// A shorter value of a whole Secret, such as `1`, occurs in any message. Blanking it out there would give it away.
+const SHORTEST_PART: usize = 4;
 
 #[derive(Clone, Debug, Default)]
 pub struct Context {
@@ -66,13 +70,15 @@ impl Context {
 
     /// Blanks out any secret that a cloud has echoed in a message.
     pub fn redact(&self, message: &str) -> String {
-        let secrets = self
-            .secrets
-            .values()
-            .chain(&self.password)
-            .filter_map(SecretValue::expose_text)
-            .filter(|text| !text.is_empty());
-        secrets.fold(message.to_owned(), |message, secret| message.replace(secret, "[redacted]"))
+        let values = self.secrets.values().chain(&self.password).filter_map(SecretValue::expose_text);
+        let whole = self.secrets.iter().filter(|(need, _)| need.key.is_none());
+        let parts = whole.filter_map(|(_, json)| serde_json::from_slice::<BTreeMap<String, String>>(&json.0).ok());
+        let parts = parts.flat_map(BTreeMap::into_values).map(|part| part.trim().to_owned());
+        let parts = parts.filter(|part| part.len() >= SHORTEST_PART);
+        let mut secrets: Vec<_> = values.map(String::from).chain(parts).filter(|text| !text.is_empty()).collect();
+        // One value may hold another, as a URI holds a password, and must not be left half readable.
+        secrets.sort_by_key(|secret| Reverse(secret.len()));
+        secrets.iter().fold(message.to_owned(), |message, secret| message.replace(secret, "[redacted]"))
     }
 }
 
@@ -132,17 +138,18 @@ pub struct Memory {
     pub may_have_existed: bool,
 }
 
-/// A key of a Secret in the object's own namespace.
+/// A Secret in the object's own namespace.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, derive_more::Display)]
-#[display("key {key} of Secret {name}")]
+#[display("{}Secret {name}", key.as_ref().map(|key| format!("key {key} of ")).unwrap_or_default())]
 pub struct Need {
     pub name: String,
-    pub key: String,
+    /// Without a key, the value is the whole Secret as one JSON object of texts.
+    pub key: Option<String>,
 }
 
 impl Need {
     pub fn secret(name: &str, key: &str) -> Self {
-        Self { name: name.into(), key: key.into() }
+        Self { name: name.into(), key: Some(key.into()) }
     }
 }
 
@@ -165,7 +172,8 @@ impl SecretValue {
         str::from_utf8(&self.0).ok().map(str::trim)
     }
 
-    /// Tells that the value has changed, and is too short to tell what it is.
+    /// Tells that the value has changed. Whoever knows the salt can check a guess against it, so it suits only a
+    /// value that cannot be guessed.
     pub fn fingerprint(&self, salt: &str) -> String {
         short_hash(&[salt, &hex::encode(&self.0)], 8)
     }

@@ -103,6 +103,15 @@ mod tests {
     }
 
     #[test]
+    fn each_value_of_a_whole_secret_is_hidden_and_the_longest_first() {
+        let whole = json!({"password": "hunter2", "uri": "db://hunter2@host\n", "replicas": "1"}).to_string();
+        let mut context = Context::default();
+        context.secrets.insert(Need { name: "db".into(), key: None }, SecretValue::new(whole.clone()));
+        assert_eq!(context.redact("1 of hunter2, db://hunter2@host"), "1 of [redacted], [redacted]");
+        assert_eq!(context.redact(&whole), HIDDEN);
+    }
+
+    #[test]
     fn the_value_of_a_secret_is_hidden_in_any_field_even_if_json_escapes_it() {
         assert_eq!(shown("url", json!("db://hun\"ter2@host")), "db://[redacted]@host");
         assert_eq!(shown("list", json!(["a", {"b": "hun\"ter2"}])), r#"["a",{"b":"[redacted]"}]"#);

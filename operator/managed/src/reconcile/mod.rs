@@ -19,6 +19,7 @@ pub mod report;
 pub mod resolution;
 pub mod resolve;
 pub mod schedule;
+mod secrets;
 mod siblings;
 pub mod standing;
 pub mod state;

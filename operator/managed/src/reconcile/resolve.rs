@@ -9,15 +9,20 @@ use windlass_crds::status::Record;
 use windlass_runtime::{Object, Phase, Problem, Readiness};
 
 use super::resolution::check_dependency;
+use super::secrets;
 use super::state::{External, Inputs, Reconcile};
 
 /// Fetches the Secrets, computes the digest, and validates the spec.
 pub async fn finish(inputs: &Inputs<'_>, reconcile: &mut Reconcile, external: &mut External) -> Result<(), Problem> {
     let Reconcile { object, status, problems, state, .. } = reconcile;
     problems.extend(external.resolution.errors.drain(..).map(|error| Phase::Resolve.problem(error)));
+    let mut revisions = Vec::new();
     for need in external.declaration.needs().into_iter().collect::<BTreeSet<_>>() {
-        match inputs.engine.secret(&object.key.namespace, &need.name, &need.key).await {
-            Ok(value) => drop(external.context.secrets.insert(need, value)),
+        match secrets::fetch(inputs, object, &need).await {
+            Ok((value, revision)) => {
+                external.context.secrets.insert(need, value);
+                revisions.push(revision);
+            }
             Err(error) => {
                 external.resolution.blocks_create = true;
                 external.missing_secrets.insert(need.to_string());
@@ -25,7 +30,7 @@ pub async fn finish(inputs: &Inputs<'_>, reconcile: &mut Reconcile, external: &m
             }
         }
     }
-    external.digest = digest(object, status.record.as_ref(), external);
+    external.digest = digest(object, status.record.as_ref(), &revisions, external);
     state.expectations.set_desired(&external.digest);
 
     validate(external)?;
@@ -61,9 +66,10 @@ pub fn wait_before_create(
 }
 
 /// A hash of what the user has written, followed by a hash of the references' values.
-fn digest(object: &Object, record: Option<&Record>, External { context, resolution, .. }: &External) -> String {
-    let secrets = context.secrets.values().map(|secret| secret.fingerprint(object.uid()));
-    let written = json!([object.spec["forProvider"], secrets.collect_vec(), context.tag_policy.defaults]);
+/// It goes into the status, so a Secret counts by its revision: a hash of its value would confirm a guess.
+fn digest(object: &Object, record: Option<&Record>, revisions: &[String], external: &External) -> String {
+    let External { context, resolution, .. } = external;
+    let written = json!([object.spec["forProvider"], revisions, context.tag_policy.defaults]);
     let [written, values] = [&written, &resolution.for_provider].map(|part| short_hash(&[&part.to_string()], 12));
     // A value that is missing for a while is not an edit, so what differs once it is back is still drift.
     let recorded = record.and_then(|record| record.digest.clone());

@@ -68,7 +68,9 @@ impl DryRunCluster {
         let plain =
             secret.string_data.into_iter().flatten().map(|(key, text)| (key, k8s_openapi::ByteString(text.into())));
         let data = secret.data.into_iter().flatten().chain(plain).collect();
-        self.secrets.lock().insert((namespace.into(), name.into()), SecretContent::Data(data));
+        // It may have been edited, so it must not pass for the revision that its manifest names.
+        let content = SecretContent::Data { data, revision: String::new() };
+        self.secrets.lock().insert((namespace.into(), name.into()), content);
         wake_dependents(&self.store, &Use::Secret { namespace: namespace.into(), name: name.into() });
     }
 
@@ -116,9 +118,10 @@ impl Cluster for DryRunCluster {
 
     /// Of the kinds that the store does not hold, only Secrets are read again. Other writes are dropped.
     async fn write(&self, address: Address<'_>, write: Write) -> Result<Value, ApiError> {
+        let is_secret = *address.resource == ApiResource::erase::<Secret>(&());
         match (self.key(address), write) {
             (Some(key), write) => return self.write_to_store(&key, write),
-            (None, Write::Replace(object) | Write::Create { object, .. }) if address.resource.kind == "Secret" => {
+            (None, Write::Replace(object) | Write::Create { object, .. }) if is_secret => {
                 self.put_secret(address.namespace, address.name, serde_json::from_value(object)?);
             }
             (None, _) => {}
@@ -138,7 +141,7 @@ impl Cluster for DryRunCluster {
         }
         let read = self.get(Address { resource: &ApiResource::erase::<Secret>(&()), namespace, name }).await;
         let content = match read.and_then(|secret| Ok(serde_json::from_value::<Secret>(secret)?)) {
-            Ok(secret) => SecretContent::Data(secret.data.unwrap_or_default()),
+            Ok(secret) => secret.into(),
             Err(ApiError::Superseded) => SecretContent::Absent,
             Err(_) => SecretContent::Hidden,
         };

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use futures::stream::BoxStream;
 use k8s_openapi::ByteString;
+use k8s_openapi::api::core::v1::Secret;
 use kube::api::{ApiResource, ObjectMeta, Preconditions};
 use kube::runtime::watcher::Event;
 use serde_json::Value;
@@ -90,7 +91,18 @@ pub enum SecretContent {
     Absent,
     /// The user of a command cannot read it, although the operator may.
     Hidden,
-    Data(BTreeMap<String, ByteString>),
+    /// `revision` changes with every write of the Secret, and says nothing of its data.
+    Data {
+        data: BTreeMap<String, ByteString>,
+        revision: String,
+    },
+}
+
+impl From<Secret> for SecretContent {
+    fn from(Secret { metadata, data, .. }: Secret) -> Self {
+        let revision = [metadata.uid, metadata.resource_version].map(Option::unwrap_or_default).join("/");
+        Self::Data { data: data.unwrap_or_default(), revision }
+    }
 }
 
 #[derive(Debug)]

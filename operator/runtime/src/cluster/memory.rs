@@ -110,6 +110,6 @@ impl Cluster for MemoryCluster {
     async fn secret(&self, namespace: &str, name: &str, _: &Arc<Store>) -> SecretContent {
         let secret = self.read(Address { resource: &ApiResource::erase::<Secret>(&()), namespace, name });
         let secret = secret.and_then(|secret| serde_json::from_value::<Secret>(secret).ok());
-        secret.map_or(SecretContent::Absent, |secret| SecretContent::Data(secret.data.unwrap_or_default()))
+        secret.map_or(SecretContent::Absent, SecretContent::from)
     }
 }

@@ -83,7 +83,7 @@ impl Mirror<Secret> for WatchedSecret {
     type Name = ();
 
     fn put(&mut self, secret: Secret, _: bool) {
-        self.publish(SecretContent::Data(secret.data.unwrap_or_default()));
+        self.publish(secret.into());
     }
 
     fn remove(&mut self, _: Secret) {
