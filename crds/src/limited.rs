@@ -12,6 +12,8 @@ pub struct Limited {
     pub part_names: &'static [&'static str],
     /// Top-level sets of names, each with the start that the cloud requires of them. The prefix follows that start.
     pub member_names: &'static [(&'static str, &'static str)],
+    /// Top-level sets whose members each have a `region` that the resource is copied to.
+    pub replicas: &'static [&'static str],
     /// Further maps of tags that are written to the cloud. A map that only selects by tags does not belong here.
     pub tags: &'static [&'static str],
     /// Maps of tags whose change would replace running instances. A limit never rewrites one.
@@ -27,6 +29,7 @@ impl Limited {
         name: None,
         part_names: &[],
         member_names: &[],
+        replicas: &[],
         tags: &[],
         launch_tags: &[],
         boundary: None,

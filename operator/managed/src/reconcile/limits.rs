@@ -27,6 +27,7 @@ pub fn apply(
     let (namespace, mut is_rewritten) = (object.key.namespace.as_str(), false);
 
     check.note(check_region(config, allow, &context.region));
+    check.replica_regions(allow);
     // Windlass derives these names itself. The networking controllers check a name that an annotation gives.
     let served = served(engine, object);
     if allow.name_prefix.is_some() && served.is_none() {

@@ -1,10 +1,11 @@
 //! Compares a spec with the limits, and adds the enforced tags and the required permissions boundary to it.
 
 use serde_json::Value;
+use windlass_crds::config::Allow;
 use windlass_crds::limited::Limited;
 
 use super::fields;
-use super::violations::{Limits, Violation, refusal};
+use super::violations::{Limits, Violation, check_region, refusal};
 use crate::Error;
 use crate::references::is_unresolved;
 use crate::tags::Tags;
@@ -32,6 +33,18 @@ impl Check<'_> {
     /// Notes a failed check that is about the resource as a whole.
     pub fn note(&mut self, checked: Result<(), Error>) {
         self.limits.violations.extend(checked.err().map(|error| Violation { error, part: None }));
+    }
+
+    pub fn replica_regions(&mut self, allow: &Allow) {
+        for field in self.limited.replicas {
+            let replicas = self.for_provider[field].as_array().into_iter().flatten();
+            for region in replicas.filter_map(|replica| replica["region"].as_str()) {
+                let Err(error) = check_region(self.config, allow, region) else { continue };
+                // This is the key of the change that adds the replica.
+                let part = Some(format!("{field}/{region}"));
+                self.limits.violations.push(Violation { error: error.at(field), part });
+            }
+        }
     }
 
     /// `given` is what [`super::given_part`] returns.
