@@ -29,7 +29,7 @@ spec:
     description: Tells Windlass of calls that may have changed what it manages
     eventPattern: |
       {"detail-type": ["AWS API Call via CloudTrail"], "detail": {"errorCode": [{"exists": false}], "$or": [
-        {"eventSource": ["eks.amazonaws.com", "elasticloadbalancing.amazonaws.com"]},
+        {"eventSource": ["eks.amazonaws.com", "elasticloadbalancing.amazonaws.com", "secretsmanager.amazonaws.com"]},
         {"eventSource": ["s3.amazonaws.com"],
          "eventName": [{"prefix": "PutBucket"}, {"prefix": "DeleteBucket"}, "TagResource", "UntagResource"]},
         {"eventSource": ["autoscaling.amazonaws.com"],

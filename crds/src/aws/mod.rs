@@ -22,6 +22,7 @@ pub mod provider_config;
 pub mod queue;
 pub mod rds;
 pub mod route53;
+pub mod secret;
 pub mod target_group_binding;
 
 pub type Tags = BTreeMap<String, String>;

@@ -293,6 +293,9 @@ def test_edit_and_admin_write_only_on_request_and_never_a_status_or_a_provider_c
     for role, wanted in {"edit": writing, "admin": writing, "view": reading}.items():
         eventually(partial(rights, role), equals=wanted)
 
+    # The rights on Secrets Manager's kind give none on Kubernetes's own.
+    both = ("secrets.secretsmanager.aws.windlass.dev", "secrets")
+    assert [cluster.allows("view", "list", each) for each in both] == [True, False]
     reads_secrets = partial(cluster.allows, OPERATOR_USER, "list", "secrets")
     namespaces = ("default", NAMESPACE, "kube-system")
     assert [reads_secrets(namespace=each) for each in namespaces] == [True, True, False]

@@ -162,7 +162,11 @@ def test_deleting_everything_at_once_with_the_secret_first_finishes(tenant):
 
 def test_only_named_secrets_are_watched(tenant):
     tenant.config.ready()
-    reads = [each for each in tenant.cluster.operator_watches(0) if each.resource == "secrets"]
+    # Secrets Manager's kind has the same plural, in a group of its own.
+    in_core_group = [
+        each for each in tenant.cluster.operator_watches(0) if each.uri.startswith("/api/")
+    ]
+    reads = [each for each in in_core_group if each.resource == "secrets"]
     assert tenant.namespace in {each.namespace for each in reads}
     assert all(each.namespace and "fieldSelector=metadata.name" in each.uri for each in reads)
 

@@ -40,6 +40,7 @@ mod route53;
 mod s3;
 mod scaling;
 mod sdk;
+mod secrets_manager;
 mod session;
 mod sqs;
 pub mod survey;

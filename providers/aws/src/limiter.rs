@@ -50,6 +50,7 @@ fn class(service: &str, operation: &str, write: bool) -> (&'static str, Rate) {
         ("elasticloadbalancing", "RegisterTargets" | "DeregisterTargets") => ("targets", Rate(20.0, 4.0)),
         ("elasticloadbalancing", _) if write => ("write", Rate(20.0, 3.0)),
         ("ec2", _) if write => ("write", Rate(50.0, 5.0)),
+        ("secretsmanager", _) if write => ("write", Rate(50.0, 50.0)),
         ("wafv2", _) if write => ("write", Rate(1.0, 0.5)),
         ("wafv2", _) => ("read", Rate(1.0, 1.0)),
         _ => (if write { "write" } else { "read" }, UNDOCUMENTED),

@@ -36,6 +36,7 @@ macro_rules! each_resource {
             $($function)::+::<$crate::eks::addon::Addon>(),
             $($function)::+::<$crate::eks::access_entry::AccessEntry>(),
             $($function)::+::<$crate::eks::pod_identity::PodIdentityAssociation>(),
+            $($function)::+::<$crate::secrets_manager::Secret>(),
             $($function)::+::<$crate::route53::zone::Zone>(),
             $($function)::+::<$crate::route53::record::Record>(),
             $($function)::+::<$crate::acm::Certificate>(),

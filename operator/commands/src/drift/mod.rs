@@ -165,7 +165,7 @@ fn choose(
     };
     let remedy = match change.is_repaired {
         true => "Its old value was not stored. Ask whoever made the change, and set it yourself",
-        false => "Set it yourself; windlass import shows the value if the cloud does",
+        false => "Set it yourself. Unless it comes from a Secret, windlass import shows the value if the cloud does",
     };
     let secrets = change.fields.extract_if(.., |field| is_sensitive(field));
     output.losses.extend(secrets.map(|field| format!("{field}: it may hold a secret, so it is not printed. {remedy}")));
