@@ -18,6 +18,8 @@ pub struct Reference {
     pub crosses_regions: bool,
     /// Each value belongs to one object of the kind at a time, so the kind is told what its other objects list.
     pub exclusive: bool,
+    /// The order of the values matters. The literal ones come first, so only the end of the list can be references.
+    pub ordered: bool,
     pub relation: Relation,
     /// The type of resource that the field names, by which the provider reads its owner.
     pub parent_type: &'static str,
@@ -57,6 +59,8 @@ pub enum Shape {
 pub struct Source {
     pub kind: &'static str,
     pub gives: Gives,
+    /// Further fields of [`Gives::Facts`], which are left out if the object lacks their fact.
+    pub optional_facts: &'static [(&'static str, &'static str)],
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -71,11 +75,11 @@ pub enum Gives {
 pub const NAME: &str = "externalName";
 
 pub(crate) const fn fact(kind: &'static str, fact: &'static str) -> Source {
-    Source { kind, gives: Gives::Fact(fact) }
+    Source { kind, gives: Gives::Fact(fact), optional_facts: &[] }
 }
 
 pub(crate) const fn facts(kind: &'static str, fields: &'static [(&'static str, &'static str)]) -> Source {
-    Source { kind, gives: Gives::Facts(fields) }
+    Source { kind, gives: Gives::Facts(fields), optional_facts: &[] }
 }
 
 impl Reference {
@@ -87,6 +91,7 @@ impl Reference {
             late: false,
             crosses_regions: false,
             exclusive: false,
+            ordered: false,
             relation: Relation::Unclassified,
             parent_type: if let [usual, ..] = sources { usual.kind } else { NO_KIND },
             open_to_generated: false,
@@ -112,6 +117,10 @@ impl Reference {
 
     pub const fn exclusive(self) -> Self {
         Self { exclusive: true, ..self }
+    }
+
+    pub const fn ordered(self) -> Self {
+        Self { ordered: true, ..self }
     }
 
     pub const fn across_regions(self) -> Self {

@@ -127,10 +127,16 @@ impl ReferenceQuery {
 
 /// The value that an object with this status gives as a source, if it has all of it.
 pub fn given_by(source: &Source, status: &Value) -> Option<Value> {
-    gather(source, |fact| {
+    let reported = |fact: &str| {
         let value = if fact == NAME { &status[fact] } else { &status["atProvider"][fact] };
         (!value.is_null()).then(|| value.clone())
-    })
+    };
+    let mut value = gather(source, reported)?;
+    let optional = source.optional_facts.iter().filter_map(|(field, fact)| Some((field.to_string(), reported(fact)?)));
+    if let Some(fields) = value.as_object_mut() {
+        fields.extend(optional);
+    }
+    Some(value)
 }
 
 fn gather(source: &Source, fact: impl Fn(&str) -> Option<Value>) -> Option<Value> {
@@ -159,7 +165,10 @@ pub fn link(
             let Some(value) = holder.remove(reference.field()) else { continue };
             let is_many = reference.shape == Shape::Many;
             let (mut plain, mut linked) = (Vec::new(), Vec::<Value>::new());
-            for value in if is_many { items(value) } else { vec![value] } {
+            let mut values = if is_many { items(value) } else { vec![value] };
+            let last_plain = values.iter().rposition(|value| reference.ordered && written(value).is_none());
+            plain.extend(values.drain(..last_plain.map_or(0, |last| last + 1)));
+            for value in values {
                 // A list of references has each name once, whatever its kind.
                 match written(&value).filter(|new| linked.iter().all(|other| other["name"] != new["name"])) {
                     Some(new) => linked.push(new),
