@@ -41,6 +41,7 @@ fn values(name: &str, schema: &Value) -> BoxedStrategy<Value> {
         "string" if name == "version" => vec![json!("1.34"), json!("1.35")],
         "string" if name == "userData" => vec![json!("#!a"), json!("#!b")],
         "string" => vec![json!("a"), json!("b")],
+        "number" => vec![json!(0.5), json!(2.0)],
         "integer" => vec![json!(1), json!(2)],
         "boolean" => vec![json!(true), json!(false)],
         "array" => {
@@ -107,6 +108,7 @@ impl<R: Resource> Model<R> {
         }
         self.have = typed(have);
         remember(&mut self.context, plan);
+        self.context.memory.notes.extend(plan.changes.iter().flat_map(|change| change.notes.clone()));
     }
 
     /// Returns the last plan, which holds no change.
