@@ -1,6 +1,7 @@
 use super::common::{Regional, SUBNET, SUBNET_ID, Scaling, TEMPLATE};
+use super::ec2::launch_template::PRICE;
 use super::{ARN, Tags, tag_rules};
-use crate::schema::{matching, text};
+use crate::schema::{matching, rules, text};
 
 managed!("autoscaling.aws.windlass.dev", "AutoScalingGroup", "autoscalinggroups", "A group of self-managed instances.";
 limited: {tags: &["instanceTags"]};
@@ -75,6 +76,10 @@ objects!(
         pub version: String,
     }
 
+    #[schemars(extend("x-kubernetes-validations" = rules(&[(
+        "!has(self.spotInstancePools) || !has(self.spotAllocationStrategy) || self.spotAllocationStrategy == 'lowest-price'",
+        "spotInstancePools needs spotAllocationStrategy: lowest-price",
+    )])))]
     pub struct MixedInstances {
         /// The capacity that is always on-demand. Default: 0.
         #[schemars(range(min = 0))]
@@ -85,6 +90,15 @@ objects!(
         /// How spot pools are chosen. Default: lowest-price.
         #[schemars(extend("enum" = ["lowest-price", "capacity-optimized", "capacity-optimized-prioritized", "price-capacity-optimized"]))]
         pub spot_allocation_strategy: Option<String>,
+        /// How many of the cheapest pools the spot instances are spread over. Default: 2.
+        #[schemars(range(min = 1, max = 20))]
+        pub spot_instance_pools: Option<i32>,
+        /// The most US dollars an hour for a spot instance. Default: the on-demand price.
+        #[schemars(length(max = 32), pattern(PRICE))]
+        pub spot_max_price: Option<String>,
+        /// How on-demand types are chosen. Leaving it out later does not change it.
+        #[schemars(extend("enum" = ["prioritized", "lowest-price"]))]
+        pub on_demand_allocation_strategy: Option<String>,
         /// The instance types, in order of priority.
         #[schemars(length(max = 40))]
         pub overrides: Option<Vec<InstanceType>>,

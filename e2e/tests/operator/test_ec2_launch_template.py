@@ -4,8 +4,12 @@ import email
 import json
 import tomllib
 
+import pytest
+
+from sandbox import ApiError
 from tests.operator.kinds.autoscaling import AUTO_SCALING_GROUP, template_in
 from tests.operator.kinds.ec2 import LAUNCH_TEMPLATE
+from tests.operator.kinds.ec2.launch_options import STORED_ON_A_HOST, STORED_SPOT
 from tests.operator.kinds.ec2.launch_template import CLUSTER
 from tests.operator.kinds.ec2.site import IMAGE, site_of
 from tests.operator.tenant import unique
@@ -127,3 +131,52 @@ def test_a_repair_keeps_a_setting_without_a_field_that_came_with_the_drift(tenan
     LAUNCH_TEMPLATE.supersede(tenant.account, it.name, **protected)
     it.resume().repaired("instanceType")
     assert data(it) == before | protected
+
+
+def test_settings_that_were_never_declared_make_no_new_version(tenant):
+    it = tenant.make(LAUNCH_TEMPLATE, networkInterfaces=[{"deviceIndex": 0}]).ready().pause()
+    by_hand = STORED_ON_A_HOST | {"ImageId": IMAGE, "BlockDeviceMappings": []}
+    by_hand |= {"InstanceMarketOptions": STORED_SPOT["InstanceMarketOptions"]}
+    LAUNCH_TEMPLATE.supersede(tenant.account, it.name, **by_hand)
+    mark = tenant.account.mark()
+    it.declare(imageId=IMAGE).resume().passes(1)
+    assert it.ready().status["atProvider"]["version"] == "2"
+    assert tenant.account.writes(mark) == []
+
+
+def test_settings_that_exclude_each_other_are_refused_at_apply(tenant):
+    needs = {"vcpuCount": {"min": 2}, "memoryMib": {"min": 1024}}
+    disk = {"deviceName": "/dev/xvda", "ebs": {"kmsKeyIdRef": {"name": "nodes"}}}
+    backwards = needs | {"memoryGibPerVcpu": {"min": 2.5, "max": 2}}
+    refused = {
+        "either instanceType or": {"instanceRequirements": needs},
+        "min cannot exceed": {"instanceType": None, "instanceRequirements": backwards},
+        "both nitroEnclaves": {"nitroEnclaves": True, "hibernation": True},
+        "together": {"cpuOptions": {"coreCount": 2}},
+        "needs encrypted": {"blockDeviceMappings": [disk]},
+        "beside a reservation": {
+            "capacityReservationId": "cr-1",
+            "capacityReservationPreference": "open",
+        },
+    }
+    for saying, fields in refused.items():
+        with pytest.raises(ApiError, match=saying):
+            tenant.make(LAUNCH_TEMPLATE, **fields)
+
+
+def test_a_group_launches_spot_instances_by_attributes_but_not_in_a_mix(tenant):
+    fields = {
+        "imageId": IMAGE,
+        "instanceType": None,
+        "instanceRequirements": {"vcpuCount": {"min": 2}, "memoryMib": {"min": 4096}},
+        "instanceMarketOptions": {"marketType": "spot"},
+    }
+    it = tenant.make(LAUNCH_TEMPLATE, **fields)
+    launcher = {"launchTemplate": None, "launchTemplateRef": {"name": it.name}}
+    group = tenant.make(AUTO_SCALING_GROUP, **launcher).ready()
+    mark = tenant.account.mark()
+    group.declare(mixedInstancesPolicy={"onDemandBaseCapacity": 1})
+    group.stalled("InvalidSpec", saying="Remove instanceMarketOptions")
+    assert tenant.account.writes(mark) == []
+    it.declare(instanceMarketOptions=None)
+    group.ready()

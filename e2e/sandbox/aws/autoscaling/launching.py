@@ -9,6 +9,8 @@ from sandbox.aws.world import Invocation
 from sandbox.records import Json
 
 _MALFORMED = "You must use a valid fully-formed launch template."
+# The type that matches any requirements.
+_BY_ATTRIBUTES = "m5.large"
 _DISTRIBUTION = {
     "OnDemandAllocationStrategy": "prioritized",
     "OnDemandBaseCapacity": 0,
@@ -52,6 +54,9 @@ def trial(call: Invocation, fields: Json) -> Launch:
     number, data = _version(call, given["LaunchTemplateId"], None, given["Version"])[1:]
     override = (choice.get("Overrides") or [{}])[0]
     instance_type = override.get("InstanceType", data.get("InstanceType"))
+    if "InstanceRequirements" in data | override:
+        instance_type = instance_type or _BY_ATTRIBUTES
+    _check_market(data.get("InstanceMarketOptions", {}), is_mixed=bool(choice))
     require("ImageId" in data, f"{_MALFORMED} The request must contain the parameter ImageId")
     require(instance_type, f"{_MALFORMED} The request must contain the parameter InstanceType")
     _check_profile(call, data.get("IamInstanceProfile", {}))
@@ -78,6 +83,23 @@ def _specification(call: Invocation, given: Json) -> Json:
     return names | {"Version": version}
 
 
+def _check_market(market: Json, *, is_mixed: bool) -> None:
+    """The messages are those that users of kops and Terraform have reported."""
+    require(
+        not (is_mixed and market.get("MarketType") == "spot"),
+        "Incompatible launch template: You cannot use a launch template that is set to request "
+        "Spot Instances (InstanceMarketOptions) when you configure an Auto Scaling group with a "
+        "mixed instances policy.",
+        "InvalidQueryParameter",
+    )
+    require(
+        market.get("SpotOptions", {}).get("SpotInstanceType") != "persistent",
+        "Incompatible launch template: Auto Scaling only supports the 'one-time' Spot instance "
+        "type with no duration.",
+        "InvalidQueryParameter",
+    )
+
+
 def _check_overrides(overrides: list[Json]) -> None:
     by_attributes = {"InstanceRequirements" in each for each in overrides}
     require(len(by_attributes) <= 1, "InstanceType and InstanceRequirements cannot be mixed.")
@@ -89,6 +111,8 @@ def _check_overrides(overrides: list[Json]) -> None:
 
 def _distribution(before: Json, given: Json) -> Json:
     result: Json = before.get("InstancesDistribution", _DISTRIBUTION) | given
+    if not result.get("SpotMaxPrice"):
+        result.pop("SpotMaxPrice", None)
     require(result["SpotAllocationStrategy"] in _STRATEGIES, "SpotAllocationStrategy is not valid.")
     if result["SpotAllocationStrategy"] == "lowest-price":
         return {"SpotInstancePools": 2} | result

@@ -1,7 +1,7 @@
 from typing import ClassVar
 
 from sandbox import eventually
-from tests.operator.kinds.base import TAG_QUOTAS, Kind, Listing, Settings, without
+from tests.operator.kinds.base import TAG_QUOTAS, Field, Kind, Listing, Settings, without
 from tests.operator.kinds.ec2.base import case
 from tests.operator.kinds.ec2.site import site_of
 from tests.operator.tenant import OWNER, REGION
@@ -76,7 +76,7 @@ class AutoScalingGroup(Kind):
     quotas: ClassVar = TAG_QUOTAS | {"mixedInstancesPolicy.overrides": 40, "targetGroupArns": 50}
 
     def __init__(self):
-        self.fields = {"launching": self.launching, "settings": self.settings}
+        self.fields = {"launching": self.launching, "settings": self.settings, "spot": self.spot}
 
     def least(self, account, name):
         site = site_of(account, name)
@@ -197,6 +197,33 @@ class AutoScalingGroup(Kind):
         first, second = (first, after_first), (second, after_second)
         finally_ = after_first | {"mix": None, "size": [1, 3, 3]}
         return case(self, account, "scalingConfig", first, second, tamper, finally_)
+
+    def spot(self, account, name):
+        mix = {"overrides": MIX["overrides"]}
+        first = {"spotInstancePools": 2, "spotMaxPrice": "0.10"}
+        second = {"spotInstancePools": 4, "spotMaxPrice": "0.25"}
+        second |= {"onDemandAllocationStrategy": "lowest-price"}
+
+        def read(name):
+            shares = self.item(account, name)["MixedInstancesPolicy"]["InstancesDistribution"]
+            keys = ("SpotInstancePools", "SpotMaxPrice", "OnDemandAllocationStrategy")
+            return [shares.get(key) for key in keys]
+
+        def tamper(name):
+            account.client("autoscaling").update_auto_scaling_group(
+                AutoScalingGroupName=name,
+                MixedInstancesPolicy={"InstancesDistribution": {"SpotMaxPrice": "9"}},
+            )
+
+        return Field(
+            "mixedInstancesPolicy.spotMaxPrice",
+            ({"mixedInstancesPolicy": mix | first}, [2, "0.1", "prioritized"]),
+            ({"mixedInstancesPolicy": mix | second}, [4, "0.25", "lowest-price"]),
+            read,
+            tamper,
+            [2, None, "lowest-price"],
+            {"mixedInstancesPolicy": mix},
+        )
 
     def settings(self, account, name):
         site = site_of(account, name)

@@ -12,7 +12,7 @@ use crate::manifests::{FieldError, Manifest, UniqueNames, misspelt};
 
 pub const CONFIG: &str = "aws.ProviderConfig";
 const OWN_TAGS: [&str; 3] = ["crossplane-kind", "crossplane-name", "crossplane-providerconfig"];
-const DESCRIPTIONS: [&str; 3] = ["description", "comment", "networkInterfaces.description"];
+const DESCRIPTIONS: [&str; 2] = ["description", "comment"];
 /// How an action of a template starts. EKS's own placeholders, such as `{{SessionName}}`, start otherwise.
 const TEMPLATE_ACTIONS: [&str; 3] = ["{{ ", "{{-", "{{."];
 

@@ -5,7 +5,7 @@ mod launch;
 use std::collections::HashMap;
 
 use aws_sdk_autoscaling::types::{self as sdk, InstanceRefreshStatus, LifecycleState, RefreshPreferences, Tag};
-use windlass_contract::{OWNER_TAG, Reason};
+use windlass_contract::{OWNER_TAG, Purpose, Reason};
 use windlass_crds::aws::auto_scaling_group::{Facts, Object, PROCESSES, Parameters};
 use windlass_crds::aws::common::Scaling;
 
@@ -44,6 +44,8 @@ pub struct Extra {
     protected: bool,
     /// The instances that are protected from scale-in.
     pinned: Vec<String>,
+    /// Why it cannot launch from the declared template.
+    unfit: Option<Error>,
 }
 
 impl Resource for AutoScalingGroup {
@@ -54,7 +56,8 @@ impl Resource for AutoScalingGroup {
     const CAPACITY_FOR: Option<&str> = Some("Cluster");
     const DESCRIPTOR: AwsDescriptor = AwsDescriptor {
         holds_data: false,
-        read_actions: "autoscaling:DescribeAutoScalingGroups autoscaling:DescribeInstanceRefreshes",
+        read_actions: "autoscaling:DescribeAutoScalingGroups autoscaling:DescribeInstanceRefreshes
+            ec2:DescribeLaunchTemplateVersions",
         write_actions: "autoscaling:AttachLoadBalancerTargetGroups autoscaling:CreateAutoScalingGroup
             autoscaling:CreateOrUpdateTags autoscaling:DeleteAutoScalingGroup autoscaling:DeleteTags
             autoscaling:DetachLoadBalancerTargetGroups autoscaling:ResumeProcesses autoscaling:SetInstanceProtection
@@ -109,9 +112,19 @@ impl Resource for AutoScalingGroup {
 
     async fn read(aws: &Caller<'_>, spec: &Parameters) -> Answer<Reading<Self>> {
         let groups = describe(aws, Some(vec![aws.name().into()])).await?;
-        let Some(group) = groups.into_iter().next() else { return Ok(Reading::absent()) };
+        let Some(group) = groups.into_iter().next() else {
+            let unfit = launch::check_template(aws, spec, &Parameters::default()).await?;
+            return Ok(Reading { live: None, extra: Extra { unfit, ..Default::default() } });
+        };
         let (tags, instance_tags) = split_tags(group.tags(), spec, aws.context);
-        let (launch_template, mixed_instances_policy) = launch::from_sdk(&group);
+        let (launch_template, mut mixed_instances_policy) = launch::from_sdk(&group);
+        if let Some(mixed) = &mut mixed_instances_policy {
+            launch::drop_undeclared(
+                mixed,
+                spec.mixed_instances_policy.as_ref(),
+                aws.context.purpose == Purpose::Import,
+            );
+        }
         let in_service =
             group.instances().iter().filter(|instance| instance.lifecycle_state == Some(LifecycleState::InService));
         let outdated = in_service.clone().any(|instance| !launch::is_current(instance, &group));
@@ -144,6 +157,8 @@ impl Resource for AutoScalingGroup {
             instance_refresh: None,
             instance_tags: Some(instance_tags),
         };
+        let have = launch::OPT_IN.managed_part::<Self>(&have, spec, aws.context)?;
+        let unfit = launch::check_template(aws, spec, &have).await?;
         let arn = group.auto_scaling_group_arn.clone();
         let mut live = Live::new(arn.clone().unwrap_or_default(), tags, have, Facts { arn });
         if group.status.is_some() {
@@ -158,7 +173,7 @@ impl Resource for AutoScalingGroup {
             live.phase = Phase::Degraded("no instance is in service yet".into());
         }
         let protected = text(&group.deletion_protection).is_some_and(|level| level == "prevent-all-deletion");
-        Ok(live.with(Extra { mixed: group.mixed_instances_policy, outdated, protected, pinned }))
+        Ok(live.with(Extra { mixed: group.mixed_instances_policy, outdated, protected, pinned, unfit }))
     }
 
     fn refine(planner: &mut Planner<Self>) {
@@ -173,8 +188,14 @@ impl Resource for AutoScalingGroup {
             planner.refuse(crate::resource::CREATE, Error::invalid(field, "a new group needs it. Declare it"));
         }
         let relaunches = planner.change("launchTemplate").is_some();
+        launch::OPT_IN.remember(planner);
+        if let Some(error) = &extra.unfit {
+            planner.refuse(crate::resource::CREATE, error.clone());
+            planner.refuse("launchTemplate", error.clone());
+        }
+        let managed = &planner.context.memory.managed;
         let policies = want.mixed_instances_policy.as_ref().zip(extra.mixed.as_ref());
-        if let Some(setting) = policies.and_then(|(declared, stored)| launch::conflict(declared, stored)) {
+        if let Some(setting) = policies.and_then(|(declared, stored)| launch::conflict(declared, stored, managed)) {
             planner.refuse("launchTemplate", crate::unmodelled::refusal("mixedInstancesPolicy", setting));
         }
         if let Some(template) = want.launch_template.as_ref().filter(|_| want.instance_refresh.is_some()) {
@@ -217,7 +238,8 @@ impl Resource for AutoScalingGroup {
     }
 
     async fn create(aws: &Caller<'_>, State { want, .. }: &State<Self>, tags: &Tags) -> Answer<Outcome> {
-        let (template, mixed) = launch::to_sdk(want, want.launch_template.as_ref(), None, false);
+        let (template, mixed) =
+            launch::to_sdk(want, want.launch_template.as_ref(), None, false, &aws.context.memory.managed);
         let passed_on = want.instance_tags.clone().unwrap_or_default();
         let own = tags.clone().into_iter().filter(|(key, _)| !passed_on.contains_key(key)).collect();
         let request = (aws.autoscaling().create_auto_scaling_group().auto_scaling_group_name(aws.name()))
@@ -246,7 +268,8 @@ impl Resource for AutoScalingGroup {
             (Call::Launch, _) => {
                 let is_kept = !edit.touches("mixedInstancesPolicy");
                 let template = want.launch_template.as_ref().or(have.launch_template.as_ref());
-                let (template, mixed) = launch::to_sdk(want, template, extra.mixed.as_ref(), is_kept);
+                let (template, mixed) =
+                    launch::to_sdk(want, template, extra.mixed.as_ref(), is_kept, &aws.context.memory.managed);
                 update.set_launch_template(template).set_mixed_instances_policy(mixed)
             }
             (Call::Size, _) => {

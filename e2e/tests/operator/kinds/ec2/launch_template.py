@@ -5,6 +5,13 @@ from typing import ClassVar
 
 from tests.operator.kinds.base import TAG_QUOTAS, Listing, Settings, without
 from tests.operator.kinds.ec2.base import Ec2Kind, case, tag_list
+from tests.operator.kinds.ec2.launch_options import (
+    ON_A_HOST,
+    SPOT,
+    STORED_ON_A_HOST,
+    STORED_SPOT,
+    capitalised,
+)
 from tests.operator.kinds.ec2.site import IMAGE, site_of
 from tests.operator.kinds.iam import seed_profile
 
@@ -38,7 +45,7 @@ class LaunchTemplate(Ec2Kind):
 
     def __init__(self):
         super().__init__()
-        self.fields = {"version": self.version}
+        self.fields = {"version": self.version, "options": self.options}
 
     def needs(self, site):
         return {"instanceType": "m5.large"}
@@ -96,6 +103,17 @@ class LaunchTemplate(Ec2Kind):
         made = ec2.create_launch_template_version(**named, LaunchTemplateData=data)
         number = made["LaunchTemplateVersion"]["VersionNumber"]
         ec2.modify_launch_template(**named, DefaultVersion=str(number))
+
+    def options(self, account, _name):
+        return case(
+            self,
+            account,
+            "cpuCredits",
+            (ON_A_HOST, {"data": STORED_ON_A_HOST}),
+            (SPOT, {"data": STORED_SPOT}),
+            lambda name: self.supersede(account, name),
+            {"data": SMALLEST},
+        )
 
     def version(self, account, name):
         key, image = "arn:aws:kms:ap-northeast-2:111122223333:key/k", "resolve:ssm:/aws/service/x"
@@ -161,10 +179,6 @@ class LaunchTemplate(Ec2Kind):
             lambda name: self.supersede(account, name),
             {"data": SMALLEST},
         )
-
-
-def capitalised(fields):
-    return {key[0].upper() + key[1:]: value for key, value in fields.items()}
 
 
 LAUNCH_TEMPLATE = LaunchTemplate()

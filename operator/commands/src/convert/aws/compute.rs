@@ -2,9 +2,11 @@
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
+use itertools::Itertools;
 use serde_json::json;
 
 use super::common::{Converter, becomes, part_of, set_external_name, take_name};
+use super::kms::KEY;
 use super::network::{GROUP, SUBNET};
 use crate::convert::fields::Fields;
 use crate::convert::input::Link;
@@ -24,6 +26,11 @@ pub const KINDS: &[Converter] = &[
         "networkInterfaces.ipv4PrefixCount=0",
         "networkInterfaces.ipv6AddressCount=0",
         "networkInterfaces.ipv6PrefixCount=0",
+        "blockDeviceMappings.ebs.volumeInitializationRate=0",
+        "cpuOptions.coreCount=0",
+        "cpuOptions.threadsPerCore=0",
+        "instanceMarketOptions.spotOptions.blockDurationMinutes=0",
+        "placement.partitionNumber=0",
         "capacityReservationSpecification.capacityReservationPreference=open",
         "enclaveOptions.enabled=false",
         "hibernationOptions.configured=false",
@@ -58,11 +65,13 @@ fn template(template: &mut Fields) {
         ("placement.groupName", "placementGroup"),
         ("capacityReservationSpecification.capacityReservationTarget.capacityReservationId", "capacityReservationId"),
     ]);
+    further_settings(template);
     template.links("vpcSecurityGroupIds", "vpcSecurityGroupId", GROUP, "securityGroupIds");
     template.link("iamInstanceProfile.arn", "iam.InstanceProfile", "instanceProfile");
     template.link("iamInstanceProfile.name", "iam.InstanceProfile", "instanceProfile");
     template.block("metadataOptions", "metadataOptions", |options| {
         options.keep(&["httpEndpoint", "httpPutResponseHopLimit", "httpTokens", "instanceMetadataTags"]);
+        options.keep(&["httpProtocolIpv6"]);
     });
     template.list("blockDeviceMappings", "blockDeviceMappings", |mapping| {
         mapping.keep(&["deviceName"]);
@@ -71,24 +80,17 @@ fn template(template: &mut Fields) {
                 "deleteOnTermination",
                 "encrypted",
                 "iops",
-                "kmsKeyId",
                 "snapshotId",
                 "throughput",
+                "volumeInitializationRate",
                 "volumeSize",
                 "volumeType",
             ]);
+            disk.link("kmsKeyId", KEY, "kmsKeyId");
         });
     });
-    template.list("networkInterfaces", "networkInterfaces", |interface| {
-        interface.set("deviceIndex", 0);
-        interface.keep(&[
-            "associatePublicIpAddress",
-            "deleteOnTermination",
-            "deviceIndex",
-            "interfaceType",
-            "networkCardIndex",
-        ]);
-    });
+    template.list("networkInterfaces", "networkInterfaces", interface);
+    interface_groups(template);
     // Windlass gives instances and their volumes the same tags.
     let specifications = template.items("tagSpecifications");
     let of_instances =
@@ -110,6 +112,109 @@ fn template(template: &mut Fields) {
     template.decode("userData", "it is not text in base64. Give it as plain text", |encoded| {
         String::from_utf8(BASE64_STANDARD.decode(encoded.replace('\n', "")).ok()?).ok()
     });
+}
+
+/// Purchasing, placement, processors and host names.
+fn further_settings(template: &mut Fields) {
+    template.keep(&["disableApiStop", "disableApiTermination", "instanceInitiatedShutdownBehavior"]);
+    template.rename(&[
+        ("creditSpecification.cpuCredits", "cpuCredits"),
+        ("enclaveOptions.enabled", "nitroEnclaves"),
+        ("hibernationOptions.configured", "hibernation"),
+        ("maintenanceOptions.autoRecovery", "autoRecovery"),
+        ("networkPerformanceOptions.bandwidthWeighting", "bandwidthWeighting"),
+    ]);
+    template.block("capacityReservationSpecification", "", |reservation| {
+        let group = "capacityReservationResourceGroupArn";
+        reservation.set(group, reservation.take(&format!("capacityReservationTarget.{group}")));
+        // A target overrides this preference.
+        if !reservation.items("capacityReservationTarget").is_empty() {
+            reservation.ignore_if("capacityReservationPreference", "open");
+        }
+        reservation.keep(&["capacityReservationPreference"]);
+    });
+    template.block("instanceMarketOptions", "instanceMarketOptions", |market| {
+        market.keep(&["marketType", "spotOptions.maxPrice", "spotOptions.spotInstanceType"]);
+        market.keep(&["spotOptions.instanceInterruptionBehavior"]);
+    });
+    template.block("placement", "placement", |place| {
+        place.keep(&["affinity", "availabilityZone", "groupId", "hostId", "hostResourceGroupArn"]);
+        place.keep(&["partitionNumber", "tenancy"]);
+    });
+    template.block("cpuOptions", "cpuOptions", |cpu| {
+        cpu.keep(&["amdSevSnp", "coreCount", "nestedVirtualization", "threadsPerCore"]);
+    });
+    template.block("privateDnsNameOptions", "privateDnsNameOptions", |names| {
+        names.keep(&["enableResourceNameDnsARecord", "enableResourceNameDnsAaaaRecord", "hostnameType"]);
+    });
+    for license in template.items("licenseSpecification") {
+        template.set("licenseConfigurationArns", license.take_text("licenseConfigurationArn").map(|arn| [arn]));
+    }
+    template.block("instanceRequirements", "instanceRequirements", requirements);
+}
+
+fn requirements(required: &mut Fields) {
+    required.keep(&["acceleratorManufacturers", "acceleratorNames", "acceleratorTypes", "allowedInstanceTypes"]);
+    required.keep(&["bareMetal", "burstablePerformance", "cpuManufacturers", "excludedInstanceTypes"]);
+    required.keep(&["instanceGenerations", "localStorage", "localStorageTypes", "requireHibernateSupport"]);
+    // Terraform writes 0 for a number that is not set.
+    for price in [
+        "maxSpotPriceAsPercentageOfOptimalOnDemandPrice",
+        "onDemandMaxPricePercentageOverLowestPrice",
+        "spotMaxPricePercentageOverLowestPrice",
+    ] {
+        required.ignore_if(price, "0");
+        required.keep(&[price]);
+    }
+    for range in [
+        "acceleratorCount",
+        "acceleratorTotalMemoryMib",
+        "baselineEbsBandwidthMbps",
+        "memoryGibPerVcpu",
+        "memoryMib",
+        "networkBandwidthGbps",
+        "networkInterfaceCount",
+        "totalLocalStorageGb",
+        "vcpuCount",
+    ] {
+        required.block(range, range, |bounds| {
+            // A maximum of 0 means something only for accelerators, which it excludes.
+            if range != "acceleratorCount" {
+                bounds.ignore_if("max", "0");
+            }
+            bounds.keep(&["min", "max"]);
+        });
+    }
+}
+
+fn interface(interface: &mut Fields) {
+    interface.set("deviceIndex", 0);
+    interface.keep(&["associatePublicIpAddress", "deleteOnTermination", "description", "deviceIndex", "enaQueueCount"]);
+    interface.keep(&["interfaceType", "ipv4PrefixCount", "ipv6AddressCount", "ipv6PrefixCount", "networkCardIndex"]);
+    interface.keep(&["primaryIpv6"]);
+    interface.rename(&[
+        ("ipv4AddressCount", "secondaryPrivateIpAddressCount"),
+        ("enaSrdSpecification.enaSrdEnabled", "enaExpress"),
+        ("enaSrdSpecification.enaSrdUdpSpecification.enaSrdUdpEnabled", "enaExpressUdp"),
+    ]);
+    interface.block("connectionTrackingSpecification", "connectionTracking", |idle| {
+        idle.keep(&["tcpEstablishedTimeout", "udpStreamTimeout", "udpTimeout"]);
+    });
+}
+
+/// Windlass gives all interfaces the same security groups.
+fn interface_groups(template: &mut Fields) {
+    let groups = |interface: &mut Fields| interface.links("securityGroups", "securityGroup", GROUP, "securityGroupIds");
+    let each = template.items("networkInterfaces").into_iter().map(|interface| interface.converted(groups));
+    match each.dedup().at_most_one() {
+        Ok(shared) => {
+            for (field, value) in shared.iter().filter_map(|shared| shared.as_object()).flatten() {
+                template.set(field, value);
+            }
+        }
+        Err(_) => template
+            .lose("networkInterfaces", "Windlass gives every interface the same security groups. Make them alike"),
+    }
 }
 
 fn has_older_default(template: &Source) -> bool {
@@ -171,6 +276,8 @@ fn scaling_group(group: &mut Fields) {
     });
     group.block("mixedInstancesPolicy.instancesDistribution", "mixedInstancesPolicy", |shares| {
         shares.keep(&["onDemandBaseCapacity", "onDemandPercentageAboveBaseCapacity", "spotAllocationStrategy"]);
+        shares.ignore_if("spotInstancePools", "0");
+        shares.keep(&["onDemandAllocationStrategy", "spotInstancePools", "spotMaxPrice"]);
     });
     group.set("instanceRefresh", (!group.items("instanceRefresh").is_empty()).then(|| json!({})));
     group.block("instanceRefresh.preferences", "instanceRefresh", |refresh| {

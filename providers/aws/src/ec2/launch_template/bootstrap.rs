@@ -8,6 +8,7 @@ use ipnet::IpNet;
 use itertools::Itertools;
 use serde_json::json;
 use toml::{Table, Value};
+use windlass_contract::references::is_unresolved;
 use windlass_contract::{Error, Result};
 use windlass_crds::aws::common::Taint;
 use windlass_crds::aws::ec2::launch_template::{Bootstrap, Family};
@@ -17,10 +18,39 @@ use crate::sdk::built;
 const BOUNDARY: &str = "WINDLASS-BOUNDARY";
 
 pub fn user_data(bootstrap: &Bootstrap, more: Option<&str>) -> Result<String> {
+    check(bootstrap)?;
     match bootstrap.family {
         Family::Bottlerocket => bottlerocket(bootstrap, more.unwrap_or_default()),
         Family::Al2023 => al2023(bootstrap, more),
+        Family::Windows => super::windows::user_data(
+            bootstrap,
+            dns_address(&bootstrap.cluster.service_cidr),
+            kubelet_flags(bootstrap),
+            more,
+        ),
     }
+}
+
+fn check(Bootstrap { cluster, family, labels, .. }: &Bootstrap) -> Result<()> {
+    // A schema cannot bound the keys of a map, and these end up on the kubelet's command line.
+    let is_plain = |key: &str| !key.is_empty() && key.chars().all(|c| c.is_ascii_alphanumeric() || "-_./".contains(c));
+    if let Some((key, _)) = labels.iter().flatten().find(|(key, _)| !is_plain(key)) {
+        let problem = format!("{key:?} is not a label's key. Use only letters, digits, and - _ . /");
+        return Err(Error::invalid("eksBootstrap.labels", problem));
+    }
+    if cluster.local_cluster_id.as_deref().is_some_and(|id| !is_unresolved(id)) && *family != Family::Al2023 {
+        let problem = "only Amazon Linux can join a local cluster on an Outpost with EBS. Use AL2023";
+        return Err(Error::invalid("eksBootstrap.family", problem));
+    }
+    Ok(())
+}
+
+/// The kubelet's flags for labels and taints.
+fn kubelet_flags(Bootstrap { labels, taints, .. }: &Bootstrap) -> Vec<String> {
+    let labels = labels.iter().flatten().map(|(key, value)| format!("{key}={value}")).join(",");
+    let taints = taints.iter().flatten().map(|taint| format!("{}={}", taint.key, value_and_effect(taint)));
+    let flags = [("--node-labels", labels), ("--register-with-taints", taints.sorted().join(","))];
+    flags.iter().filter(|(_, value)| !value.is_empty()).map(|(flag, value)| format!("{flag}={value}")).collect()
 }
 
 fn bottlerocket(Bootstrap { cluster, labels, taints, max_pods, .. }: &Bootstrap, more: &str) -> Result<String> {
@@ -71,12 +101,8 @@ fn dns_address(service_cidr: &str) -> Option<String> {
     Some(address.to_string())
 }
 
-fn al2023(Bootstrap { cluster, labels, taints, max_pods, .. }: &Bootstrap, more: Option<&str>) -> Result<String> {
-    let labels = labels.iter().flatten().map(|(key, value)| format!("{key}={value}")).join(",");
-    let taints = taints.iter().flatten().map(|taint| format!("{}={}", taint.key, value_and_effect(taint)));
-    let flags = [("--node-labels", labels), ("--register-with-taints", taints.sorted().join(","))];
-    let flags = flags.iter().filter(|(_, value)| !value.is_empty());
-    let flags = flags.map(|(flag, value)| format!("{flag}={value}")).collect_vec();
+fn al2023(bootstrap: &Bootstrap, more: Option<&str>) -> Result<String> {
+    let (Bootstrap { cluster, max_pods, .. }, flags) = (bootstrap, kubelet_flags(bootstrap));
     let mut config = json!({
         "apiVersion": "node.eks.aws/v1alpha1",
         "kind": "NodeConfig",
@@ -90,6 +116,10 @@ fn al2023(Bootstrap { cluster, labels, taints, max_pods, .. }: &Bootstrap, more:
             "kubelet": {"config": max_pods.map_or(json!({}), |most| json!({"maxPods": most})), "flags": flags},
         },
     });
+    if let Some(id) = &cluster.local_cluster_id {
+        let local = &mut config["spec"]["cluster"];
+        (local["id"], local["enableOutpost"]) = (json!(id), json!(true));
+    }
     config.sort_all_objects();
 
     let mut parts = vec![("application/node.eks.aws", format!("{config:#}"))];
@@ -140,6 +170,29 @@ max-pods = 20
 gpu = [":NoSchedule"]
 "#;
         assert_eq!(text("Bottlerocket", Some("[settings.kubernetes]\nmax-pods = 20")).unwrap(), expected);
+    }
+
+    fn for_cluster(family: &str, facts: serde_json::Value) -> Result<String> {
+        let usual = json!({"name": "c", "endpoint": "https://e", "certificateAuthority": "Q0E=", "serviceCidr": "10.100.0.0/16"});
+        let cluster = crate::inventory::imported::overlaid(usual, &facts);
+        user_data(&typed(json!({"cluster": cluster, "family": family})), None)
+    }
+
+    #[test]
+    fn linux_joins_an_ipv6_cluster_and_windows_is_refused() {
+        let text = |family| for_cluster(family, json!({"serviceCidr": "fd30:1c53:5f8a::/108"}));
+        assert!(text("Bottlerocket").unwrap().contains(r#"cluster-dns-ip = "fd30:1c53:5f8a::a""#));
+        assert!(text("AL2023").unwrap().contains(r#""cidr": "fd30:1c53:5f8a::/108""#));
+        assert!(text("Windows").unwrap_err().message.contains("IPv6"));
+    }
+
+    #[test]
+    fn only_amazon_linux_joins_a_local_cluster_and_it_does_so_by_id() {
+        let text = |family| for_cluster(family, json!({"localClusterId": "1-2"}));
+        assert!(text("AL2023").unwrap().contains("\"enableOutpost\": true,\n      \"id\": \"1-2\""));
+        for family in ["Bottlerocket", "Windows"] {
+            assert!(text(family).unwrap_err().message.contains("Use AL2023"));
+        }
     }
 
     #[test]

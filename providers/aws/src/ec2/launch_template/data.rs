@@ -5,8 +5,9 @@ use aws_smithy_types::base64;
 use windlass_contract::tags::Tags;
 use windlass_crds::aws::ec2::launch_template::{BlockDevice, MetadataOptions, NetworkInterface, Parameters, Volume};
 
+use super::options;
 use crate::ec2::tags_of;
-use crate::sdk::text;
+use crate::resource::prelude::{Answer, AnswerExt, Caller, text};
 
 /// EC2's own default would leave an interface behind for each instance.
 pub fn fill_defaults(interface: &mut NetworkInterface) {
@@ -49,6 +50,7 @@ pub fn user_data(data: &ResponseLaunchTemplateData, spec: &Parameters) -> Option
 
 /// Leaves out what the spec cannot express.
 pub fn from_sdk(mut data: ResponseLaunchTemplateData, spec: &Parameters) -> Parameters {
+    let further = options::read(&data);
     let groups = primary(&data).map(|interface| interface.groups().to_vec());
     let (instance_tags, user_data) = (Some(tags_on(&data, &ResourceType::Instance)), user_data(&data, spec));
     let is_declared =
@@ -60,9 +62,10 @@ pub fn from_sdk(mut data: ResponseLaunchTemplateData, spec: &Parameters) -> Para
     let interface = |each: sdk::LaunchTemplateInstanceNetworkInterfaceSpecification| NetworkInterface {
         device_index: each.device_index.unwrap_or(0),
         network_card_index: each.network_card_index.or(Some(0)),
-        interface_type: each.interface_type.or(Some("interface".into())),
+        interface_type: each.interface_type.clone().or(Some("interface".into())),
         associate_public_ip_address: each.associate_public_ip_address,
         delete_on_termination: each.delete_on_termination,
+        ..options::read_interface(&each)
     };
     let device = |each: sdk::LaunchTemplateBlockDeviceMapping| BlockDevice {
         device_name: each.device_name.unwrap_or_default(),
@@ -74,11 +77,11 @@ pub fn from_sdk(mut data: ResponseLaunchTemplateData, spec: &Parameters) -> Para
             encrypted: ebs.encrypted,
             kms_key_id: ebs.kms_key_id,
             snapshot_id: ebs.snapshot_id,
+            volume_initialization_rate: ebs.volume_initialization_rate,
             delete_on_termination: ebs.delete_on_termination,
         }),
     };
     Parameters {
-        common: Default::default(),
         image_id: data.image_id,
         instance_type: text(&data.instance_type),
         key_name: data.key_name,
@@ -91,6 +94,7 @@ pub fn from_sdk(mut data: ResponseLaunchTemplateData, spec: &Parameters) -> Para
             http_endpoint: text(&options.http_endpoint),
             http_put_response_hop_limit: options.http_put_response_hop_limit,
             instance_metadata_tags: text(&options.instance_metadata_tags),
+            http_protocol_ipv6: text(&options.http_protocol_ipv6),
         }),
         monitoring: data.monitoring.and_then(|monitoring| monitoring.enabled),
         ebs_optimized: data.ebs_optimized,
@@ -98,7 +102,16 @@ pub fn from_sdk(mut data: ResponseLaunchTemplateData, spec: &Parameters) -> Para
         capacity_reservation_id: (data.capacity_reservation_specification)
             .and_then(|reservation| reservation.capacity_reservation_target?.capacity_reservation_id),
         user_data,
-        eks_bootstrap: None,
         instance_tags,
+        ..further
     }
+}
+
+pub async fn version(aws: &Caller<'_>, id: &str, number: &str) -> Answer<Option<ResponseLaunchTemplateData>> {
+    let request = aws.ec2().describe_launch_template_versions().launch_template_id(id).versions(number);
+    let reply = call!(aws, "ec2:DescribeLaunchTemplateVersions", request)
+        .none_on(&["InvalidLaunchTemplateId.VersionNotFound"])?;
+    let stored = reply.and_then(|reply| reply.launch_template_versions?.pop());
+    Ok(stored
+        .map(|stored| stored.launch_template_data.unwrap_or_else(|| ResponseLaunchTemplateData::builder().build())))
 }

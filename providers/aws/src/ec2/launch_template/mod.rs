@@ -1,9 +1,25 @@
 //! A launch template. Its default version must hold the spec whole, since a version is written whole.
 
+/// Sets some fields of an optional part, and drops the part if nothing is left in it.
+macro_rules! amend {
+    ($part:expr, $type_:ident { $($field:ident: $value:expr),* $(,)? }) => {{
+        let empty = sdk::$type_::builder().build();
+        let mut part = $part.take().unwrap_or_else(|| empty.clone());
+        $(part.$field = $value;)*
+        $part = (part != empty).then_some(part);
+    }};
+}
+
 mod bootstrap;
+pub mod conflicts;
 mod data;
 mod next_version;
+mod options;
 mod request;
+mod requirements;
+#[cfg(test)]
+mod tests;
+mod windows;
 
 use aws_sdk_ec2::types::{ResourceType, ResponseLaunchTemplateData};
 use itertools::Itertools;
@@ -11,7 +27,10 @@ use windlass_contract::Reason;
 use windlass_contract::references::unknown;
 use windlass_crds::aws::ec2::launch_template::{Facts, Object, Parameters};
 
+use self::options::OPT_IN;
+pub use self::options::price;
 use crate::ec2::access;
+use crate::inventory::imported::drop_implied;
 use crate::resource::field::fingerprint;
 use crate::resource::prelude::*;
 
@@ -62,6 +81,22 @@ impl Resource for LaunchTemplate {
         Field::value("ebsOptimized", ()).always(),
         Field::value("placementGroup", ()).always(),
         Field::value("capacityReservationId", ()).always(),
+        Field::value("capacityReservationResourceGroupArn", ()).always(),
+        Field::value("capacityReservationPreference", ()).always(),
+        Field::value("instanceRequirements", ()).always(),
+        Field::value("instanceMarketOptions", ()).always(),
+        Field::value("placement", ()).always(),
+        Field::value("cpuOptions", ()).always(),
+        Field::value("cpuCredits", ()).always(),
+        Field::value("nitroEnclaves", ()).always(),
+        Field::value("hibernation", ()).always(),
+        Field::value("licenseConfigurationArns", ()).always(),
+        Field::value("autoRecovery", ()).always(),
+        Field::value("privateDnsNameOptions", ()).always(),
+        Field::value("bandwidthWeighting", ()).always(),
+        Field::value("disableApiTermination", ()).always(),
+        Field::value("disableApiStop", ()).always(),
+        Field::value("instanceInitiatedShutdownBehavior", ()).always(),
         Field::value("userData", ()).always().by(fingerprint),
         Field::value("instanceTags", ()).always(),
         Field::uncompared("eksBootstrap"),
@@ -76,6 +111,10 @@ impl Resource for LaunchTemplate {
             return Err(Error::invalid("userData", problem));
         }
         spec.network_interfaces.iter_mut().flatten().for_each(data::fill_defaults);
+        let spot = spec.instance_market_options.as_mut().and_then(|market| market.spot_options.as_mut());
+        if let Some(most) = spot.and_then(|spot| spot.max_price.as_mut()) {
+            *most = price(most);
+        }
         Ok(())
     }
 
@@ -94,20 +133,20 @@ impl Resource for LaunchTemplate {
         let (mut have, mut extra) = (Parameters::default(), Extra::default());
         let candidates = [Some(&default), noted, Some(&latest)].into_iter().flatten().unique();
         for number in candidates.filter(|_| !aws.is_deleting()).collect_vec() {
-            let Some(stored) = version(aws, &id, number).await? else {
+            let Some(stored) = data::version(aws, &id, number).await.map_err(Self::stale_if_missing)? else {
                 if *number == default {
                     return Err(Error::retryable(Reason::StaleRead, "the default version has just changed").into());
                 }
                 continue;
             };
-            let shown = data::from_sdk(stored.clone(), spec);
+            let shown = OPT_IN.managed_part::<Self>(&data::from_sdk(stored.clone(), spec), spec, aws.context)?;
             let holds = Field::all_hold(Self::FIELDS, &json!(shown), &json!(spec));
             if *number == default {
                 have = shown;
             }
             // Another version will do only if it loses nothing that the default one has and the spec cannot express.
-            let in_force = extra.stored.get_or_insert_with(|| stored.clone());
-            let is_alike = |other: &_| next_version::is_alike(spec, in_force, other);
+            let in_force = &*extra.stored.get_or_insert_with(|| stored.clone());
+            let is_alike = |other: &_| next_version::is_alike(spec, [in_force, other], &aws.context.memory.managed);
             if holds && (is_alike(&stored) || (Some(number) == noted && is_alike(&next_version::blank()))) {
                 extra.matching = Some(number.clone());
                 break;
@@ -122,10 +161,16 @@ impl Resource for LaunchTemplate {
 
     fn refine(planner: &mut Planner<Self>) {
         planner.plan.notes.extend(planner.state.facts.version.clone().map(|version| (VERSION.into(), version)));
+        OPT_IN.remember(planner);
         let State { want, have, extra, .. } = &*planner.state.clone();
-        let based_on = extra.stored.as_ref().filter(|_| extra.matching.is_none());
-        if let Some((field, setting)) = based_on.and_then(|stored| next_version::conflict(want, have, stored)) {
-            planner.refuse("imageId", crate::unmodelled::refusal(field, setting));
+        if let Some(stored) = extra.stored.as_ref().filter(|_| extra.matching.is_none()) {
+            let next = next_version::content(want, stored, &planner.context.memory.managed);
+            if let Some(error) = conflicts::with_kept_setting(want, stored, &next) {
+                planner.refuse("imageId", error);
+            }
+        }
+        if have.disable_api_termination == Some(true) {
+            planner.warn("disableApiTermination", "new instances have no termination protection");
         }
         if planner.change("imageId").is_some() {
             let new = || unknown(format!("next version of LaunchTemplate {}", planner.context.object_name));
@@ -136,7 +181,7 @@ impl Resource for LaunchTemplate {
     }
 
     async fn create(aws: &Caller<'_>, state: &State<Self>, tags: &Tags) -> Answer<Outcome> {
-        let data = next_version::content(&state.want, &next_version::blank());
+        let data = next_version::content(&state.want, &next_version::blank(), &aws.context.memory.managed);
         let request = aws.ec2().create_launch_template().launch_template_name(aws.name()).launch_template_data(data);
         let request = request.tag_specifications(super::tagged(ResourceType::LaunchTemplate, tags));
         done(call!(aws, "ec2:CreateLaunchTemplate", request))
@@ -145,7 +190,8 @@ impl Resource for LaunchTemplate {
     async fn edit(aws: &Caller<'_>, State { want, id, extra, .. }: &State<Self>, _: &Edit<()>) -> Answer<Outcome> {
         let mut number = extra.matching.clone();
         if number.is_none() {
-            let data = next_version::content(want, &extra.stored.clone().unwrap_or_else(next_version::blank));
+            let stored = extra.stored.clone().unwrap_or_else(next_version::blank);
+            let data = next_version::content(want, &stored, &aws.context.memory.managed);
             let request = aws.ec2().create_launch_template_version().launch_template_id(id).launch_template_data(data);
             let made = call!(aws, "ec2:CreateLaunchTemplateVersion", request)?.launch_template_version;
             number = made.and_then(|version| Some(version.version_number?.to_string()));
@@ -169,19 +215,19 @@ impl Resource for LaunchTemplate {
     async fn finish_import(_: &Caller<'_>, live: &Live<Self>, imported: &mut ImportedResource) -> Answer<()> {
         let implied = [("networkCardIndex", "0"), ("interfaceType", r#""interface""#), ("deleteOnTermination", "true")];
         for interface in imported.for_provider["networkInterfaces"].as_array_mut().into_iter().flatten() {
-            crate::inventory::imported::drop_implied(interface, &implied);
+            drop_implied(interface, &implied);
+        }
+        // EC2 stores both settings of each pair, and the schema takes one. The other one is kept without its field.
+        let Parameters { capacity_reservation_id: id, capacity_reservation_resource_group_arn: group, .. } = &live.spec;
+        if id.is_some() || group.is_some() {
+            let untargeted = [r#""open""#, r#""none""#].map(|text| ("capacityReservationPreference", text));
+            drop_implied(&mut imported.for_provider, &untargeted);
+        }
+        if live.spec.placement_group.is_some() {
+            drop_implied(&mut imported.for_provider, &[("placement.groupId", ANY)]);
         }
         let remark = "its userData is written out. Look for secrets in it before you commit it";
         imported.remarks.extend(live.spec.user_data.iter().map(|_| remark.into()));
         Ok(())
     }
-}
-
-async fn version(aws: &Caller<'_>, id: &str, number: &str) -> Answer<Option<ResponseLaunchTemplateData>> {
-    let request = aws.ec2().describe_launch_template_versions().launch_template_id(id).versions(number);
-    let reply = call!(aws, "ec2:DescribeLaunchTemplateVersions", request)
-        .none_on(&["InvalidLaunchTemplateId.VersionNotFound"])
-        .map_err(LaunchTemplate::stale_if_missing)?;
-    let stored = reply.and_then(|reply| reply.launch_template_versions?.pop());
-    Ok(stored.map(|stored| stored.launch_template_data.unwrap_or_else(next_version::blank)))
 }

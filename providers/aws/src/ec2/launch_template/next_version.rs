@@ -7,28 +7,23 @@ use aws_smithy_types::base64;
 use windlass_contract::tags::Tags;
 use windlass_crds::aws::ec2::launch_template::{BlockDevice, NetworkInterface, Parameters, Volume};
 
-use super::data;
 use super::request::IntoRequest;
+use super::{data, options};
 use crate::arn::Arn;
 use crate::ec2::to_tags;
 use crate::sdk::{choice, non_empty};
-
-/// Sets some fields of an optional part, and drops the part if nothing is left in it.
-macro_rules! amend {
-    ($part:expr, $type_:ident { $($field:ident: $value:expr),* $(,)? }) => {{
-        let empty = sdk::$type_::builder().build();
-        let mut part = $part.take().unwrap_or_else(|| empty.clone());
-        $(part.$field = $value;)*
-        $part = (part != empty).then_some(part);
-    }};
-}
 
 /// What a new template is based on.
 pub fn blank() -> ResponseLaunchTemplateData {
     ResponseLaunchTemplateData::builder().build()
 }
 
-pub fn content(spec: &Parameters, stored: &ResponseLaunchTemplateData) -> RequestLaunchTemplateData {
+/// `managed` holds the keys of the [`options::OPT_IN`] settings that an earlier spec has declared.
+pub fn content(
+    spec: &Parameters,
+    stored: &ResponseLaunchTemplateData,
+    managed: &BTreeSet<String>,
+) -> RequestLaunchTemplateData {
     let mut next: RequestLaunchTemplateData = stored.clone().into_request();
     (next.image_id, next.key_name) = (spec.image_id.clone(), spec.key_name.clone());
     (next.instance_type, next.ebs_optimized) = (choice(&spec.instance_type), spec.ebs_optimized);
@@ -65,13 +60,14 @@ pub fn content(spec: &Parameters, stored: &ResponseLaunchTemplateData) -> Reques
         next.capacity_reservation_specification,
         LaunchTemplateCapacityReservationSpecificationRequest { capacity_reservation_target: target }
     );
+    options::write(&mut next, spec, managed);
     next
 }
 
 /// Whether two stored versions would give the same next one, and so agree in all that the spec cannot express.
-pub fn is_alike(spec: &Parameters, one: &ResponseLaunchTemplateData, other: &ResponseLaunchTemplateData) -> bool {
-    let [one, other] = [one, other].map(|stored| {
-        let mut next = content(spec, stored);
+pub fn is_alike(spec: &Parameters, versions: [&ResponseLaunchTemplateData; 2], managed: &BTreeSet<String>) -> bool {
+    let [one, other] = versions.map(|stored| {
+        let mut next = content(spec, stored, managed);
         for specifications in next.tag_specifications.iter_mut() {
             specifications.sort_by(|a, b| a.resource_type.cmp(&b.resource_type));
             let lists = specifications.iter_mut().filter_map(|each| each.tags.as_mut());
@@ -80,31 +76,6 @@ pub fn is_alike(spec: &Parameters, one: &ResponseLaunchTemplateData, other: &Res
         next
     });
     one == other
-}
-
-/// A field that is newly set, and the stored setting that EC2 does not allow beside it.
-pub fn conflict(
-    want: &Parameters,
-    have: &Parameters,
-    stored: &ResponseLaunchTemplateData,
-) -> Option<(&'static str, &'static str)> {
-    use sdk::CapacityReservationPreference as Preference;
-    let sets = |field: fn(&Parameters) -> &Option<String>| field(want).is_some() && field(want) != field(have);
-    let reservation =
-        stored.capacity_reservation_specification().filter(|_| sets(|spec| &spec.capacity_reservation_id));
-    let preference = reservation.and_then(|each| each.capacity_reservation_preference());
-    let group =
-        reservation.and_then(|each| each.capacity_reservation_target()?.capacity_reservation_resource_group_arn());
-    let placement = stored.placement().filter(|_| sets(|spec| &spec.placement_group));
-    if sets(|spec| &spec.instance_type) && stored.instance_requirements.is_some() {
-        Some(("instanceType", "InstanceRequirements"))
-    } else if placement.is_some_and(|each| each.group_id.is_some()) {
-        Some(("placementGroup", "Placement.GroupId"))
-    } else if matches!(preference, Some(Preference::Open | Preference::None)) {
-        Some(("capacityReservationId", "CapacityReservationPreference"))
-    } else {
-        group.map(|_| ("capacityReservationId", "CapacityReservationResourceGroupArn"))
-    }
 }
 
 fn groups(spec: &Parameters) -> Option<Vec<String>> {
@@ -208,7 +179,7 @@ mod tests {
     fn user_data_that_is_not_text_stays_until_the_spec_has_other_text() {
         let bytes = b"\x1f\x8b\x08\xff";
         let stored = ResponseLaunchTemplateData::builder().user_data(base64::encode(bytes)).build();
-        let sent = |text: Option<&str>| content(&spec(json!({"userData": text})), &stored).user_data;
+        let sent = |text: Option<&str>| content(&spec(json!({"userData": text})), &stored, &BTreeSet::new()).user_data;
         assert_eq!(sent(None), stored.user_data);
         assert_eq!(sent(Some(&String::from_utf8_lossy(bytes))), stored.user_data);
         assert_eq!(sent(Some("#!")), Some(base64::encode("#!")));
@@ -229,8 +200,11 @@ mod tests {
                 json!({"both": "1", "gone": "1", "name": "disk", "backup": "daily"}),
             ))
             .build();
-        let next =
-            content(&spec(json!({"instanceTags": {"both": "2", "name": "x", "only": "1", "new": "1"}})), &stored);
+        let next = content(
+            &spec(json!({"instanceTags": {"both": "2", "name": "x", "only": "1", "new": "1"}})),
+            &stored,
+            &BTreeSet::new(),
+        );
         let expected = json!({"both": "2", "name": "disk", "backup": "daily", "new": "1"});
         assert_eq!(json!(tags_of(next.tag_specifications()[1].tags())), expected);
     }
@@ -246,7 +220,11 @@ mod tests {
         let cards = vec![card(0, "sg-old"), card(1, "sg-own"), card(2, "sg-old")];
         let stored = ResponseLaunchTemplateData::builder().set_network_interfaces(Some(cards)).build();
         let declared = [0, 1, 2, 3].map(|index| json!({"deviceIndex": index}));
-        let next = content(&spec(json!({"securityGroupIds": ["sg-new"], "networkInterfaces": declared})), &stored);
+        let next = content(
+            &spec(json!({"securityGroupIds": ["sg-new"], "networkInterfaces": declared})),
+            &stored,
+            &BTreeSet::new(),
+        );
         let groups = next.network_interfaces().iter().flat_map(|each| each.groups()).collect_vec();
         assert_eq!(groups, ["sg-new", "sg-own", "sg-new", "sg-new"]);
     }

@@ -1,9 +1,12 @@
 use std::collections::BTreeMap;
 
-use crate::aws::common::{CLUSTER_NAME, GROUP, GROUP_ID, Regional, Taint};
-use crate::aws::{Tags, tag_rules};
+use crate::aws::common::{CLUSTER_NAME, GROUP, GROUP_ID, KEY, Regional, Taint};
+use crate::aws::{ARN, Tags, tag_rules};
 use crate::reference::{NAME, Source, fact, facts};
-use crate::schema::{matching, text};
+use crate::schema::{matching, rules, text};
+
+mod options;
+pub use options::*;
 
 managed!("ec2.aws.windlass.dev", "LaunchTemplate", "launchtemplates", "A launch template. An edit makes a new default version, which references follow.";
 limited: {launch_tags: &["instanceTags"]};
@@ -14,23 +17,50 @@ references: [
     Reference::one("eksBootstrap.cluster", CLUSTER).mention(),
     Reference::literal("capacityReservationId").attaches(),
     Reference::literal("blockDeviceMappings.ebs.snapshotId").attaches(),
-    Reference::literal("blockDeviceMappings.ebs.kmsKeyId").mention(),
+    Reference::one("blockDeviceMappings.ebs.kmsKeyId", KEY).attaches(),
+    Reference::literal("capacityReservationResourceGroupArn").attaches(),
+    Reference::literal("licenseConfigurationArns").attaches(),
+    Reference::literal("placement.hostId").attaches(),
+    Reference::literal("placement.hostResourceGroupArn").attaches(),
+    Reference::literal("placement.groupId").mention(),
     Reference::literal("imageId").mention(),
     Reference::literal("keyName").mention(),
     Reference::literal("placementGroup").mention(),
 ]);
 
-const CLUSTER: &[Source] = &[facts(
-    "Cluster",
-    &[
-        ("name", NAME),
-        ("endpoint", "endpoint"),
-        ("certificateAuthority", "certificateAuthority"),
-        ("serviceCidr", "serviceCidr"),
-    ],
-)];
+const CLUSTER: &[Source] = &[Source {
+    optional_facts: &[("localClusterId", "localClusterId")],
+    ..facts(
+        "Cluster",
+        &[
+            ("name", NAME),
+            ("endpoint", "endpoint"),
+            ("certificateAuthority", "certificateAuthority"),
+            ("serviceCidr", "serviceCidr"),
+        ],
+    )
+}];
 
 objects!(
+    #[schemars(extend("x-kubernetes-validations" = rules(&[
+        ("!has(self.instanceType) || !has(self.instanceRequirements)", "set either instanceType or instanceRequirements"),
+        (
+            "!has(self.placementGroup) || !has(self.placement) || !has(self.placement.groupId)",
+            "set either placementGroup or placement.groupId",
+        ),
+        (
+            "!has(self.capacityReservationId) || !has(self.capacityReservationResourceGroupArn)",
+            "set either capacityReservationId or capacityReservationResourceGroupArn",
+        ),
+        (
+            "!has(self.capacityReservationPreference) || self.capacityReservationPreference == 'capacity-reservations-only' || !(has(self.capacityReservationId) || has(self.capacityReservationResourceGroupArn))",
+            "beside a reservation, capacityReservationPreference must be capacity-reservations-only",
+        ),
+        (
+            "!(has(self.nitroEnclaves) && self.nitroEnclaves && has(self.hibernation) && self.hibernation)",
+            "an instance cannot have both nitroEnclaves and hibernation",
+        ),
+    ])))]
     pub struct Parameters {
         #[serde(flatten)]
         pub common: Regional,
@@ -40,6 +70,10 @@ objects!(
         /// The instance type, unless the group chooses.
         #[schemars(length(min = 1, max = 64))]
         pub instance_type: Option<String>,
+        /// Has an AutoScalingGroup choose instance types by their attributes.
+        pub instance_requirements: Option<InstanceRequirements>,
+        /// Buys spot instances or a capacity block. A NodeGroup or a mixedInstancesPolicy asks for spot instances itself.
+        pub instance_market_options: Option<MarketOptions>,
         /// The SSH key pair's name.
         #[schemars(length(min = 1, max = 255))]
         pub key_name: Option<String>,
@@ -67,7 +101,42 @@ objects!(
         /// The capacity reservation to launch into.
         #[schemars(length(max = 32), pattern(r"^cr-[0-9a-z]+$"))]
         pub capacity_reservation_id: Option<String>,
-        /// User data as plain text. With eksBootstrap it is more TOML settings for Bottlerocket, or a script or NodeConfig for AL2023.
+        /// The group of capacity reservations to launch into.
+        #[schemars(length(max = 2048), pattern(ARN))]
+        pub capacity_reservation_resource_group_arn: Option<String>,
+        /// Whether instances use any matching reservation, none, or nothing but reservations.
+        #[schemars(extend("enum" = ["open", "none", "capacity-reservations-only"]))]
+        pub capacity_reservation_preference: Option<String>,
+        /// The zone, tenancy and host.
+        pub placement: Option<Placement>,
+        /// The processor's settings.
+        pub cpu_options: Option<CpuOptions>,
+        /// Whether a burstable instance may spend more CPU credits than it has earned.
+        #[schemars(extend("enum" = ["standard", "unlimited"]))]
+        pub cpu_credits: Option<String>,
+        /// Enables Nitro Enclaves.
+        pub nitro_enclaves: Option<bool>,
+        /// Lets instances hibernate. A NodeGroup's template may not.
+        pub hibernation: Option<bool>,
+        /// Every License Manager configuration that instances count against.
+        #[schemars(length(max = 50), extend("items" = matching(2048, ARN)))]
+        pub license_configuration_arns: Option<Vec<String>>,
+        /// Whether EC2 moves an instance off failed hardware.
+        #[schemars(extend("enum" = ["default", "disabled"]))]
+        pub auto_recovery: Option<String>,
+        /// The instances' host names.
+        pub private_dns_name_options: Option<PrivateDnsNameOptions>,
+        /// Shifts bandwidth towards the network or towards EBS.
+        #[schemars(extend("enum" = ["default", "vpc-1", "ebs-1"]))]
+        pub bandwidth_weighting: Option<String>,
+        /// Protects instances from TerminateInstances. Auto Scaling can still end them.
+        pub disable_api_termination: Option<bool>,
+        /// Protects instances from StopInstances.
+        pub disable_api_stop: Option<bool>,
+        /// What a shutdown from inside the instance does. A NodeGroup's template may not have it.
+        #[schemars(extend("enum" = ["stop", "terminate"]))]
+        pub instance_initiated_shutdown_behavior: Option<String>,
+        /// User data as plain text. With eksBootstrap it is more TOML for Bottlerocket, a script or NodeConfig for AL2023, or PowerShell for Windows.
         #[schemars(length(min = 1, max = 16384))]
         pub user_data: Option<String>,
         /// Writes the user data with which a node joins an EKS cluster.
@@ -91,6 +160,32 @@ objects!(
         pub associate_public_ip_address: Option<bool>,
         /// Whether it goes with its instance. Default: true.
         pub delete_on_termination: Option<bool>,
+        /// What it is for.
+        #[schemars(length(min = 1, max = 255))]
+        pub description: Option<String>,
+        /// How many further private IPv4 addresses it gets.
+        #[schemars(range(min = 0))]
+        pub secondary_private_ip_address_count: Option<i32>,
+        /// How many /28 prefixes it gets.
+        #[schemars(range(min = 0))]
+        pub ipv4_prefix_count: Option<i32>,
+        /// How many IPv6 addresses it gets.
+        #[schemars(range(min = 0))]
+        pub ipv6_address_count: Option<i32>,
+        /// How many /80 prefixes it gets.
+        #[schemars(range(min = 0))]
+        pub ipv6_prefix_count: Option<i32>,
+        /// Keeps its first IPv6 address for the instance's life.
+        pub primary_ipv6: Option<bool>,
+        /// Enables ENA Express for TCP.
+        pub ena_express: Option<bool>,
+        /// Enables ENA Express for UDP too.
+        pub ena_express_udp: Option<bool>,
+        /// The number of ENA queues.
+        #[schemars(range(min = 1))]
+        pub ena_queue_count: Option<i32>,
+        /// When security groups forget an idle connection.
+        pub connection_tracking: Option<ConnectionTracking>,
     }
 
     pub struct BlockDevice {
@@ -101,6 +196,9 @@ objects!(
         pub ebs: Volume,
     }
 
+    #[schemars(extend("x-kubernetes-validations" = rules(&[
+        ("!has(self.kmsKeyIdRef) || (has(self.encrypted) && self.encrypted)", "kmsKeyIdRef needs encrypted: true"),
+    ])))]
     pub struct Volume {
         /// The size in GiB.
         #[schemars(range(min = 1, max = 65536))]
@@ -122,6 +220,9 @@ objects!(
         /// The snapshot that it starts from.
         #[schemars(length(max = 32), pattern(r"^snap-[0-9a-z]+$"))]
         pub snapshot_id: Option<String>,
+        /// MiB a second at which it is filled from its snapshot.
+        #[schemars(range(min = 100, max = 300))]
+        pub volume_initialization_rate: Option<i32>,
         /// Whether it goes with its instance.
         pub delete_on_termination: Option<bool>,
     }
@@ -139,6 +240,9 @@ objects!(
         /// Whether it serves the instance's tags.
         #[schemars(extend("enum" = ["enabled", "disabled"]))]
         pub instance_metadata_tags: Option<String>,
+        /// Whether it answers over IPv6 too.
+        #[schemars(extend("enum" = ["enabled", "disabled"]))]
+        pub http_protocol_ipv6: Option<String>,
     }
 
     pub struct Bootstrap {
@@ -170,6 +274,9 @@ objects!(
         /// The range of Service addresses.
         #[schemars(length(max = 49), extend("format" = "cidr"))]
         pub service_cidr: String,
+        /// The id by which nodes sign in to a local cluster on an Outpost with EBS.
+        #[schemars(length(max = 64), pattern(r"^[-0-9A-Za-z]+$"))]
+        pub local_cluster_id: Option<String>,
     }
 
     pub struct Facts {
@@ -188,5 +295,6 @@ choices!(
         Bottlerocket,
         #[serde(rename = "AL2023")]
         Al2023,
+        Windows,
     }
 );
