@@ -61,6 +61,29 @@ def test_a_new_template_version_replaces_the_nodes_without_upgrading_them(tenant
     assert len(account.writes(operation="Update*")) == 1
 
 
+def test_a_template_that_eks_prohibits_is_refused_by_setting_before_any_write(tenant):
+    account, id_ = tenant.account, template(tenant.account, InstanceType="m6i.large")
+    first = {"id": id_, "version": "1"}
+    it = tenant.make(NODE_GROUP, launchTemplate=first, instanceTypes=["m5.large"])
+    it.stalled("InvalidSpec", saying="has an instanceType")
+    it.declare(instanceTypes=None).ready()
+    prohibited = {
+        "capacityType: SPOT": {"InstanceMarketOptions": {"MarketType": "spot"}},
+        "instanceProfile": {"IamInstanceProfile": {"Name": "nodes"}},
+        "SubnetId": {"NetworkInterfaces": [{"DeviceIndex": 0, "SubnetId": subnets(account)[0]}]},
+        "hibernation": {"HibernationOptions": {"Configured": True}},
+        "instanceInitiatedShutdownBehavior": {"InstanceInitiatedShutdownBehavior": "stop"},
+        "instanceRequirements": {
+            "InstanceRequirements": {"VCpuCount": {"Min": 2}, "MemoryMiB": {"Min": 1024}}
+        },
+    }
+    for number, (saying, data) in enumerate(prohibited.items(), start=2):
+        add_version(account, id_, **data)
+        it.declare(launchTemplate=first | {"version": str(number)})
+        it.wait("Stalled", reason="InvalidSpec", saying=saying)
+    assert [call.operation for call in account.writes()] == ["CreateNodegroup"]
+
+
 def test_a_new_group_cannot_start_below_its_clusters_version(tenant):
     account, it = tenant.account, tenant.draft(NODE_GROUP, version=VERSION)
     update(account, "update_cluster_version", name=seeded_cluster(account, it.name), version="1.35")

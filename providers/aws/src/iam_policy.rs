@@ -27,6 +27,15 @@ const DNS: AwsDescriptor = AwsDescriptor {
     write_actions: "route53:ChangeResourceRecordSets",
     ..AwsDescriptor::new("")
 };
+/// EKS uses the caller's rights to make an instance profile for a control plane on an Outpost with EBS.
+const LOCAL_CLUSTERS: AwsDescriptor = AwsDescriptor {
+    write_actions: "ec2:DescribeSubnets ec2:DescribeVpcs iam:AddRoleToInstanceProfile iam:CreateInstanceProfile
+        iam:DeleteInstanceProfile iam:GetInstanceProfile iam:GetRole iam:ListAttachedRolePolicies
+        iam:RemoveRoleFromInstanceProfile iam:TagInstanceProfile",
+    passes_roles_to: "ec2",
+    links_roles_for: "outposts.eks-local",
+    ..AwsDescriptor::new("")
+};
 const SWEEPS: AwsDescriptor = AwsDescriptor { read_actions: "tag:GetResources", ..AwsDescriptor::new("") };
 const DRIFT_EVENTS: AwsDescriptor =
     AwsDescriptor { read_actions: "sqs:DeleteMessage sqs:ReceiveMessage", ..AwsDescriptor::new("") };
@@ -40,8 +49,13 @@ static SERVICES: LazyLock<Vec<(String, AwsDescriptor)>> = LazyLock::new(|| {
             .map(|read_actions| AwsDescriptor { read_actions, ..AwsDescriptor::new("") });
         of_parents.chain([entry.descriptor]).map(move |descriptor| (service.clone(), descriptor))
     });
-    let features =
-        [("load-balancing", LOAD_BALANCING), ("dns", DNS), ("sweeps", SWEEPS), ("drift-events", DRIFT_EVENTS)];
+    let features = [
+        ("load-balancing", LOAD_BALANCING),
+        ("dns", DNS),
+        ("eks-outposts", LOCAL_CLUSTERS),
+        ("sweeps", SWEEPS),
+        ("drift-events", DRIFT_EVENTS),
+    ];
     kinds.chain(features.map(|(name, descriptor)| (name.into(), descriptor))).collect()
 });
 

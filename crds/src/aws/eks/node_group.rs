@@ -45,7 +45,7 @@ objects!(
         /// The release of EKS's image. An edit replaces the nodes.
         #[schemars(length(min = 1, max = 64))]
         pub release_version: Option<String>,
-        /// Such as AL2023_x86_64_STANDARD or BOTTLEROCKET_ARM_64. It cannot be changed.
+        /// Such as AL2023_x86_64_STANDARD, BOTTLEROCKET_ARM_64 or WINDOWS_CORE_2022_x86_64. It cannot be changed.
         #[schemars(length(max = 64), pattern(r"^[A-Za-z0-9_]+$"), extend("x-kubernetes-validations" = fixed("amiType")))]
         pub ami_type: Option<String>,
         /// Default: ON_DEMAND. It cannot be changed.

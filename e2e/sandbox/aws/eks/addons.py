@@ -3,7 +3,7 @@
 import yaml
 
 from sandbox.aws import reproducible
-from sandbox.aws.eks import catalogue, neighbours, pod_identity, updates
+from sandbox.aws.eks import catalogue, neighbours, outposts, pod_identity, updates
 from sandbox.aws.eks.common import (
     active_cluster,
     cluster_of,
@@ -55,6 +55,7 @@ def describe_addon_versions(call: Invocation) -> Json:
 @idempotent
 def create_addon(call: Invocation) -> Json:
     cluster, name = active_cluster(call), call.params["addonName"]
+    outposts.check_without_ebs(cluster, "add-ons")
     check(name in catalogue.ADDON_SETTINGS, f"Addon {name} specified is not supported")
     check_free(name not in cluster.addons, "Addon already exists.")
     offered = catalogue.addon_versions(cluster.version)

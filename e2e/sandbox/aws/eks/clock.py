@@ -70,6 +70,7 @@ def _drop_dependents(cluster: Cluster, gone: Resource) -> None:
             del cluster.associations[key]
     roles = {each.fields["nodeRole"] for each in cluster.node_groups.values()}
     roles |= {each.fields["podExecutionRoleArn"] for each in cluster.profiles.values()}
+    roles.add(cluster.fields.get("computeConfig", {}).get("nodeRoleArn"))
     for principal, entry in list(cluster.entries.items()):
         if entry.is_automatic and principal not in roles:
             del cluster.entries[principal]

@@ -1,6 +1,6 @@
 """Changing a cluster: one update at a time, and one kind of change in each."""
 
-from sandbox.aws.eks import catalogue, neighbours, settings, updates
+from sandbox.aws.eks import auto_mode, catalogue, neighbours, outposts, settings, updates
 from sandbox.aws.eks.common import active_cluster, check_idle, idempotent
 from sandbox.aws.eks.errors import check, check_state
 from sandbox.aws.eks.state import Cluster
@@ -25,6 +25,8 @@ def update_cluster_config(call: Invocation) -> Json:
     cluster = active_cluster(call)
     members = call.params.keys() - {"name", "clientRequestToken"}
     check(members, "The type for cluster update was not provided.")
+    if members <= auto_mode.MEMBERS:
+        return _update_auto_mode(call, cluster)
     check(len(members) == 1, _ONE_TYPE)
     (member,) = members
     if member not in _TYPES:
@@ -72,9 +74,17 @@ def update_cluster_version(call: Invocation) -> Json:
 def associate_encryption_config(call: Invocation) -> Json:
     cluster = active_cluster(call)
     check_idle(cluster, "AssociateEncryptionConfig")
+    outposts.check_regional(cluster, "encryption")
     check(not cluster.fields["encryptionConfig"], "Encryption is already enabled for the cluster")
     effect = {"encryptionConfig": settings.encryption(call.params["encryptionConfig"])}
     return updates.begin(call, cluster, "AssociateEncryptionConfig", effect)
+
+
+def _update_auto_mode(call: Invocation, cluster: Cluster) -> Json:
+    check_idle(cluster, "AutoModeUpdate")
+    effect = auto_mode.configured(call, cluster.fields)
+    auto_mode.admit_nodes(cluster, effect)
+    return updates.begin(call, cluster, "AutoModeUpdate", effect)
 
 
 def _moved(call: Invocation, cluster: Cluster, config: Json) -> Json:

@@ -3,7 +3,7 @@
 import base64
 
 from sandbox.aws import moto_bridge, reproducible
-from sandbox.aws.eks import access, catalogue, neighbours, settings
+from sandbox.aws.eks import access, auto_mode, catalogue, neighbours, outposts, settings
 from sandbox.aws.eks.clock import region
 from sandbox.aws.eks.common import (
     check_idle,
@@ -35,7 +35,10 @@ def create_cluster(call: Invocation) -> Json:
     neighbours.check_role(call, role, "eks", unusable, unusable)
     subnets = neighbours.subnets(call, asked.get("subnetIds", []))
     zones, vpc = frozenset(subnet.availability_zone for subnet in subnets), subnets[0].vpc_id
-    check(len(zones) >= 2, "Subnets specified must be in at least two different AZs")
+    check(
+        len(zones) >= 2 or "outpostConfig" in params,
+        "Subnets specified must be in at least two different AZs",
+    )
     neighbours.check_groups(call, asked.get("securityGroupIds", []), vpc)
     mode = params.get("accessConfig", {}).get("authenticationMode", "CONFIG_MAP")
     is_admin = params.get("accessConfig", {}).get("bootstrapClusterCreatorAdminPermissions", True)
@@ -69,11 +72,22 @@ def create_cluster(call: Invocation) -> Json:
         "deletionProtection": params.get("deletionProtection", False),
         "certificateAuthority": {},
     }
+    if "outpostConfig" in params:
+        fields |= outposts.configured(params["outpostConfig"], fields, zones)
+    if auto_mode.is_asked_for(params):
+        fields |= auto_mode.configured(call, fields)
+        check(
+            not params.get("bootstrapSelfManagedAddons"),
+            "When EKS Auto Mode is enabled, bootstrapSelfManagedAddons must be set to false.",
+        )
     cluster = Cluster(arn, fields, tags_of(call), zones=zones, when_active=_addresses(call))
+    if outposts.has_ebs(fields):
+        del cluster.when_active["identity"]
     cluster.doom = planned_failure(call, "InternalFailure")
-    if params.get("bootstrapSelfManagedAddons", True):
+    if params.get("bootstrapSelfManagedAddons", not auto_mode.is_asked_for(params)):
         cluster.self_managed = set(catalogue.SELF_MANAGED)
     access.admit_founders(call, cluster, creator_is_admin=is_admin)
+    auto_mode.admit_nodes(cluster, fields)
     fields["resourcesVpcConfig"]["clusterSecurityGroupId"] = neighbours.make_group(call, name, vpc)
     clusters[name] = cluster
     return _described(cluster)

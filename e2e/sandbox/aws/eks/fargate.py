@@ -2,7 +2,7 @@
 
 from sandbox.aws import reproducible
 from sandbox.aws.ec2.route_tables import is_public
-from sandbox.aws.eks import access, neighbours
+from sandbox.aws.eks import access, neighbours, outposts
 from sandbox.aws.eks.common import (
     active_cluster,
     check_idle,
@@ -28,6 +28,7 @@ _BAD_ROLE = (
 @idempotent
 def create_fargate_profile(call: Invocation) -> Json:
     params, cluster = call.params, active_cluster(call)
+    outposts.check_regional(cluster, "Fargate")
     name, role = params["fargateProfileName"], params["podExecutionRoleArn"]
     check_name(name, 100)
     check_free(name not in cluster.profiles, "A Fargate Profile already exists with this name")

@@ -3,7 +3,7 @@
 import re
 
 from sandbox.aws import reproducible
-from sandbox.aws.eks import access, catalogue, neighbours, updates
+from sandbox.aws.eks import access, catalogue, neighbours, outposts, updates
 from sandbox.aws.eks.common import (
     active_cluster,
     check_idle,
@@ -29,6 +29,7 @@ def create_nodegroup(call: Invocation) -> Json:
     params, cluster = call.params, active_cluster(call)
     name, role = params["nodegroupName"], params["nodeRole"]
     check_name(name, 63)
+    outposts.check_regional(cluster, "managed node groups")
     check_free(
         name not in cluster.node_groups,
         f"NodeGroup already exists with name {name} and cluster name {cluster.name}",
@@ -60,6 +61,7 @@ def create_nodegroup(call: Invocation) -> Json:
         "At most 20 instance types can be given with a launch template",
     )
     ami_type = params.get("amiType", "CUSTOM" if data.get("ImageId") else "AL2023_x86_64_STANDARD")
+    is_windows = ami_type.startswith("WINDOWS_")
     size = params.get("scalingConfig", _DEFAULT_SIZE)
     check(size.keys() == _DEFAULT_SIZE.keys(), "minSize, maxSize and desiredSize go together")
     id_ = str(reproducible.uuid4())
@@ -79,7 +81,7 @@ def create_nodegroup(call: Invocation) -> Json:
         "instanceTypes": None
         if data.get("InstanceType")
         else params.get("instanceTypes") or ["t3.medium"],
-        "diskSize": None if template else params.get("diskSize", 20),
+        "diskSize": None if template else params.get("diskSize", 50 if is_windows else 20),
         "launchTemplate": template,
         "scalingConfig": _size(size),
         "labels": _labels({}, {"addOrUpdateLabels": params.get("labels", {})}),
@@ -91,7 +93,7 @@ def create_nodegroup(call: Invocation) -> Json:
     }
     group = Resource(arn, fields, tags_of(call), doom=planned_failure(call, "NodeCreationFailure"))
     cluster.node_groups[name] = group
-    access.admit_nodes(cluster, role, "EC2_LINUX")
+    access.admit_nodes(cluster, role, "EC2_WINDOWS" if is_windows else "EC2_LINUX")
     return {"nodegroup": group.describe()}
 
 
@@ -176,6 +178,16 @@ def _template(call: Invocation) -> tuple[Json | None, Json]:
         "Launch template should not specify an instance profile. "
         "The noderole in your request will be used to construct an instance profile.",
     )
+    check(
+        data.get("InstanceMarketOptions", {}).get("MarketType") != "spot",
+        "Instance market options are not supported with the launch template.",
+    )
+    # The user guide's page on launch templates prohibits these.
+    for member in ("InstanceInitiatedShutdownBehavior", "InstanceRequirements"):
+        check(member not in data, f"The launch template must not specify {member}")
+    check(not data.get("HibernationOptions", {}).get("Configured"), "Nodes cannot hibernate")
+    has_subnet = any("SubnetId" in each for each in data.get("NetworkInterfaces", []))
+    check(not has_subnet, "The launch template must not specify a subnet")
     return template, data
 
 

@@ -1,7 +1,7 @@
 """Pod Identity associations."""
 
 from sandbox.aws import reproducible
-from sandbox.aws.eks import neighbours
+from sandbox.aws.eks import neighbours, outposts
 from sandbox.aws.eks.common import active_cluster, cluster_of, find, idempotent, page_of, tags_of
 from sandbox.aws.eks.errors import check, check_free
 from sandbox.aws.eks.state import Cluster, Resource
@@ -38,6 +38,7 @@ def add(cluster: Cluster, asked: Json, tags: dict[str, str]) -> Resource:
 @idempotent
 def create_pod_identity_association(call: Invocation) -> Json:
     cluster = active_cluster(call)
+    outposts.check_without_ebs(cluster, "Pod Identity")
     check_new(call, cluster, call.params)
     return _described(call, add(cluster, call.params, tags_of(call)))
 

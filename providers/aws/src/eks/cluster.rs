@@ -4,12 +4,11 @@ use aws_sdk_eks::types::{self as sdk, LogSetup, LogType, Logging, VpcConfigReque
 use windlass_contract::Reason;
 use windlass_crds::aws::eks::cluster::*;
 
-use super::{LastUpdate, numbers, started};
+use super::{LastUpdate, MODE, auto_mode, numbers, outposts, started};
 use crate::cidr;
 use crate::resource::CREATE;
 use crate::resource::prelude::*;
 
-const MODE: &str = "accessConfig.authenticationMode";
 /// EKS changes the mode only in this order, and only by one step in an update.
 const MODES: [&str; 3] = ["CONFIG_MAP", "API_AND_CONFIG_MAP", "API"];
 /// The note of the mode that the create was given. It is kept only while replies have no `accessConfig`.
@@ -27,23 +26,32 @@ pub enum Call {
     Logging,
     Support,
     ZonalShift,
+    AutoMode,
     Encryption,
     Version,
+}
+
+#[derive(Clone, Default)]
+pub struct Extra {
+    /// The noted mode, if it stands in for a missing `accessConfig`.
+    noted_mode: Option<String>,
+    load_balancing: Option<sdk::ElasticLoadBalancing>,
+    /// It is read only while Auto Mode is to be turned on.
+    role_refuses_tags: bool,
 }
 
 impl Resource for Cluster {
     type Api = Object;
     type Call = Call;
-    /// The noted mode, if it stands in for a missing `accessConfig`.
-    type Extra = Option<String>;
+    type Extra = Extra;
 
     const DESCRIPTOR: AwsDescriptor = AwsDescriptor {
         holds_data: true,
-        read_actions: "eks:DescribeCluster eks:DescribeUpdate",
+        read_actions: "eks:DescribeCluster eks:DescribeUpdate iam:GetRole",
         write_actions: "eks:AssociateEncryptionConfig eks:CreateCluster eks:DeleteCluster eks:TagResource
             eks:UntagResource eks:UpdateClusterConfig eks:UpdateClusterVersion kms:CreateGrant kms:DescribeKey",
         command_actions: "eks:ListClusters",
-        passes_roles_to: "eks",
+        passes_roles_to: "ec2 eks",
         links_roles_for: "eks",
         ..super::EKS
     };
@@ -52,6 +60,11 @@ impl Resource for Cluster {
         Field::fixed("roleArn"),
         Field::fixed("kubernetesNetworkConfig.ipFamily"),
         Field::fixed("kubernetesNetworkConfig.serviceIpv4Cidr"),
+        Field::fixed("outpostConfig.outpostArn"),
+        Field::fixed("outpostConfig.controlPlaneInstanceType"),
+        Field::fixed("outpostConfig.controlPlanePlacement"),
+        Field::fixed("outpostConfig.etcdInstanceType"),
+        Field::fixed("outpostConfig.etcdPlacement"),
         Field::value("deletionProtection", Call::Protection),
         Field::value("vpcConfig.endpointPublicAccess", Call::Endpoint).widens(access::eks::public_endpoint),
         Field::value("vpcConfig.endpointPrivateAccess", Call::Endpoint),
@@ -64,6 +77,10 @@ impl Resource for Cluster {
         Field::value("logging", Call::Logging).or("[]"),
         Field::value("supportType", Call::Support).or("\"EXTENDED\""),
         Field::value("zonalShift", Call::ZonalShift).or("false"),
+        Field::value("autoMode.enabled", Call::AutoMode),
+        Field::value("autoMode.nodePools", Call::AutoMode),
+        Field::value("autoMode.nodeRoleArn", Call::AutoMode)
+            .widens_on_edit(|it| it.added("lets nodes with the role {} into the cluster")),
         Field::value("encryptionConfig", Call::Encryption),
         Field::value("version", Call::Version),
         Field::uncompared("accessConfig.bootstrapClusterCreatorAdminPermissions"),
@@ -78,6 +95,7 @@ impl Resource for Cluster {
         ("kubernetesNetworkConfig.serviceIpv4Cidr", r#""10.100.0.0/16""#),
         ("kubernetesNetworkConfig.serviceIpv4Cidr", r#""172.20.0.0/16""#),
         ("deletionProtection", "false"),
+        ("autoMode.enabled", "false"),
     ];
 
     fn allows_deletion(spec: &Parameters) -> Option<bool> {
@@ -92,21 +110,34 @@ impl Resource for Cluster {
         cidr::all("vpcConfig.publicAccessCidrs", spec.vpc_config.public_access_cidrs.iter_mut().flatten())
     }
 
-    async fn read(aws: &Caller<'_>, _: &Parameters) -> Answer<Reading<Self>> {
+    async fn read(aws: &Caller<'_>, spec: &Parameters) -> Answer<Reading<Self>> {
         let update = LastUpdate::read(aws, aws.eks().describe_update()).await?;
-        let reply = call!(aws, "eks:DescribeCluster", aws.eks().describe_cluster().name(aws.name()))
-            .none_on(&super::NOT_FOUND)?;
-        let Some(cluster) = reply.and_then(|reply| reply.cluster) else { return Ok(Reading::absent()) };
+        let cluster = super::describe_cluster(aws).await?;
+        let mut extra = Extra::default();
+        if auto_mode::is_on(spec)
+            && !aws.is_deleting()
+            && !cluster.as_ref().is_some_and(|it| auto_mode::from_sdk(it).enabled)
+        {
+            extra.role_refuses_tags = auto_mode::role_refuses_tags(aws, &spec.role_arn).await?;
+        }
+        let Some(cluster) = cluster else { return Ok(Reading { live: None, extra }) };
         // The ARN is the same for a later cluster of this name.
         let id = cluster.created_at.map(|time| time.secs().to_string()).unwrap_or_default();
-        let facts = facts(&cluster);
+        let mut facts = facts(&cluster);
         let (connection, tags) = (connection(aws, &facts), super::from_map(cluster.tags.clone()));
-        let noted = aws.context.memory.notes.get(CREATED_WITH_MODE).filter(|_| cluster.access_config.is_none());
-        let live = Live { connection, ..Live::new(id, tags, settings(&cluster, noted), facts) };
-        Ok(update.applied_to(live, text(&cluster.status), issues!(cluster)).with(noted.cloned()))
+        // The id enters the nodes' user data, so showing it for a spec that says nothing of Outposts could replace them.
+        facts.local_cluster_id.take_if(|_| !aws.context.manages(outposts::FIELD, spec.outpost_config.is_some()));
+        extra.noted_mode =
+            aws.context.memory.notes.get(CREATED_WITH_MODE).filter(|_| cluster.access_config.is_none()).cloned();
+        extra.load_balancing = cluster.kubernetes_network_config().and_then(|it| it.elastic_load_balancing.clone());
+        let live = Live { connection, ..Live::new(id, tags, settings(&cluster, extra.noted_mode.as_ref()), facts) };
+        Ok(update.applied_to(live, text(&cluster.status), issues!(cluster)).with(extra))
     }
 
     fn complete(want: &mut Parameters, reading: &Reading<Self>) -> Result<()> {
+        if reading.live.is_none() {
+            outposts::default_to_private(want);
+        }
         let present = reading.live.as_ref().and_then(|live| mode(&live.spec));
         if let Some(access) = want.access_config.as_mut().filter(|_| present == Some(0)) {
             access.authentication_mode =
@@ -117,10 +148,17 @@ impl Resource for Cluster {
 
     fn refine(planner: &mut Planner<Self>) {
         let State { want, have, extra, .. } = &*planner.state.clone();
-        planner.plan.notes.extend(extra.clone().map(|mode| (CREATED_WITH_MODE.into(), mode)));
+        planner.plan.notes.extend(extra.noted_mode.clone().map(|mode| (CREATED_WITH_MODE.into(), mode)));
         if let Some(create) = planner.change(CREATE) {
             create.notes.push((CREATED_WITH_MODE.into(), initial_mode(want).into()));
         }
+        if planner.context.manages(outposts::FIELD, want.outpost_config.is_some()) {
+            planner.plan.managed.insert(outposts::FIELD.into());
+        }
+        if planner.live.is_none() && !outposts::has_ebs(want) {
+            planner.plan.preview("localClusterId", Value::Null);
+        }
+        auto_mode::refine(planner, mode(want).max(mode(have)) == Some(0), extra.role_refuses_tags);
         for key in ["version", MODE, "encryptionConfig"] {
             planner.plan.warn(key, "cannot be undone");
         }
@@ -177,10 +215,12 @@ impl Resource for Cluster {
         let access = want.access_config.clone().unwrap_or_default();
         let access = (sdk::CreateAccessConfigRequest::builder().authentication_mode(initial_mode(want).into()))
             .set_bootstrap_cluster_creator_admin_permissions(access.bootstrap_cluster_creator_admin_permissions);
-        let addresses = want.kubernetes_network_config.clone().map(|network| {
-            let request = sdk::KubernetesNetworkConfigRequest::builder().set_ip_family(choice(&network.ip_family));
-            request.set_service_ipv4_cidr(network.service_ipv4_cidr).build()
-        });
+        let auto = want.auto_mode.as_ref().filter(|auto| auto.enabled).map(|auto| auto_mode::switches(auto, None));
+        let network = want.kubernetes_network_config.clone().unwrap_or_default();
+        let addresses = (sdk::KubernetesNetworkConfigRequest::builder().set_ip_family(choice(&network.ip_family)))
+            .set_service_ipv4_cidr(network.service_ipv4_cidr)
+            .set_elastic_load_balancing(auto.as_ref().map(|auto| auto.load_balancing.clone()));
+        let addresses = (want.kubernetes_network_config.is_some() || auto.is_some()).then(|| addresses.build());
         let vpc =
             endpoint(&want.vpc_config, &VpcConfig::default()).set_subnet_ids(Some(want.vpc_config.subnet_ids.clone()));
         let request =
@@ -193,12 +233,21 @@ impl Resource for Cluster {
                 .set_deletion_protection(want.deletion_protection)
                 .set_upgrade_policy(support(want))
                 .set_zonal_shift_config(zonal_shift(want))
-                .set_bootstrap_self_managed_addons(want.bootstrap_self_managed_addons)
+                .set_bootstrap_self_managed_addons(
+                    want.bootstrap_self_managed_addons.or(auto.is_some().then_some(false)),
+                )
+                .set_compute_config(auto.as_ref().map(|auto| auto.compute.clone()))
+                .set_storage_config(auto.map(|auto| auto.storage))
+                .set_outpost_config(want.outpost_config.as_ref().map(outposts::to_sdk).transpose()?)
                 .set_tags(super::to_map(tags));
         done(call!(aws, "eks:CreateCluster", request))
     }
 
-    async fn edit(aws: &Caller<'_>, State { want, have, .. }: &State<Self>, edit: &Edit<Call>) -> Answer<Outcome> {
+    async fn edit(
+        aws: &Caller<'_>,
+        State { want, have, extra, .. }: &State<Self>,
+        edit: &Edit<Call>,
+    ) -> Answer<Outcome> {
         let (request, vpc) = (aws.eks().update_cluster_config().name(aws.name()), &want.vpc_config);
         let request = match edit.call {
             Call::Version => {
@@ -220,6 +269,16 @@ impl Resource for Cluster {
             Call::Access => {
                 let mode = mode(want).map(|position| MODES[position].into());
                 request.access_config(sdk::UpdateAccessConfigRequest::builder().set_authentication_mode(mode).build())
+            }
+            Call::AutoMode => {
+                let auto =
+                    auto_mode::switches(&want.auto_mode.clone().unwrap_or_default(), extra.load_balancing.as_ref());
+                let network =
+                    sdk::KubernetesNetworkConfigRequest::builder().elastic_load_balancing(auto.load_balancing);
+                request
+                    .compute_config(auto.compute)
+                    .storage_config(auto.storage)
+                    .kubernetes_network_config(network.build())
             }
             Call::Protection => request.set_deletion_protection(want.deletion_protection),
             Call::Logging => request.set_logging(logging(want)),
@@ -245,9 +304,11 @@ fn mode(spec: &Parameters) -> Option<usize> {
     MODES.iter().position(|known| known == mode)
 }
 
-/// The API's own default, CONFIG_MAP, would refuse every AccessEntry.
+/// The API's own default, CONFIG_MAP, would refuse every AccessEntry. AWS lists no access entries for an Outpost with
+/// EBS, and the mode can be raised later but never lowered.
 fn initial_mode(spec: &Parameters) -> &str {
-    spec.access_config.as_ref().and_then(|access| access.authentication_mode.as_deref()).unwrap_or(MODES[1])
+    let usual = if outposts::has_ebs(spec) { MODES[0] } else { MODES[1] };
+    spec.access_config.as_ref().and_then(|access| access.authentication_mode.as_deref()).unwrap_or(usual)
 }
 
 fn settings(cluster: &sdk::Cluster, noted_mode: Option<&String>) -> Parameters {
@@ -273,6 +334,8 @@ fn settings(cluster: &sdk::Cluster, noted_mode: Option<&String>) -> Parameters {
             service_ipv4_cidr: network.service_ipv4_cidr.clone(),
         }),
         encryption_config: key.map(|key_arn| EncryptionConfig { key_arn }),
+        auto_mode: Some(auto_mode::from_sdk(cluster)),
+        outpost_config: cluster.outpost_config().map(outposts::from_sdk),
         logging: Some(logs.flat_map(|setup| setup.types()).map(word).collect()),
         deletion_protection: cluster.deletion_protection.or(Some(false)),
         support_type: support_type.or(Some("EXTENDED".into())),
@@ -288,6 +351,7 @@ fn facts(cluster: &sdk::Cluster) -> Facts {
         endpoint: cluster.endpoint.clone(),
         certificate_authority: cluster.certificate_authority().and_then(|authority| authority.data.clone()),
         oidc_issuer: cluster.identity().and_then(|identity| identity.oidc()?.issuer.clone()),
+        local_cluster_id: outposts::token_id(cluster),
         security_group_id: vpc.and_then(|vpc| vpc.cluster_security_group_id.clone()),
         vpc_id: vpc.and_then(|vpc| vpc.vpc_id.clone()),
         service_cidr: network
@@ -303,7 +367,9 @@ fn connection(aws: &Caller<'_>, facts: &Facts) -> BTreeMap<String, String> {
         return BTreeMap::new();
     };
     let name = aws.name();
-    let arguments = ["--region", &aws.context.region, "eks", "get-token", "--cluster-name", name, "--output", "json"];
+    let (flag, known_as) =
+        facts.local_cluster_id.as_deref().map_or(("--cluster-name", name), |id| ("--cluster-id", id));
+    let arguments = ["--region", &aws.context.region, "eks", "get-token", flag, known_as, "--output", "json"];
     let kubeconfig = json!({
         "apiVersion": "v1",
         "kind": "Config",

@@ -46,9 +46,11 @@ macro_rules! in_each_cluster {
 
 pub mod access_entry;
 pub mod addon;
+mod auto_mode;
 pub mod cluster;
 pub mod fargate_profile;
 pub mod node_group;
+mod outposts;
 pub mod pod_identity;
 
 use std::collections::HashMap;
@@ -61,6 +63,7 @@ use windlass_crds::aws::eks::InCluster;
 use crate::api_call::Fields;
 use crate::resource::prelude::*;
 
+const MODE: &str = "accessConfig.authenticationMode";
 const NOT_FOUND: [&str; 1] = ["ResourceNotFoundException"];
 /// A cluster may go meanwhile, and one that takes no access entries refuses to list them.
 const NOTHING_TO_LIST: [&str; 2] = ["ResourceNotFoundException", "InvalidRequestException"];
@@ -152,9 +155,14 @@ async fn cluster_version(aws: &Caller<'_>) -> Answer<Option<String>> {
     if let Some(version) = expected.and_then(|facts| facts.get("version")?.as_str()) {
         return Ok(Some(version.into()));
     }
+    Ok(describe_cluster(aws).await?.and_then(|cluster| cluster.version))
+}
+
+/// The object's cluster, or the one that it is in.
+async fn describe_cluster(aws: &Caller<'_>) -> Answer<Option<aws_sdk_eks::types::Cluster>> {
     let reply =
         call!(aws, "eks:DescribeCluster", aws.eks().describe_cluster().name(names(aws).0)).none_on(&NOT_FOUND)?;
-    Ok(reply.and_then(|reply| reply.cluster?.version))
+    Ok(reply.and_then(|reply| reply.cluster))
 }
 
 fn listed((cluster, name): (String, String)) -> Listed {

@@ -6,6 +6,7 @@ use windlass_crds::aws::common::{Scaling, Taint, TemplateVersion};
 use windlass_crds::aws::eks::node_group::{Facts, Object, Parameters, UpdateConfig};
 
 use super::{LastUpdate, names, numbers, started};
+use crate::ec2::launch_template::conflicts::{self, Launcher};
 use crate::resource::CREATE;
 use crate::resource::field::exact;
 use crate::resource::prelude::*;
@@ -31,6 +32,8 @@ pub struct Extra {
     /// An update replaces each of these two whole, with the parts that the spec cannot express.
     update_config: Option<sdk::NodegroupUpdateConfig>,
     repair: Option<sdk::NodeRepairConfig>,
+    /// Why EKS cannot make the group, or move it to the declared template.
+    unfit: Option<Error>,
 }
 
 impl Resource for NodeGroup {
@@ -40,8 +43,8 @@ impl Resource for NodeGroup {
 
     const CAPACITY_FOR: Option<&str> = Some("Cluster");
     const DESCRIPTOR: AwsDescriptor = AwsDescriptor {
-        read_actions: "eks:DescribeCluster eks:DescribeNodegroup eks:DescribeUpdate",
-        write_actions: "ec2:CreateTags ec2:DescribeLaunchTemplateVersions ec2:DescribeSubnets ec2:RunInstances
+        read_actions: "ec2:DescribeLaunchTemplateVersions eks:DescribeCluster eks:DescribeNodegroup eks:DescribeUpdate",
+        write_actions: "ec2:CreateTags ec2:DescribeSubnets ec2:RunInstances
             eks:CreateNodegroup eks:DeleteNodegroup eks:TagResource eks:UntagResource eks:UpdateNodegroupConfig
             eks:UpdateNodegroupVersion iam:GetRole iam:ListAttachedRolePolicies",
         command_actions: "eks:ListClusters eks:ListNodegroups",
@@ -76,7 +79,6 @@ impl Resource for NodeGroup {
         ("scalingConfig.desiredSize", ANY),
         ("releaseVersion", ANY),
         ("capacityType", r#""ON_DEMAND""#),
-        ("diskSize", "20"),
         ("amiType", r#""CUSTOM""#),
     ];
 
@@ -94,6 +96,7 @@ impl Resource for NodeGroup {
             cluster_version: if moves && !aws.is_deleting() { super::cluster_version(aws).await? } else { None },
             update_config: group.as_ref().and_then(|group| group.update_config.clone()),
             repair: group.as_ref().and_then(|group| group.node_repair_config.clone()),
+            unfit: obstacle(aws, spec, group.as_ref().map(settings)).await?,
         };
         let Some(group) = group else { return Ok(Reading { live: None, extra }) };
 
@@ -110,9 +113,13 @@ impl Resource for NodeGroup {
     }
 
     fn refine(planner: &mut Planner<Self>) {
-        let State { want, have, extra: Extra { cluster_version: cluster, .. }, .. } = &*planner.state.clone();
+        let State { want, have, extra: Extra { cluster_version: cluster, unfit, .. }, .. } = &*planner.state.clone();
         if planner.plan.refusals.iter().any(|refusal| refusal.field == "launchTemplate.id") {
             planner.plan.changes.retain(|change| change.key != "version");
+        }
+        if let Some(error) = unfit {
+            planner.refuse(CREATE, error.clone());
+            planner.refuse("version", error.clone());
         }
         planner.plan.warn("version", "replaces every node");
         if scaling::shrinks(&want.scaling_config, &have.scaling_config) {
@@ -196,12 +203,39 @@ impl Resource for NodeGroup {
 
     async fn finish_import(_: &Caller<'_>, live: &Live<Self>, imported: &mut ImportedResource) -> Answer<()> {
         super::drop_cluster_from_title(imported);
+        if live.spec.disk_size == Some(if is_windows(&live.spec) { 50 } else { 20 }) {
+            imported.for_provider["diskSize"].take();
+        }
         // With an image of the user's own, EKS takes no version.
         if live.spec.ami_type.as_deref() == Some("CUSTOM") {
             imported.for_provider["version"].take();
         }
         Ok(())
     }
+}
+
+fn is_windows(spec: &Parameters) -> bool {
+    spec.ami_type.as_ref().is_some_and(|type_| type_.starts_with("WINDOWS_"))
+}
+
+/// EKS accepts some of these groups and lets them fail later, and a group that has failed is never replaced.
+async fn obstacle(aws: &Caller<'_>, want: &Parameters, have: Option<Parameters>) -> Answer<Option<Error>> {
+    let cluster = if have.is_none() && !aws.is_deleting() { super::describe_cluster(aws).await? } else { None };
+    if cluster.as_ref().is_some_and(|cluster| cluster.outpost_config.is_some()) {
+        let problem = "a local cluster on an Outpost has no managed node groups. Use an AutoScalingGroup";
+        return Ok(Some(Error::invalid("clusterName", problem)));
+    }
+    let family = cluster.and_then(|cluster| cluster.kubernetes_network_config?.ip_family);
+    if is_windows(want) && family == Some(sdk::IpFamily::Ipv6) {
+        return Ok(Some(Error::invalid("amiType", "Windows nodes cannot join an IPv6 cluster. Choose a Linux type")));
+    }
+    let present = have.and_then(|have| have.launch_template);
+    let Some(new) = want.launch_template.as_ref().filter(|wanted| present.as_ref() != Some(*wanted)) else {
+        return Ok(None);
+    };
+    // The types of an existing group may have come from its template, so EKS decides about those.
+    let launcher = Launcher::NodeGroup { has_instance_types: want.instance_types.is_some() && present.is_none() };
+    conflicts::with_launcher(aws, launcher, &new.id, &new.version).await
 }
 
 fn settings(group: &sdk::Nodegroup) -> Parameters {

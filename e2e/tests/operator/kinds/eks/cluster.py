@@ -2,7 +2,7 @@ from functools import cache
 from typing import ClassVar
 
 from sandbox import seed
-from tests.operator.kinds.base import TAG_QUOTAS, Field, Listing
+from tests.operator.kinds.base import TAG_QUOTAS, Field, Listing, Settings
 from tests.operator.kinds.eks.common import (
     SEEDED,
     VERSION,
@@ -78,6 +78,43 @@ def _network(account, _name):
     )
 
 
+def auto_mode(cluster):
+    """EKS's three switches, and the built-in node pools."""
+    compute = cluster.get("computeConfig", {})
+    storage = cluster.get("storageConfig", {}).get("blockStorage", {})
+    balancing = cluster["kubernetesNetworkConfig"].get("elasticLoadBalancing", {})
+    switches = [each.get("enabled", False) for each in (compute, storage, balancing)]
+    return switches, sorted(compute.get("nodePools", []))
+
+
+def switch_auto_mode(account, name, *, enabled, balancing=(), **compute):
+    switch = {"enabled": enabled}
+    update(
+        account,
+        "update_cluster_config",
+        name=name,
+        computeConfig=switch | compute,
+        storageConfig={"blockStorage": switch},
+        kubernetesNetworkConfig={"elasticLoadBalancing": switch | dict(balancing)},
+    )
+
+
+def with_pools(account, *pools):
+    return {"enabled": True, "nodePools": list(pools), "nodeRoleArn": role(account, "auto-nodes")}
+
+
+def _auto_mode(account, _name):
+    both = ([True] * 3, ["general-purpose", "system"])
+    return Field(
+        "autoMode",
+        ({"autoMode": with_pools(account, "system")}, ([True] * 3, ["system"])),
+        ({"autoMode": with_pools(account, "system", "general-purpose")}, both),
+        lambda name: auto_mode(CLUSTER.describe(account, name)),
+        lambda name: switch_auto_mode(account, name, enabled=False),
+        both,
+    )
+
+
 class ClusterKind(EksKind):
     kind = "Cluster"
     noun = member = "cluster"
@@ -86,14 +123,10 @@ class ClusterKind(EksKind):
     lasting = (
         *("version", "roleArn", "logging", "accessConfig", "kubernetesNetworkConfig"),
         *("encryptionConfig", "upgradePolicy", "zonalShiftConfig", "deletionProtection"),
+        *("computeConfig", "storageConfig", "outpostConfig"),
     )
     listings = (Listing("Cluster", "eks", "list_clusters", "clusters"),)
     holds_data = True
-    nothing_to_lose = (
-        "an update carries one member of the cluster, and each that Windlass sends has a field "
-        "for all of its parts but controlPlaneEgressMode, which EKS never sets back to its "
-        "default"
-    )
     quotas: ClassVar = TAG_QUOTAS | {
         "vpcConfig.securityGroupIds": 4,
         "vpcConfig.publicAccessCidrs": 40,
@@ -101,7 +134,7 @@ class ClusterKind(EksKind):
     chosen_at_creation = ("version", "accessConfig")
 
     def __init__(self):
-        self.fields = {"settings": _settings, "network": _network}
+        self.fields = {"settings": _settings, "network": _network, "auto mode": _auto_mode}
 
     def least(self, account, name):
         network = {"subnetIds": subnets(account)}
@@ -161,3 +194,15 @@ class ClusterKind(EksKind):
 
 
 CLUSTER = ClusterKind()
+
+
+@CLUSTER.unmodelled_case
+def gateway_api(account, name):
+    """An update carries one member. Only this one has a part that the update could reset."""
+    more = {"gatewayApi": {"crds": {"managed": True}}}
+    return Settings(
+        lambda: switch_auto_mode(account, name, enabled=True, balancing=more),
+        lambda: CLUSTER.describe(account, name)["kubernetesNetworkConfig"],
+        {"autoMode": with_pools(account, "system")},
+        start={"autoMode": {"enabled": True}},
+    )

@@ -17,7 +17,8 @@ VERSION = "1.34"
 def role(account, name="eks"):
     """The ARN of a role that fits every use."""
     services = [f"{each}.amazonaws.com" for each in ("eks", "ec2", "eks-fargate-pods", "pods.eks")]
-    statement = {"Effect": "Allow", "Principal": {"Service": services}, "Action": "sts:AssumeRole"}
+    actions = ["sts:AssumeRole", "sts:TagSession"]
+    statement = {"Effect": "Allow", "Principal": {"Service": services}, "Action": actions}
     trust = json.dumps({"Version": "2012-10-17", "Statement": [statement]})
     reply = account.client("iam").create_role(
         RoleName=SEEDED + name, AssumeRolePolicyDocument=trust

@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use super::common::{Converter, becomes, part_of, trim_external_name};
 use super::compute::use_template;
 use super::iam::ROLE;
+use super::kms::KEY;
 use super::network::{GROUP, SUBNET};
 use crate::convert::fields::Fields;
 use crate::convert::input::Link;
@@ -61,15 +62,43 @@ fn cluster(cluster: &mut Fields) {
     cluster.keep(&["kubernetesNetworkConfig.ipFamily", "kubernetesNetworkConfig.serviceIpv4Cidr"]);
     cluster.rename(&[
         ("enabledClusterLogTypes", "logging"),
-        ("encryptionConfig.provider.keyArn", "encryptionConfig.keyArn"),
         ("upgradePolicy.supportType", "supportType"),
         ("zonalShiftConfig.enabled", "zonalShift"),
     ]);
+    cluster.block("encryptionConfig.provider", "encryptionConfig", |provider| provider.link("keyArn", KEY, "keyArn"));
+    auto_mode(cluster);
+    cluster.block("outpostConfig", "outpostConfig", |outpost| {
+        match outpost.take("outpostArns").as_array().map(Vec::as_slice) {
+            Some([only]) => outpost.set("outpostArn", only),
+            _ => outpost.lose("outpostArns", "EKS takes exactly one Outpost. List one"),
+        }
+        outpost.keep(&["controlPlaneInstanceType", "etcdInstanceType", "etcdPlacement.spreadLevel"]);
+        outpost.keep(&["controlPlanePlacement.groupName", "controlPlanePlacement.spreadLevel"]);
+    });
     cluster.block("vpcConfig", "vpcConfig", |network| {
         network.keep(&["endpointPrivateAccess", "endpointPublicAccess", "publicAccessCidrs"]);
         network.links("subnetIds", "subnetId", SUBNET, "subnetIds");
         network.links("securityGroupIds", "securityGroupId", GROUP, "securityGroupIds");
     });
+}
+
+/// Windlass has one switch for EKS's three.
+fn auto_mode(cluster: &mut Fields) {
+    let enabled = cluster.take_flag("computeConfig.enabled");
+    for other in ["storageConfig.blockStorage.enabled", "kubernetesNetworkConfig.elasticLoadBalancing.enabled"] {
+        if cluster.take_flag(other).unwrap_or_default() != enabled.unwrap_or_default() {
+            cluster.lose(other, "EKS takes only the value that computeConfig.enabled has. Set both alike");
+        }
+    }
+    cluster.set("autoMode.enabled", enabled);
+    // The pools and their role mean nothing while Auto Mode is off, nor does the role without pools.
+    if enabled == Some(true) && cluster.peek("computeConfig.nodePools").get(0).is_some() {
+        cluster.block("computeConfig", "autoMode", |compute| {
+            compute.keep(&["nodePools"]);
+            compute.link("nodeRoleArn", ROLE, "nodeRoleArn");
+        });
+    }
+    cluster.ignore(&["computeConfig.nodePools", "computeConfig.nodeRoleArn"]);
 }
 
 fn node_group(group: &mut Fields) {
