@@ -96,6 +96,8 @@ class Settings(TypedDict, total=False):
     index_keeps_deleted: bool
     # The tags that GetResources shows for these ARNs, whatever is true. None leaves one out.
     index_overrides: dict[str, dict[str, str] | None]
+    # The ids of KMS keys whose waiting period ends as soon as their deletion is scheduled.
+    expired_keys: list[str]
     withhold_events: bool
     # The `seed` and `date` of a recorded call, for the calls from now on.
     replaying: tuple[int, float] | None

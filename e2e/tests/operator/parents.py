@@ -45,6 +45,7 @@ class Platform:
         self.certificate = add("Certificate", "apps", **in_zone)
         self.bucket = add("Bucket", "logs", versioning="Enabled")
         self.queue = add("Queue", "jobs")
+        self.key = add("Key", "data", multiRegion=True)
         groups = [group(name, targetType="instance") for name in ("one", "two", "three")]
         self.balancer = add("LoadBalancer", "edge", targetGroups=groups, **network)
         come_up(*self.objects, timeout=120)
@@ -88,7 +89,7 @@ def cases(platform, account):
     )
     groups = [each["arn"] for each in fact(p.balancer, "targetGroups")]
     address, in_cluster = fact(p.nat, "allocationId"), {"clusterName": "prod"}
-    certificate = fact(p.certificate, "arn")
+    certificate, key = fact(p.certificate, "arn"), fact(p.key, "arn")
     events = {"events": ["s3:ObjectCreated:*"]}
     place = f"{REGION}:{account.id}"
     return {
@@ -179,8 +180,12 @@ def cases(platform, account):
             never={"domainNames": ["a.internal"]}
             | {"certificateAuthorityArn": f"arn:aws:acm-pca:{place}:certificate-authority/a"},
         ),
+        "Key": Case({"region": "eu-west-1", "primaryKeyArn": key}),
         "Queue": Case(
-            {}, {"redrivePolicy": {"deadLetterTargetArn": queue, "maxReceiveCount": 3}}, (queue,)
+            {},
+            {"redrivePolicy": {"deadLetterTargetArn": queue, "maxReceiveCount": 3}}
+            | {"kmsMasterKeyId": key},
+            (queue, key),
         ),
         "Rule": Case(
             {"eventPattern": '{"source": ["aws.health"]}'},
@@ -191,14 +196,17 @@ def cases(platform, account):
         "Bucket": Case(
             {"versioning": "Enabled"},
             {
+                "encryption": {"sseAlgorithm": "aws:kms", "kmsKeyId": key},
                 "logging": {"targetBucket": bucket},
                 "replication": {
                     "role": role,
-                    "rules": [{"id": "all", "destination": {"bucket": bucket}}],
+                    "rules": [
+                        {"id": "all", "destination": {"bucket": bucket, "replicaKmsKeyId": key}}
+                    ],
                 },
                 "notifications": {"queueConfigurations": [{"queueArn": queue} | events]},
             },
-            (bucket, role, queue),
+            (bucket, role, queue, key),
             {
                 "notifications": {
                     "topicConfigurations": [{"topicArn": f"arn:aws:sns:{place}:t"} | events],

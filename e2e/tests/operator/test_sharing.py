@@ -82,7 +82,7 @@ def test_every_field_that_attaches_needs_a_share_and_a_withdrawal_strips_nothing
     assert account.writes(mark) == []
 
     # A share wakes what has been refused, since nothing here is polled.
-    del table["LoadBalancer/network"]
+    table = {title: case for title, case in table.items() if "/" not in title}
     objects = {kind: draft(team, kind, "team", case.first) for kind, case in table.items()}
     for it in objects.values():
         it.apply()

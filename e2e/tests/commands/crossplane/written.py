@@ -372,5 +372,12 @@ def storage(bucket):
     ]
 
 
+def keys():
+    return [
+        managed("kms.Key", "data", enableKeyRotation=True, deletionWindowInDays=7),
+        managed("kms.Alias", "data", targetKeyIdRef=to("data")),
+    ]
+
+
 def everything(bucket):
-    return network() + identities() + compute() + traffic() + storage(bucket)
+    return network() + identities() + compute() + traffic() + storage(bucket) + keys()
