@@ -8,7 +8,7 @@ use windlass_contract::{Availability, Class, Error, Goal, Naming, Reason};
 use windlass_runtime::{ARRIVAL, Crd, Event, Exit, Object, Phase, Problem, Readiness, graph};
 
 use super::outcome::{Outcome, reason_to_keep};
-use super::{argocd, holds};
+use super::{argocd, holds, named_by};
 use crate::engine::Engine;
 use crate::reconcile::connect::connect_through;
 use crate::reconcile::observe::{self, Reading};
@@ -174,6 +174,9 @@ pub async fn examine(inputs: &Inputs<'_>, reconcile: &mut Reconcile, external: &
     // An object that had no record has only now learnt that it has something to lose.
     holds::for_protected(engine, &reconcile.object, reconcile.status.record.is_some())?;
     let plan = plan.map_err(|error| Phase::Delete.problem(error))?;
+    if let Some(found) = &found {
+        named_by::hold(engine, &reconcile.object, &found.at_provider)?;
+    }
     Ok(Next::Delete(View { found, plan, rights: Rights::Change }.into()))
 }
 

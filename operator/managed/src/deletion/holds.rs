@@ -7,7 +7,7 @@ use itertools::Itertools;
 use windlass_contract::{Error, Reason};
 use windlass_runtime::{ARRIVAL, DELETION_POLICY, Object, Phase, Problem, graph, in_use};
 
-use super::{protection, replacement};
+use super::{named_by, protection, replacement};
 use crate::engine::Engine;
 
 fn waiting(reason: Reason, timeout: Duration, message: impl Into<String>) -> Result<(), Problem> {
@@ -45,6 +45,9 @@ pub fn for_users(engine: &Engine, object: &Arc<Object>) -> Result<(), Problem> {
         let is_in_deleted_cycle = user.is_terminating() && leads(object, user, |_| true);
         !is_in_deleted_cycle || (leads(user, object, is_essential) && !leads(object, user, is_essential))
     });
+    // A key that is being deleted waits for this object if this one names it, whatever the key's policy refers to.
+    let waits_for_object = |user: &Object| named_by::uses(engine, object, user, &user.status["atProvider"]);
+    let users = users.filter(|user| !(user.is_terminating() && waits_for_object(user)));
     let users = users.map(|user| user.key.clone()).collect_vec();
     if users.is_empty() { Ok(()) } else { Err(in_use(&engine.registry, &users, "no longer refer to it")) }
 }

@@ -3,6 +3,7 @@
 mod argocd;
 mod destroy;
 mod holds;
+mod named_by;
 mod outcome;
 mod protection;
 mod replacement;

@@ -125,7 +125,7 @@ pub fn literal_ids(engine: &Engine, object: &Object) -> Vec<(&'static str, Strin
 }
 
 /// A name such as `prod` can stand for another resource in each account and region.
-fn is_same_place(engine: &Engine, user: &Object, used: &Object) -> bool {
+pub fn is_same_place(engine: &Engine, user: &Object, used: &Object) -> bool {
     let regions = [user.region(), used.region()];
     (regions[0] == regions[1] || regions.contains(&""))
         && used.status["record"]["account"].as_str().is_none_or(|account| may_reach(engine, user, account))
