@@ -26,9 +26,14 @@ fn key(key: &mut Fields) {
         ("isEnabled", "enabled"),
     ]);
     key.keep(&["multiRegion"]);
+    // These are the community provider's.
+    key.keep(&["keySpec", "enabled"]);
+    key.rename(&[("pendingWindowInDays", "deletionWindowDays")]);
+    key.ignore_if("origin", "AWS_KMS");
     // Terraform's default holds for every type of key, and Windlass's only for the symmetric one.
     let usage = key.take_text("keyUsage").unwrap_or("ENCRYPT_DECRYPT".into());
-    let is_default = key.out["keySpec"].is_null() && usage == "ENCRYPT_DECRYPT";
+    let is_symmetric = key.out["keySpec"].as_str().is_none_or(|key_spec| key_spec == "SYMMETRIC_DEFAULT");
+    let is_default = is_symmetric && usage == "ENCRYPT_DECRYPT";
     key.set("keyUsage", (!is_default).then_some(usage));
     // Terraform shows a period of 0 while rotation is off.
     key.ignore_if("rotationPeriodInDays", "0");
