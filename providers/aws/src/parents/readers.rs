@@ -7,9 +7,9 @@ use std::pin::Pin;
 use std::sync::Arc;
 
 use aws_sdk_ec2::types as ec2;
-use windlass_contract::OWNER_TAG;
 use windlass_contract::parents::{Identity, ParentOwner};
 use windlass_contract::tags::Tags;
+use windlass_contract::{OWNER_TAG, Reason};
 
 use self::databases::{
     db_cluster_parameter_group, db_cluster_snapshot, db_parameter_group, db_snapshot, db_subnet_group,
@@ -59,7 +59,7 @@ pub const READERS: &[Reader] = readers! {
     "Queue": queue "sqs:GetQueueUrl sqs:ListQueueTags",
     "Role": role "iam:GetRole",
     "RouteTable": route_table "ec2:DescribeRouteTables ec2:DescribeVpcs",
-    "RouteTarget": route_target "ec2:DescribeInternetGateways ec2:DescribeNatGateways",
+    "RouteTarget": route_target "ec2:DescribeEgressOnlyInternetGateways ec2:DescribeInternetGateways ec2:DescribeNatGateways",
     "SecurityGroup": security_group "ec2:DescribeSecurityGroups ec2:DescribeVpcs eks:DescribeCluster",
     "Subnet": subnet "ec2:DescribeSubnets",
     "TargetGroup": target_group "elb:DescribeTags",
@@ -176,6 +176,13 @@ async fn route_target(at: Lookup<'_>, id: &str) -> Answer<ParentOwner> {
         Some(("nat", _)) => {
             describe::<ec2::NatGateway>(at, id).await?.map(|it| at.seen("NATGateway", id, None, &tags_of(it.tags())))
         }
+        // A role that may not read these gateways still routes to them. The objects' records then tell the owner.
+        Some(("eigw", _)) => match describe::<ec2::EgressOnlyInternetGateway>(at, id).await {
+            Err(failure) if failure.error.reason == Reason::AccessDenied => {
+                Some(at.seen("EgressOnlyInternetGateway", id, None, &Tags::new()))
+            }
+            answer => answer?.map(|it| at.seen("EgressOnlyInternetGateway", id, None, &tags_of(it.tags()))),
+        },
         _ => Some(ParentOwner::Unmanaged),
     };
     Ok(seen.unwrap_or(ParentOwner::Missing))
