@@ -10,7 +10,6 @@ mod tests;
 use std::time::Duration;
 
 use aws_sdk_kms::Client;
-use aws_sdk_kms::config::{Builder, Region};
 use aws_sdk_kms::types::Tag;
 use windlass_contract::references::is_unresolved;
 use windlass_crds::aws::key::{ALIAS, Object, Parameters};
@@ -132,10 +131,10 @@ impl Resource for Key {
         let policy = want.policy.clone().filter(|text| !is_unresolved(text));
         let (description, tags) = (want.description.clone(), Some(to_sdk(tags)?));
         let made_key = if let Some(primary) = want.primary_key_arn.as_deref().and_then(Arn::parse) {
-            let there = Builder::from(&aws.config).region(Region::new(primary.region.to_owned()));
-            let request = Client::from_conf(there.build()).replicate_key().key_id(primary.to_string());
+            let there = aws.in_region(primary.region);
+            let request = kms(&there).replicate_key().key_id(primary.to_string());
             let request = request.replica_region(&aws.context.region).set_policy(policy);
-            call!(aws, "kms:ReplicateKey", request.set_description(description).set_tags(tags))?.replica_key_metadata
+            call!(there, "kms:ReplicateKey", request.set_description(description).set_tags(tags))?.replica_key_metadata
         } else {
             let request = kms(aws).create_key().set_policy(policy).set_description(description).set_tags(tags);
             let request = request.set_key_spec(choice(&want.key_spec)).set_key_usage(choice(&want.key_usage));

@@ -48,9 +48,7 @@ pub async fn certificate(at: Lookup<'_>, id: &str) -> Answer<ParentOwner> {
         return Ok(unclaimed);
     }
     let aws = (at.clients)(arn.region);
-    let request = aws.client(aws_sdk_acm::Client::new).list_tags_for_certificate().certificate_arn(id);
-    let tags = call!(aws, "acm:ListTagsForCertificate", request)
-        .map(|reply| reply.tags.into_iter().flatten().map(|tag| (tag.key, tag.value.unwrap_or_default())).collect());
+    let tags = crate::acm::tags(&aws, id).await;
     Ok(owner_tag(&aws, id, tags).await?.map_or(unclaimed, ParentOwner::Marked))
 }
 
