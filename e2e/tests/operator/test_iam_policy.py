@@ -7,7 +7,7 @@ from botocore.loaders import create_loader
 from tests.operator.kinds import BUCKET, KINDS
 from tests.operator.permissions import allowed_by, not_allowed, services_in
 
-FEATURES = {"load-balancing", "dns", "sweeps", "drift-events"}
+FEATURES = {"load-balancing", "dns", "eks-outposts", "sweeps", "drift-events"}
 SERVICES = sorted({kind.group.split(".")[0] for kind in KINDS} | FEATURES)
 
 
