@@ -29,7 +29,8 @@ spec:
     description: Tells Windlass of calls that may have changed what it manages
     eventPattern: |
       {"detail-type": ["AWS API Call via CloudTrail"], "detail": {"errorCode": [{"exists": false}], "$or": [
-        {"eventSource": ["eks.amazonaws.com", "elasticloadbalancing.amazonaws.com", "secretsmanager.amazonaws.com"]},
+        {"eventSource": ["acm.amazonaws.com", "eks.amazonaws.com", "elasticloadbalancing.amazonaws.com", "rds.amazonaws.com",
+           "secretsmanager.amazonaws.com"]},
         {"eventSource": ["s3.amazonaws.com"],
          "eventName": [{"prefix": "PutBucket"}, {"prefix": "DeleteBucket"}, "TagResource", "UntagResource"]},
         {"eventSource": ["autoscaling.amazonaws.com"],
@@ -37,6 +38,9 @@ spec:
            {"suffix": "TargetGroups"}, {"suffix": "TrafficSources"}, "SetDesiredCapacity"]},
         {"eventSource": ["events.amazonaws.com"],
          "eventName": [{"suffix": "Rule"}, {"suffix": "Targets"}, "TagResource", "UntagResource"]},
+        {"eventSource": ["kms.amazonaws.com"],
+         "eventName": ["ScheduleKeyDeletion", "CancelKeyDeletion", "DisableKey", "EnableKey", {"suffix": "KeyRotation"},
+           "PutKeyPolicy", "UpdateKeyDescription", {"suffix": "Alias"}, "TagResource", "UntagResource"]},
         {"eventSource": ["sqs.amazonaws.com"],
          "eventName": ["SetQueueAttributes", "AddPermission", "RemovePermission", "TagQueue", "UntagQueue", "DeleteQueue"]},
         {"eventSource": ["wafv2.amazonaws.com"], "eventName": ["AssociateWebACL", "DisassociateWebACL"]}]}}
