@@ -2,4 +2,4 @@ apiVersion: v2
 name: platform
 description: A network and an EKS cluster with nodes and add-ons, as Windlass objects
 type: application
-version: 0.1.0
+version: 0.2.0

@@ -1,0 +1,170 @@
+"""The platform chart's optional parts, and what an upgrade does to a release."""
+
+import shutil
+import subprocess
+
+import pytest
+import yaml
+
+from sandbox.argocd.repository import system_program
+from sandbox.paths import REPOSITORY
+from sandbox.process import ProcessError
+from sandbox.tools import run_tool
+from tests.operator.census import census
+from tests.operator.kinds import KINDS
+from tests.operator.kinds.ec2.base import only, tags_in
+from tests.operator.kinds.ec2.route_table import routes_in
+from tests.operator.manifests import all_ready, warnings
+from tests.operator.tenant import REGION
+from tests.operator.test_platform import CHART, PLACE, rendered
+
+RELEASED = "02f756f"
+NETWORK = {"VPC", "Subnet", "InternetGateway", "NATGateway", "RouteTable"}
+ADDED = f"{REGION}b"
+IN_ADDED_ZONE = (
+    f"addedZones.{ADDED}=2,nodeGroups.b.zones={{{ADDED}}},"
+    "nodeGroups.b.instanceTypes={m6i.large},nodeGroups.b.minSize=1,nodeGroups.b.maxSize=2"
+)
+
+
+@pytest.fixture
+def released(tmp_path):
+    """The chart of the last release, from Git's history."""
+    command = [system_program("git", "Git"), "archive", "--format=zip", RELEASED, CHART]
+    archive = subprocess.run(command, cwd=REPOSITORY, capture_output=True, check=False)
+    if archive.returncode:
+        pytest.skip(f"this checkout does not have the commit {RELEASED}")
+    (tmp_path / "released.zip").write_bytes(archive.stdout)
+    shutil.unpack_archive(tmp_path / "released.zip", tmp_path / "released")
+    return tmp_path / "released" / CHART
+
+
+def specs(chart, home, values):
+    command = ["template", "shop", str(chart), PLACE, f"--set={values}"]
+    found = filter(None, yaml.safe_load_all(run_tool("helm", command, home).stdout))
+    return {(each["kind"], each["metadata"]["name"]): each["spec"] for each in found}
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        "tags.team=web",
+        f"tags.Name=mine,singleNatGateway=false,zones={{{REGION}d,{REGION}a,{REGION}c}},"
+        f"kmsKeyArn=arn:aws:kms:{REGION}:111122223333:key/1,deletionProtection=false,"
+        "admins={arn:aws:iam::111122223333:role/a},nodeGroups.general.version=1.34",
+    ],
+    ids=["defaults", "others"],
+)
+def test_an_upgrade_from_the_released_chart_only_adds_name_tags(released, tmp_path, values):
+    expected = specs(released, tmp_path, values)
+    assert specs(CHART, tmp_path, f"{values},nameTags=false") == expected
+    for (kind, name), spec in expected.items():
+        if kind in NETWORK:
+            spec["forProvider"]["tags"].setdefault("Name", name)
+    assert specs(CHART, tmp_path, values) == expected
+
+    # With --reuse-values, Helm takes the old chart's defaults in place of the new one's.
+    reusing = shutil.copytree(REPOSITORY / CHART, tmp_path / "reusing")
+    shutil.copy(released / "values.yaml", reusing)
+    assert specs(reusing, tmp_path, values) == expected
+
+
+def test_ipv6_on_a_running_platform_leaves_the_cluster_and_its_nodes_alone(tmp_path):
+    before, after = rendered(tmp_path), rendered(tmp_path, "ipv6=true")
+    changed = {kind for (kind, name), each in after.items() if before.get((kind, name)) != each}
+    assert changed == {"VPC", "Subnet", "RouteTable", "EgressOnlyInternetGateway"}
+    assert "assignIpv6AddressOnCreation" not in str(after)
+
+
+def test_the_key_may_be_deleted_only_when_the_cluster_may(tmp_path):
+    cases = {"tags.a=b": False, "forceDestroy=true": True, "deletionProtection=false": True}
+    for value, may_go in cases.items():
+        key = rendered(tmp_path, "createKmsKey=true", value)["Key", "shop"]
+        assert key["spec"]["forProvider"]["forceDestroy"] is may_go
+
+
+@pytest.mark.parametrize(
+    ("value", "saying"),
+    [
+        (f"addedZones.{REGION}a=2", "is in zones already"),
+        (f"addedZones.{REGION}b=2,addedZones.{REGION}d=2", "cannot have the number 2"),
+        (f"addedZones.{REGION}b=7", "/addedZones"),
+        (f"nodeGroups.general.zones={{{ADDED}}}", "neither in zones nor in addedZones"),
+        ("routes.public[0].destination=0.0.0.0/0,routes.public[0].target=tgw-1", "has a route for"),
+        ("createKmsKey=true,kmsKeyArn=arn:aws:kms:x", "either createKmsKey or kmsKeyArn"),
+        ("dns64=true", "needs ipv6"),
+    ],
+)
+def test_the_chart_refuses_values_that_conflict(tmp_path, value, saying):
+    with pytest.raises(ProcessError, match=f"(?s)failed: .*{saying}"):
+        rendered(tmp_path, value)
+
+
+@pytest.mark.timeout(400)
+def test_a_platform_with_every_option_gains_a_zone_and_then_goes(tenant):
+    tenant.kinds |= {kind.qualified for kind in KINDS}
+    account, before = tenant.account, census(tenant.account)
+    ec2, eks = account.client("ec2"), account.client("eks")
+    transit = ec2.create_transit_gateway()["TransitGateway"]["TransitGatewayId"]
+    release = ("shop", f"--namespace={tenant.namespace}")
+    values = [
+        f"providerConfig={tenant.config.name},addons=null",
+        "ipFamily=ipv6,createKmsKey=true,autoMode=true,forceDestroy=true",
+        f"routes.private[0].destination=10.9.0.0/16,routes.private[0].target={transit}",
+        "securityGroupRules.vpn.type=ingress,securityGroupRules.vpn.protocol=all",
+        "securityGroupRules.vpn.cidrBlock=2001:db8::/32",
+    ]
+
+    def upgrade(*more):
+        chosen = (f"--set={each}" for each in (*values, *more))
+        tenant.cluster.helm("upgrade", "--install", *release, CHART, PLACE, *chosen)
+        all_ready(tenant)
+
+    def subnets():
+        found = ec2.describe_subnets(Filters=only("tag:Name", "shop-*"))["Subnets"]
+        return {tags_in(each)["Name"]: each for each in found}
+
+    upgrade()
+    cluster = eks.describe_cluster(name="shop")["cluster"]
+    key = account.client("kms").describe_key(KeyId="alias/eks/shop")["KeyMetadata"]["Arn"]
+    assert cluster["encryptionConfig"][0]["provider"]["keyArn"] == key
+    assert cluster["kubernetesNetworkConfig"]["ipFamily"] == "ipv6"
+    assert cluster["computeConfig"]["enabled"] is True
+
+    old, mark = subnets(), account.mark()
+    for value, saying in {
+        f"zones={{{REGION}a,{REGION}c,{ADDED}}}": "in addedZones instead",
+        "createKmsKey=false": "cannot be read without its key",
+        "ipFamily=ipv4": "Leave it ipv6",
+        "autoMode=null": "needs its roles",
+    }.items():
+        with pytest.raises(ProcessError, match=saying):
+            upgrade(value)
+    upgrade(IN_ADDED_ZONE)
+    assert subnets().items() >= old.items()
+    added = subnets()[f"shop-private-{ADDED}"]
+    assert (added["CidrBlock"], added["AssignIpv6AddressOnCreation"]) == ("10.0.96.0/19", True)
+    nodes = eks.describe_nodegroup(clusterName="shop", nodegroupName="shop-b")["nodegroup"]
+    assert nodes["subnets"] == [added["SubnetId"]]
+    its_table = only("association.subnet-id", added["SubnetId"])
+    [table] = ec2.describe_route_tables(Filters=its_table)["RouteTables"]
+    sorts = {to: target.split("-")[0] for to, target in routes_in(table).items()}
+    assert sorts == {
+        "0.0.0.0/0": "nat",
+        "::/0": "eigw",
+        "64:ff9b::/96": "nat",
+        "10.9.0.0/16": "tgw",
+    }
+    assert {call.operation for call in account.writes(mark)} == {
+        *("CreateSubnet", "ModifySubnetAttribute", "CreateRouteTable", "CreateRoute"),
+        *("AssociateRouteTable", "CreateNodegroup"),
+    }
+
+    account.configure(deletion_seconds=0.5)
+    with account.hold("before", operation="ScheduleKeyDeletion") as deletion:
+        tenant.cluster.helm("uninstall", *release)
+        deletion.wait(timeout=120)
+        assert eks.list_clusters()["clusters"] == []
+    all_ready(tenant)
+    assert census(account) == before
+    assert warnings(tenant) == []
