@@ -65,7 +65,13 @@ pub async fn read(
     extra: &mut Extra,
 ) -> Answer<Family> {
     let version = match have.as_deref_mut() {
-        _ if aws.is_deleting() => None,
+        Some(_) if aws.is_deleting() => None,
+        None if aws.is_deleting() => {
+            if let Some(id) = &aws.context.memory.id {
+                extra.unmarked_snapshots = snapshots::unmarked(aws, scope, aws.name(), id).await?;
+            }
+            None
+        }
         Some(have) => {
             server::respell_key(aws, &want.kms_key_id, &mut have.kms_key_id).await?;
             let key = &mut have.master_user_secret_kms_key_id;

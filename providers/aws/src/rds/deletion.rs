@@ -1,10 +1,10 @@
 //! What a deletion needs, and the name of its final snapshot.
 
-use windlass_contract::{Reason, short_hash};
+use windlass_contract::{OWNER_TAG, Reason, short_hash};
 use windlass_crds::aws::rds::Database;
 
-use super::model::{Rds, Scope};
-use super::{groups, members, snapshots, status};
+use super::model::{Rds, Scope, Snapshot, Task};
+use super::{changes, groups, members, snapshots, status};
 use crate::resource::prelude::*;
 
 const MOST_NAMESAKES: u32 = 20;
@@ -34,7 +34,10 @@ pub fn takes_snapshot(spec: &Database) -> bool {
 
 pub fn teardown<R: Rds>(planner: &mut Planner<R>) -> Result<()> {
     match planner.live {
-        None => groups::teardown(planner),
+        None => {
+            mark_snapshots(planner);
+            groups::teardown(planner);
+        }
         Some(live) if live.phase == Phase::Deleting => {}
         Some(_) => {
             check(planner)?;
@@ -42,6 +45,16 @@ pub fn teardown<R: Rds>(planner: &mut Planner<R>) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Once the database is gone, only its own tag keeps another namespace from restoring a snapshot.
+fn mark_snapshots<R: Rds>(planner: &mut Planner<R>) {
+    let mark = planner.context.claimant.owner.mark();
+    for Snapshot { name, arn, .. } in &planner.state.clone().extra.unmarked_snapshots {
+        let key = format!("snapshots.{name}.tags");
+        let task = Task::Retag { arn: arn.clone(), set: [(OWNER_TAG.into(), mark.clone())].into(), remove: vec![] };
+        changes::add(planner, &key, diff::one(&format!("{key}.{OWNER_TAG}"), None, Some(&mark)), task);
+    }
 }
 
 /// Refuses before a cluster loses its first instance.

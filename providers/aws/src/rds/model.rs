@@ -98,6 +98,8 @@ pub struct Extra {
     pub retained_backups: Option<String>,
     /// During a deletion: a name that no snapshot has.
     pub final_snapshot: String,
+    /// After a deletion: the database's snapshots that have no owner tag.
+    pub unmarked_snapshots: Vec<Snapshot>,
 }
 
 #[derive(Clone, Default)]

@@ -1,6 +1,7 @@
 //! Reads snapshots and retained automated backups.
 
 use aws_sdk_rds::types::{DbClusterSnapshot, DbSnapshot};
+use windlass_contract::OWNER_TAG;
 
 use super::model::{Scope, Snapshot};
 use super::{NO_CLUSTER, NO_INSTANCE, client, from_list};
@@ -82,6 +83,15 @@ pub async fn latest(aws: &Clients, scope: Scope, database: &str) -> Answer<Optio
     let all = describe(aws, scope, None, Some(database)).await?.into_iter();
     let usable = all.filter(|it| it.database == database && ["available", "creating"].contains(&it.status.as_str()));
     Ok(usable.max_by_key(|it| it.taken_at.unwrap_or(i64::MAX)).map(|it| it.name))
+}
+
+/// The manual snapshots of this very database that have no owner tag.
+pub async fn unmarked(aws: &Clients, scope: Scope, database: &str, resource_id: &str) -> Answer<Vec<Snapshot>> {
+    let mut all = describe(aws, scope, None, Some(database)).await?;
+    // Only the snapshots that AWS takes by itself have a colon in their names.
+    all.retain(|it| it.resource_id.as_deref() == Some(resource_id) && !it.name.contains(':'));
+    all.retain(|it| !it.tags.contains_key(OWNER_TAG));
+    Ok(all)
 }
 
 /// The resource id of the retained backups that reach furthest.

@@ -94,6 +94,14 @@ fn the_final_snapshot_is_skipped_only_on_request_and_a_deletion_is_sent_once() {
 }
 
 #[test]
+fn a_snapshot_keeps_its_owner_after_the_deletion() {
+    let snapshot = || Snapshot { arn: "arn:final".into(), ..Default::default() };
+    let gone = deleted(Case::absent().around(move |extra| extra.unmarked_snapshots = vec![snapshot()]));
+    let expected = Task::Retag { arn: "arn:final".into(), set: owned_by(OURS), remove: vec![] };
+    assert_eq!(tasks(&gone.plan(json!({}))), [expected]);
+}
+
+#[test]
 fn a_final_snapshot_is_named_after_this_very_database() {
     assert_ne!(final_snapshot("shop", "db-1", 1), final_snapshot("shop", "db-2", 1));
     assert_ne!(final_snapshot("shop", "db-1", 1), final_snapshot("shop", "db-1", 2));
