@@ -22,6 +22,8 @@ use crate::iam::oidc_provider::OidcProvider;
 use crate::iam::policy::Policy;
 use crate::iam::role::Role;
 use crate::inventory::imported::overlaid;
+use crate::rds::cluster::DbCluster;
+use crate::rds::instance::DbInstance;
 use crate::resource::planner::plan;
 use crate::resource::{Live, Reading, Resource, Spec};
 use crate::route53::zone::Zone;
@@ -258,6 +260,30 @@ fn clusters() {
         [identity, {}, ""],
     ]);
     check_kind::<Addon>(json!({"clusterName": "c", "addonName": "a"}), rows);
+}
+
+#[test]
+fn databases() {
+    let (public, iam) = (json!({"publiclyAccessible": true}), json!({"iamDatabaseAuthenticationEnabled": true}));
+    let rows = json!([
+        [null, {}, ""],
+        [null, public, "gives the database a public address"],
+        [{}, public, "gives the database a public address"],
+        [public, {}, ""],
+        [{}, iam, "lets IAM identities sign in"],
+        [iam, {}, ""],
+        [{"securityGroupIds": ["sg-1"]}, {"securityGroupIds": ["sg-2"]}, "adds the security group sg-2"],
+        [{"securityGroupIds": ["sg-1", "sg-2"]}, {"securityGroupIds": ["sg-2"]}, ""],
+    ]);
+    check_kind::<DbInstance>(json!({"engine": "postgres", "instanceClass": "a"}), rows);
+
+    let instances = json!({"instances": [{"name": "a", "instanceClass": "a", "publiclyAccessible": true}]});
+    let rows = json!([
+        [null, instances, "gives the database a public address"],
+        [{}, {"httpEndpointEnabled": true}, "takes queries through the Data API, from outside the VPC"],
+        [{"httpEndpointEnabled": true}, {}, ""],
+    ]);
+    check_kind::<DbCluster>(json!({"engine": "aurora-mysql"}), rows);
 }
 
 #[test]

@@ -24,6 +24,10 @@ const CASES: &str = r#"
     spec.forProvider.deletionProtection | null | false | destructive
     spec.forProvider.deletionProtection | true | null | -
     spec.forProvider.preserveOnDelete | true | null | destructive
+    spec.forProvider.skipFinalSnapshot | null | true | destructive
+    spec.forProvider.deleteAutomatedBackups | false | true | destructive
+    spec.forProvider.allowMajorVersionUpgrade | null | true | destructive
+    spec.forProvider.allowMajorVersionUpgrade | true | null | shown
     spec.forProvider.forceUpdate | false | true | destructive
     spec.forProvider.resolveConflictsOnUpdate | "PRESERVE" | "OVERWRITE" | destructive
     spec.forProvider.instanceRefresh.scaleInProtectedInstances | null | "Refresh" | destructive
