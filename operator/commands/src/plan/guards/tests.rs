@@ -20,7 +20,7 @@ const CASES: &str = r#"
     spec.forProvider.forceDestroy | null | true | destructive
     spec.forProvider.forceDestroy | null | false | -
     spec.forProvider.deletionWindowDays | null | 7 | destructive
-    spec.forProvider.deletionWindowDays | 7 | null | -
+    spec.forProvider.deletionWindowDays | 7 | null | shown
     spec.forProvider.deletionProtection | null | false | destructive
     spec.forProvider.deletionProtection | true | null | -
     spec.forProvider.preserveOnDelete | true | null | destructive
