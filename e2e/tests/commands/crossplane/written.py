@@ -379,5 +379,27 @@ def keys():
     ]
 
 
+def secrets():
+    reading = statement(Principal={"Service": "kafka.amazonaws.com"}, Action="secretsmanager:*", Resource="*")
+    return [
+        managed(
+            "secretsmanager.Secret",
+            "api",
+            name="shop/api",
+            kmsKeyIdRef=to("data"),
+            recoveryWindowInDays=7,
+            replica=[{"region": "eu-west-1"}],
+        ),
+        managed("secretsmanager.SecretPolicy", "api", secretArnRef=to("api"), policy=reading),
+        managed(
+            "secretsmanager.SecretRotation",
+            "api",
+            secretIdRef=to("api"),
+            rotationLambdaArn=f"arn:aws:lambda:{REGION}:111122223333:function:rotate",
+            rotationRules={"automaticallyAfterDays": 30},
+        ),
+    ]
+
+
 def everything(bucket):
-    return network() + identities() + compute() + traffic() + storage(bucket) + keys()
+    return network() + identities() + compute() + traffic() + storage(bucket) + keys() + secrets()

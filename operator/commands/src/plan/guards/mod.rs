@@ -50,6 +50,16 @@ pub const RESOURCE: &[Guard] = &[
         |old, new| new.as_u64().unwrap_or(30) < old.as_u64().unwrap_or(30),
         Destroys("there is now less time to cancel the deletion of the key"),
     ),
+    guard(
+        "spec.forProvider.recoveryWindowDays",
+        |old, new| new.as_u64().unwrap_or(30) < old.as_u64().unwrap_or(30),
+        Destroys("there is now less time to restore the secret after its deletion"),
+    ),
+    guard(
+        "spec.forProvider.blockPublicPolicy",
+        |old, new| old != false && new == false,
+        Widens("AWS now accepts a policy that makes the secret public"),
+    ),
     // An explicit false counts as forceDestroy. Leaving the field out lifts nothing.
     guard("spec.forProvider.deletionProtection", |old, new| old != false && new == false, DELETES_DATA),
     guard(
