@@ -96,6 +96,16 @@ def test_what_aws_refuses_to_modify(rds):
     assert shown(rds)["EngineVersion"] == "17.7"
 
 
+def test_a_removed_security_group_lingers_and_a_new_parameter_group_needs_a_reboot(account, rds):
+    [old], new = create(rds)["VpcSecurityGroups"], seed.security_group(account)
+    named = group(rds, "own", "postgres18")
+    account.configure(provisioning_seconds=60)
+    found = rds.modify_db_instance(**SHOP, **named, VpcSecurityGroupIds=[new])["DBInstance"]
+    states = {each["VpcSecurityGroupId"]: each["Status"] for each in found["VpcSecurityGroups"]}
+    assert states == {old["VpcSecurityGroupId"]: "removing", new: "active"}
+    assert found["DBParameterGroups"] == [named | {"ParameterApplyStatus": "pending-reboot"}]
+
+
 def test_a_parameter_with_its_default_value_is_not_the_users(rds):
     named = group(rds, "Mixed", "postgres17")
 

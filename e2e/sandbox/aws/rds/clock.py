@@ -137,7 +137,7 @@ def _remove(held: Any, database: Any) -> None:
 
 
 def _show(database: Any, notice: float) -> None:
-    """moto's serializer prefers an attribute that is spelt as in the reply to its own."""
+    """moto's serializer prefers an attribute that is named after a member, or after its shape."""
     work = progress(database)
     is_noticed = not work.running or time.monotonic() >= work.since + notice
     shown = work.status if is_noticed else None
@@ -145,7 +145,7 @@ def _show(database: Any, notice: float) -> None:
     pending = work.waiting | work.running
     masked = {"MasterUserPassword": "****"} if "MasterUserPassword" in pending else {}
     database.PendingModifiedValues = pending | masked
-    database.VpcSecurityGroups = [
+    database.VpcSecurityGroupMembershipList = [
         {"VpcSecurityGroupId": group, "Status": state}
         for state, groups in (
             ("active", database.vpc_security_group_ids),
@@ -166,7 +166,9 @@ def _show(database: Any, notice: float) -> None:
         database.StorageType = None if database.storage_type == "aurora" else database.storage_type
         return
     database.DBInstanceStatus = shown
-    database.DBParameterGroups = [{"DBParameterGroupName": group, "ParameterApplyStatus": applied}]
+    database.DBParameterGroupStatusList = [
+        {"DBParameterGroupName": group, "ParameterApplyStatus": applied}
+    ]
     # The API reference, DBInstance: the endpoint might not be shown while it is `creating`.
     database.Endpoint = None if work.status == "creating" else database.endpoint
     if is_member(database) or not database.option_group_supplied:

@@ -186,7 +186,6 @@ def _begin(call: Invocation, made: Any, snapshots: Any) -> Json:
         name = f"{backup.resource_id}-{reproducible.token_hex(2)}"
         if clock.is_cluster(made):
             backup.db_cluster_snapshot_identifier = name
-            backup.DbClusterResourceId = made.db_cluster_resource_id
         else:
             backup.db_snapshot_identifier, backup.dbi_resource_id = name, made.dbi_resource_id
         backup.cluster = backup.database = copy(made)

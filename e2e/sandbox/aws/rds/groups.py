@@ -103,6 +103,11 @@ def describe_db_parameters(call: Invocation) -> Json:
                 "IsModifiable": True,
             }
         )
+    for each in call.params.get("Filters", []):
+        require(
+            each["Name"] == "parameter-name", f"Unrecognized filter name: {each['Name']}", VALUE
+        )
+        listed = [it for it in listed if it["ParameterName"] in each["Values"]]
     source = call.params.get("Source")
     return {"Parameters": [each for each in listed if source in (None, each["Source"])]}
 

@@ -200,7 +200,11 @@ def _modify(call: Invocation, database: Any, later: Json, group_name: str, port_
         soon["RemovedGroups"] = sorted(set(database.vpc_security_group_ids) - set(ids))
     if window := params.get("PreferredMaintenanceWindow"):
         params["PreferredMaintenanceWindow"] = window.lower()
+    members = database.members if clock.is_cluster(database) else []
     moto_bridge.ask(call)
+    # moto loses the members of a cluster that it renames.
+    for member in members:
+        member.db_cluster_identifier = database.resource_id
     common.keep_dropped(call, database, params)
     if group and "ParameterGroup" not in later:
         setattr(database, clock.group_attribute(database), group)
