@@ -130,7 +130,7 @@ def test_a_kind_is_suggested_only_for_a_typo(offline):
     lines = offline.run("plan", "-f", offline.save(manifests), exits=1).stderr.splitlines()
     for line, near in zip(lines, meant.values(), strict=True):
         assert (f"Did you mean {near}?" if near else "is an unsupported kind") in line
-    assert "unsupported kind" in offline.run("import", "dbcluster", exits=1).stderr
+    assert "unsupported kind" in offline.run("import", "table", exits=1).stderr
 
 
 @pytest.mark.parametrize("command", ["plan", "convert"])

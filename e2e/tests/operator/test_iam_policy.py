@@ -76,6 +76,6 @@ def test_in_each_partition_a_service_goes_by_both_of_its_names(installed, full_p
 
 
 def test_an_unknown_service_lists_the_known_ones(installed):
-    result = installed.run("iam-policy", "--service", "rds", check=False)
+    result = installed.run("iam-policy", "--service", "dynamodb", check=False)
     assert result.returncode == 2
     assert [each for each in SERVICES if each not in result.stderr] == []
