@@ -8,6 +8,7 @@ import yaml
 
 from sandbox.paths import REPOSITORY
 from tests.commands.crossplane import running, written
+from tests.commands.crossplane.databases import community, databases
 from tests.commands.crossplane.written import managed, to
 from tests.corpus import folder
 from tests.operator.kinds import BY_NAME
@@ -34,7 +35,7 @@ def namespaced(manifest, namespace):
 @pytest.mark.timeout(300)
 def test_every_kind_converts_whole_and_comes_up(tenant, offline):
     config = {"spec": {"providerConfigRef": to(tenant.config.name)}}
-    originals = [merged(each, config) for each in written.everything(unique())]
+    originals = [merged(each, config) for each in written.everything(unique()) + databases()]
     objects, _ = convert(offline, originals, "-n", tenant.namespace, "--manage")
     assert {kind for kind, _ in objects} == {k for k, it in BY_NAME.items() if it.has_converter}
     assert (
@@ -179,7 +180,7 @@ def test_nothing_is_dropped_silently_and_what_has_lost_something_only_observes(o
         managed("s3.BucketPolicy", "stray", bucketRef=to("elsewhere"), policy="{}"),
         managed("ec2.VPC", "main", cidrBlock="10.0.0.0/16", enableNetworkAddressUsageMetrics=True),
         managed("ec2.Subnet", "bad", vpcIdRef=to("main"), cidrBlock="wide"),
-        managed("rds.Instance", "db"),
+        managed("dynamodb.Table", "db"),
         managed("s3.Bucket", "whole"),
         {"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "other"}},
     ]
@@ -191,7 +192,7 @@ def test_nothing_is_dropped_silently_and_what_has_lost_something_only_observes(o
         "BucketPolicy stray: spec.forProvider.bucket: it can only be part of its Bucket",
         "VPC main: spec.forProvider.enableNetworkAddressUsageMetrics: Windlass has no such setting",
         "Subnet bad: it is left out",
-        "Instance db: Windlass has nothing for this kind",
+        "Table db: Windlass has nothing for this kind",
     ):
         assert re.search(rf"^not converted: in.yaml:\d+: {re.escape(loss)}", said, re.MULTILINE), (
             said
@@ -511,6 +512,7 @@ def test_no_value_of_the_wrong_type_makes_it_panic(offline, odd):
         written.compute(),
         written.traffic(),
         written.storage("b"),
+        databases(),
     )
     items = []
     for group in groups:
@@ -589,3 +591,16 @@ def test_the_manual_lists_every_kind_that_converts():
     kinds = set(re.findall(r'"[a-z0-9]+\.([A-Z]\w+)"', source))
     assert len(kinds) > 40
     assert kinds - set(re.findall(r"\w+", manual)) == set()
+
+
+def test_the_community_providers_keys_and_certificates_convert(offline):
+    tags = [{"tagKey": "team", "tagValue": "web"}]
+    originals = [
+        community("kms.Key", "data", enableKeyRotation=True, tags=tags),
+        community("kms.Alias", "data", targetKeyIdRef=to("data")),
+        community("acm.Certificate", "web", domainName="example.com", validationMethod="DNS"),
+    ]
+    objects, _ = convert(offline, originals)
+    key = {"enableRotation": True, "aliases": ["alias/data"], "tags": {"team": "web"}}
+    assert fields(objects, "Key", "data") == {"region": REGION} | key
+    assert fields(objects, "Certificate", "web")["domainNames"] == ["example.com"]

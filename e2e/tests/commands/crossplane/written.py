@@ -380,7 +380,9 @@ def keys():
 
 
 def secrets():
-    reading = statement(Principal={"Service": "kafka.amazonaws.com"}, Action="secretsmanager:*", Resource="*")
+    reading = statement(
+        Principal={"Service": "kafka.amazonaws.com"}, Action="secretsmanager:*", Resource="*"
+    )
     return [
         managed(
             "secretsmanager.Secret",

@@ -84,7 +84,8 @@ fn config_name(input: &Input, source: &Source) -> String {
     if is_local && namespace.is_none() {
         source.lose("metadata.namespace", "it is needed, to tell which ProviderConfig is meant. Add it");
     }
-    match (input.find(CONFIG, name).find(is_referenced), is_local) {
+    // The community provider has ProviderConfigs of its own, so one of Upbound's may be for another account.
+    match (input.find(CONFIG, name).find(is_referenced).filter(|_| !source.is_community()), is_local) {
         (Some(config), _) => {
             // One of the user's own may have that name, and be for another account.
             if !config.is_equivalent() && matches!(source.role(), Some(Role::Becomes(_))) {

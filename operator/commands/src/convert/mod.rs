@@ -3,6 +3,7 @@
 //! A converter takes each field that it understands out of the source object. Whatever is left is reported as a loss.
 
 mod aws;
+mod community;
 mod configs;
 mod conversion;
 mod envelope;

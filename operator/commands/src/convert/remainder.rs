@@ -171,7 +171,7 @@ impl Remainder<'_> {
                 None => break "Its kind is unsupported too. Leave it with Crossplane".into(),
             }
         };
-        format!("it is of the community provider, and only the fields of Upbound's provider convert. {remedy}")
+        format!("it is of the community provider, of which only databases, keys and certificates convert. {remedy}")
     }
 
     fn files(&self, repository: &Repository, report: &mut Conversion) {

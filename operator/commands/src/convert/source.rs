@@ -7,6 +7,7 @@ use std::path::PathBuf;
 use serde_json::Value;
 use windlass_crds::envelope::annotation::{EXTERNAL_NAME, PAUSED};
 
+use super::community;
 use super::normalize::{self, fill, is_blank};
 use crate::manifests::{FieldError, Manifest, UniqueNames, misspelt};
 
@@ -75,7 +76,10 @@ impl Source {
     ) -> Option<Self> {
         let kind = match manifest.group() {
             "aws.upbound.io" | "aws.m.upbound.io" if manifest.kind().ends_with("ProviderConfig") => CONFIG.into(),
-            group => format!("{}.{}", upbound_service(group)?, manifest.kind()),
+            group => match upbound_service(group) {
+                Some(service) => format!("{service}.{}", manifest.kind()),
+                None => community::mapped_kind(manifest)?.into(),
+            },
         };
         let mut source = Self {
             mapping: Some(known.iter().copied().find(|mapping| mapping.kind == kind)?),
@@ -98,6 +102,9 @@ impl Source {
         }
         normalize::upgrade_management_policy(&mut source.spec);
         source.merge_initial_values();
+        if source.is_community() {
+            community::tags_as_map(&mut source.spec);
+        }
         if let Some(tags) = source.spec.pointer_mut("/forProvider/tags").and_then(Value::as_object_mut) {
             tags.retain(|key, _| !OWN_TAGS.contains(&key.as_str()));
         }
@@ -154,6 +161,10 @@ impl Source {
         format!("{kind}/{}", self.namespace.as_deref().unwrap_or_default())
     }
 
+    pub fn is_community(&self) -> bool {
+        self.manifest.group().ends_with(".crossplane.io")
+    }
+
     pub fn is_namespaced(&self) -> bool {
         self.manifest.group().ends_with(".m.upbound.io") && self.manifest.kind() != "ClusterProviderConfig"
     }
@@ -204,6 +215,12 @@ impl Source {
     /// Marks the field as converted. Returns false if it already was.
     pub fn take(&self, field: &str) -> bool {
         self.taken.borrow_mut().insert(field.into())
+    }
+
+    /// Lets one more parent take the fields of a companion that several use.
+    pub fn read_again(&self) {
+        self.is_folded.set(false);
+        self.taken.borrow_mut().retain(|field| !field.starts_with("spec.forProvider"));
     }
 
     pub fn record_lookup(&self, name: &str) {
