@@ -2523,8 +2523,38 @@ spec:
                           x-kubernetes-validations:
                           - message: a key may have 317 characters at most
                             rule: self.all(key, size(key) <= 317)
+                        certificateArnRefs:
+                          description: Adds to certificateArns from each Certificate named.
+                          items:
+                            properties:
+                              kind:
+                                description: "The object's kind. Default: Certificate."
+                                enum:
+                                - Certificate
+                                type: string
+                              name:
+                                description: The object's name.
+                                maxLength: 253
+                                pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                type: string
+                              namespace:
+                                description: "Where to look. Default: this namespace. In another, only shared objects count."
+                                maxLength: 63
+                                pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                type: string
+                            required:
+                            - name
+                            type: object
+                          maxItems: 64
+                          type: array
+                          x-kubernetes-list-map-keys:
+                          - name
+                          x-kubernetes-list-type: map
                         certificateArns:
-                          description: Every certificate. The first is the default; the others are picked by SNI.
+                          description: >-
+                            The certificates, followed by those of certificateArnRefs. The first of all is
+                            the default; the others are picked by SNI. Another namespace's resource must be
+                            shared.
                           items:
                             maxLength: 2048
                             pattern: ^arn:[^\s]+$
@@ -3525,8 +3555,12 @@ spec:
                       - protocol
                       type: object
                       x-kubernetes-validations:
-                      - message: certificateArns is required for HTTPS and TLS, and allowed for no other protocol
-                        rule: (self.protocol in ['HTTPS', 'TLS']) == has(self.certificateArns)
+                      - message: >-
+                          certificateArns is required for HTTPS and TLS, unless certificateArnRefs is
+                          set. No other protocol takes either
+                        rule: >-
+                          (self.protocol in ['HTTPS', 'TLS']) == (has(self.certificateArns) ||
+                          (has(self.certificateArnRefs) && size(self.certificateArnRefs) > 0))
                       - message: sslPolicy needs protocol HTTPS or TLS
                         rule: self.protocol in ['HTTPS', 'TLS'] || !has(self.sslPolicy)
                       - message: alpnPolicy needs protocol TLS
@@ -11474,6 +11508,21 @@ spec:
               forProvider:
                 description: The resource's settings. One that is left out is neither read nor managed.
                 properties:
+                  autoRecovery:
+                    description: Whether EC2 moves an instance off failed hardware.
+                    enum:
+                    - default
+                    - disabled
+                    nullable: true
+                    type: string
+                  bandwidthWeighting:
+                    description: Shifts bandwidth towards the network or towards EBS.
+                    enum:
+                    - default
+                    - vpc-1
+                    - ebs-1
+                    nullable: true
+                    type: string
                   blockDeviceMappings:
                     description: The EBS volumes.
                     items:
@@ -11501,11 +11550,32 @@ spec:
                               nullable: true
                               type: integer
                             kmsKeyId:
-                              description: The KMS key's ARN.
+                              description: The KMS key's ARN. Another namespace's resource must be shared.
                               maxLength: 2048
                               minLength: 1
                               nullable: true
                               type: string
+                            kmsKeyIdRef:
+                              description: Sets kmsKeyId from this Key.
+                              properties:
+                                kind:
+                                  description: "The object's kind. Default: Key."
+                                  enum:
+                                  - Key
+                                  type: string
+                                name:
+                                  description: The object's name.
+                                  maxLength: 253
+                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                  type: string
+                                namespace:
+                                  description: "Where to look. Default: this namespace. In another, only shared objects count."
+                                  maxLength: 63
+                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                  type: string
+                              required:
+                              - name
+                              type: object
                             snapshotId:
                               description: The snapshot that it starts from. It is subject to allow.unmanagedParents.
                               maxLength: 32
@@ -11516,6 +11586,13 @@ spec:
                               description: MiB a second, for gp3.
                               format: int32
                               minimum: 125.0
+                              nullable: true
+                              type: integer
+                            volumeInitializationRate:
+                              description: MiB a second at which it is filled from its snapshot.
+                              format: int32
+                              maximum: 300.0
+                              minimum: 100.0
                               nullable: true
                               type: integer
                             volumeSize:
@@ -11538,6 +11615,11 @@ spec:
                               nullable: true
                               type: string
                           type: object
+                          x-kubernetes-validations:
+                          - message: "kmsKeyIdRef needs encrypted: true"
+                            rule: "!has(self.kmsKeyIdRef) || (has(self.encrypted) && self.encrypted)"
+                          - message: set at most one of kmsKeyId, kmsKeyIdRef
+                            rule: "(has(self.kmsKeyId) ? 1 : 0) + (has(self.kmsKeyIdRef) ? 1 : 0) <= 1"
                       required:
                       - deviceName
                       - ebs
@@ -11556,6 +11638,74 @@ spec:
                     nullable: true
                     pattern: ^cr-[0-9a-z]+$
                     type: string
+                  capacityReservationPreference:
+                    description: >-
+                      Whether instances use any matching reservation, none, or nothing but
+                      reservations.
+                    enum:
+                    - open
+                    - none
+                    - capacity-reservations-only
+                    nullable: true
+                    type: string
+                  capacityReservationResourceGroupArn:
+                    description: >-
+                      The group of capacity reservations to launch into. It is subject to
+                      allow.unmanagedParents.
+                    maxLength: 2048
+                    nullable: true
+                    pattern: ^arn:[^\s]+$
+                    type: string
+                  cpuCredits:
+                    description: Whether a burstable instance may spend more CPU credits than it has earned.
+                    enum:
+                    - standard
+                    - unlimited
+                    nullable: true
+                    type: string
+                  cpuOptions:
+                    description: The processor's settings.
+                    nullable: true
+                    properties:
+                      amdSevSnp:
+                        description: AMD's memory encryption and attestation.
+                        enum:
+                        - enabled
+                        - disabled
+                        nullable: true
+                        type: string
+                      coreCount:
+                        description: The number of cores.
+                        format: int32
+                        minimum: 1.0
+                        nullable: true
+                        type: integer
+                      nestedVirtualization:
+                        description: Whether an instance can run virtual machines.
+                        enum:
+                        - enabled
+                        - disabled
+                        nullable: true
+                        type: string
+                      threadsPerCore:
+                        description: 1 turns multithreading off.
+                        format: int32
+                        maximum: 2.0
+                        minimum: 1.0
+                        nullable: true
+                        type: integer
+                    type: object
+                    x-kubernetes-validations:
+                    - message: set coreCount and threadsPerCore together
+                      rule: has(self.coreCount) == has(self.threadsPerCore)
+                  disableApiStop:
+                    description: Protects instances from StopInstances.
+                    nullable: true
+                    type: boolean
+                  disableApiTermination:
+                    description: Protects instances from TerminateInstances. Auto Scaling can still end them.
+                    nullable: true
+                    type: boolean
                   ebsOptimized:
                     description: Gives EBS bandwidth of its own.
                     nullable: true
@@ -11576,6 +11726,12 @@ spec:
                             description: The API server's URL.
                             maxLength: 255
                             pattern: ^https://\S+$
+                            type: string
+                          localClusterId:
+                            description: The id by which nodes sign in to a local cluster on an Outpost with EBS.
+                            maxLength: 64
+                            nullable: true
+                            pattern: ^[-0-9A-Za-z]+$
                             type: string
                           name:
                             description: The cluster's name.
@@ -11651,6 +11807,7 @@ spec:
                         enum:
                         - Bottlerocket
                         - AL2023
+                        - Windows
                         type: string
                       labels:
                         additionalProperties:
@@ -11709,12 +11866,71 @@ spec:
                     x-kubernetes-validations:
                     - message: set exactly one of cluster, clusterRef, clusterSelector
                       rule: "(has(self.cluster) ? 1 : 0) + (has(self.clusterRef) ? 1 : 0) + (has(self.clusterSelector) ? 1 : 0) == 1"
+                  hibernation:
+                    description: Lets instances hibernate. A NodeGroup's template may not.
+                    nullable: true
+                    type: boolean
                   imageId:
                     description: "An AMI's id, or resolve:ssm: and a parameter's path. Leave it out for a NodeGroup that uses EKS's images."
                     maxLength: 2048
                     nullable: true
                     pattern: ^(ami-[0-9a-z]+|resolve:ssm:\S+)$
                     type: string
+                  instanceInitiatedShutdownBehavior:
+                    description: >-
+                      What a shutdown from inside the instance does. A NodeGroup's template may not
+                      have it.
+                    enum:
+                    - stop
+                    - terminate
+                    nullable: true
+                    type: string
+                  instanceMarketOptions:
+                    description: >-
+                      Buys spot instances or a capacity block. A NodeGroup or a mixedInstancesPolicy
+                      asks for spot instances itself.
+                    nullable: true
+                    properties:
+                      marketType:
+                        description: How instances are bought.
+                        enum:
+                        - spot
+                        - capacity-block
+                        - interruptible-capacity-reservation
+                        - on-demand
+                        type: string
+                      spotOptions:
+                        description: The terms of the spot request.
+                        nullable: true
+                        properties:
+                          instanceInterruptionBehavior:
+                            description: "What an interruption does. Default: terminate."
+                            enum:
+                            - terminate
+                            - stop
+                            - hibernate
+                            nullable: true
+                            type: string
+                          maxPrice:
+                            description: "The most US dollars an hour. Default: the on-demand price."
+                            maxLength: 32
+                            nullable: true
+                            pattern: ^[0-9]*\.?[0-9]+$
+                            type: string
+                          spotInstanceType:
+                            description: An AutoScalingGroup takes only one-time, the default.
+                            enum:
+                            - one-time
+                            - persistent
+                            nullable: true
+                            type: string
+                        type: object
+                    required:
+                    - marketType
+                    type: object
+                    x-kubernetes-validations:
+                    - message: "spotOptions needs marketType: spot"
+                      rule: "!has(self.spotOptions) || self.marketType == 'spot'"
                   instanceProfile:
                     description: >-
                       The instance profile's name or ARN. A NodeGroup's template may not have one.
@@ -11776,6 +11992,319 @@ spec:
                     required:
                     - matchLabels
                     type: object
+                  instanceRequirements:
+                    description: Has an AutoScalingGroup choose instance types by their attributes.
+                    nullable: true
+                    properties:
+                      acceleratorCount:
+                        description: The number of GPUs and other accelerators.
+                        nullable: true
+                        properties:
+                          max:
+                            description: The most.
+                            format: int32
+                            minimum: 0.0
+                            nullable: true
+                            type: integer
+                          min:
+                            description: The least.
+                            format: int32
+                            minimum: 0.0
+                            nullable: true
+                            type: integer
+                        type: object
+                        x-kubernetes-validations:
+                        - message: min cannot exceed max
+                          rule: "!has(self.min) || !has(self.max) || self.min <= self.max"
+                      acceleratorManufacturers:
+                        description: Such as nvidia.
+                        items:
+                          maxLength: 32
+                          type: string
+                        maxItems: 16
+                        nullable: true
+                        type: array
+                      acceleratorNames:
+                        description: Such as a10g or h100.
+                        items:
+                          maxLength: 32
+                          type: string
+                        maxItems: 64
+                        nullable: true
+                        type: array
+                      acceleratorTotalMemoryMib:
+                        description: The accelerators' memory in MiB.
+                        nullable: true
+                        properties:
+                          max:
+                            description: The most.
+                            format: int32
+                            minimum: 0.0
+                            nullable: true
+                            type: integer
+                          min:
+                            description: The least.
+                            format: int32
+                            minimum: 0.0
+                            nullable: true
+                            type: integer
+                        type: object
+                        x-kubernetes-validations:
+                        - message: min cannot exceed max
+                          rule: "!has(self.min) || !has(self.max) || self.min <= self.max"
+                      acceleratorTypes:
+                        description: Such as gpu or inference.
+                        items:
+                          maxLength: 32
+                          type: string
+                        maxItems: 8
+                        nullable: true
+                        type: array
+                      allowedInstanceTypes:
+                        description: The only types to choose from, such as m6i.* or c*.
+                        items:
+                          maxLength: 30
+                          type: string
+                        maxItems: 400
+                        nullable: true
+                        type: array
+                      bareMetal:
+                        description: "Default: excluded."
+                        enum:
+                        - included
+                        - excluded
+                        - required
+                        nullable: true
+                        type: string
+                      baselineEbsBandwidthMbps:
+                        description: The bandwidth to EBS in Mbps.
+                        nullable: true
+                        properties:
+                          max:
+                            description: The most.
+                            format: int32
+                            minimum: 0.0
+                            nullable: true
+                            type: integer
+                          min:
+                            description: The least.
+                            format: int32
+                            minimum: 0.0
+                            nullable: true
+                            type: integer
+                        type: object
+                        x-kubernetes-validations:
+                        - message: min cannot exceed max
+                          rule: "!has(self.min) || !has(self.max) || self.min <= self.max"
+                      burstablePerformance:
+                        description: "Default: excluded."
+                        enum:
+                        - included
+                        - excluded
+                        - required
+                        nullable: true
+                        type: string
+                      cpuManufacturers:
+                        description: Such as intel, amd or amazon-web-services.
+                        items:
+                          maxLength: 32
+                          type: string
+                        maxItems: 8
+                        nullable: true
+                        type: array
+                      excludedInstanceTypes:
+                        description: The types never to choose.
+                        items:
+                          maxLength: 30
+                          type: string
+                        maxItems: 400
+                        nullable: true
+                        type: array
+                      instanceGenerations:
+                        description: "Default: both."
+                        items:
+                          enum:
+                          - current
+                          - previous
+                          type: string
+                        maxItems: 2
+                        nullable: true
+                        type: array
+                      localStorage:
+                        description: "Types with instance store volumes. Default: included."
+                        enum:
+                        - included
+                        - excluded
+                        - required
+                        nullable: true
+                        type: string
+                      localStorageTypes:
+                        description: "Default: both."
+                        items:
+                          enum:
+                          - hdd
+                          - ssd
+                          type: string
+                        maxItems: 2
+                        nullable: true
+                        type: array
+                      maxSpotPriceAsPercentageOfOptimalOnDemandPrice:
+                        description: The highest spot price, as a share of the cheapest on-demand price.
+                        format: int32
+                        minimum: 0.0
+                        nullable: true
+                        type: integer
+                      memoryGibPerVcpu:
+                        description: The memory for each vCPU, in GiB.
+                        nullable: true
+                        properties:
+                          max:
+                            description: The most.
+                            format: double
+                            minimum: 0.0
+                            nullable: true
+                            type: number
+                          min:
+                            description: The least.
+                            format: double
+                            minimum: 0.0
+                            nullable: true
+                            type: number
+                        type: object
+                        x-kubernetes-validations:
+                        - message: min cannot exceed max
+                          rule: "!has(self.min) || !has(self.max) || self.min <= self.max"
+                      memoryMib:
+                        description: The memory in MiB.
+                        properties:
+                          max:
+                            description: The most.
+                            format: int32
+                            minimum: 0.0
+                            nullable: true
+                            type: integer
+                          min:
+                            description: The least.
+                            format: int32
+                            minimum: 0.0
+                            nullable: true
+                            type: integer
+                        type: object
+                        x-kubernetes-validations:
+                        - message: min cannot exceed max
+                          rule: "!has(self.min) || !has(self.max) || self.min <= self.max"
+                      networkBandwidthGbps:
+                        description: The network bandwidth in Gbps.
+                        nullable: true
+                        properties:
+                          max:
+                            description: The most.
+                            format: double
+                            minimum: 0.0
+                            nullable: true
+                            type: number
+                          min:
+                            description: The least.
+                            format: double
+                            minimum: 0.0
+                            nullable: true
+                            type: number
+                        type: object
+                        x-kubernetes-validations:
+                        - message: min cannot exceed max
+                          rule: "!has(self.min) || !has(self.max) || self.min <= self.max"
+                      networkInterfaceCount:
+                        description: The number of network interfaces.
+                        nullable: true
+                        properties:
+                          max:
+                            description: The most.
+                            format: int32
+                            minimum: 0.0
+                            nullable: true
+                            type: integer
+                          min:
+                            description: The least.
+                            format: int32
+                            minimum: 0.0
+                            nullable: true
+                            type: integer
+                        type: object
+                        x-kubernetes-validations:
+                        - message: min cannot exceed max
+                          rule: "!has(self.min) || !has(self.max) || self.min <= self.max"
+                      onDemandMaxPricePercentageOverLowestPrice:
+                        description: How much dearer than the cheapest type an on-demand one may be.
+                        format: int32
+                        minimum: 0.0
+                        nullable: true
+                        type: integer
+                      requireEncryptionInTransit:
+                        description: Only types that encrypt the traffic between instances.
+                        nullable: true
+                        type: boolean
+                      requireHibernateSupport:
+                        description: Only types that can hibernate.
+                        nullable: true
+                        type: boolean
+                      spotMaxPricePercentageOverLowestPrice:
+                        description: How much dearer than the cheapest type a spot one may be.
+                        format: int32
+                        minimum: 0.0
+                        nullable: true
+                        type: integer
+                      totalLocalStorageGb:
+                        description: The instance store in GB.
+                        nullable: true
+                        properties:
+                          max:
+                            description: The most.
+                            format: double
+                            minimum: 0.0
+                            nullable: true
+                            type: number
+                          min:
+                            description: The least.
+                            format: double
+                            minimum: 0.0
+                            nullable: true
+                            type: number
+                        type: object
+                        x-kubernetes-validations:
+                        - message: min cannot exceed max
+                          rule: "!has(self.min) || !has(self.max) || self.min <= self.max"
+                      vcpuCount:
+                        description: The number of vCPUs.
+                        properties:
+                          max:
+                            description: The most.
+                            format: int32
+                            minimum: 0.0
+                            nullable: true
+                            type: integer
+                          min:
+                            description: The least.
+                            format: int32
+                            minimum: 0.0
+                            nullable: true
+                            type: integer
+                        type: object
+                        x-kubernetes-validations:
+                        - message: min cannot exceed max
+                          rule: "!has(self.min) || !has(self.max) || self.min <= self.max"
+                    required:
+                    - memoryMib
+                    - vcpuCount
+                    type: object
+                    x-kubernetes-validations:
+                    - message: vcpuCount and memoryMib each need a min
+                      rule: has(self.vcpuCount.min) && has(self.memoryMib.min)
+                    - message: set either allowedInstanceTypes or excludedInstanceTypes
+                      rule: "!has(self.allowedInstanceTypes) || !has(self.excludedInstanceTypes)"
+                    - message: >-
+                        set either spotMaxPricePercentageOverLowestPrice or
+                        maxSpotPriceAsPercentageOfOptimalOnDemandPrice
+                      rule: "!has(self.spotMaxPricePercentageOverLowestPrice) || !has(self.maxSpotPriceAsPercentageOfOptimalOnDemandPrice)"
                   instanceTags:
                     additionalProperties:
                       maxLength: 256
@@ -11805,12 +12334,30 @@ spec:
                     minLength: 1
                     nullable: true
                     type: string
+                  licenseConfigurationArns:
+                    description: >-
+                      Every License Manager configuration that instances count against. It is subject
+                      to allow.unmanagedParents.
+                    items:
+                      maxLength: 2048
+                      pattern: ^arn:[^\s]+$
+                      type: string
+                    maxItems: 50
+                    nullable: true
+                    type: array
                   metadataOptions:
                     description: The instance metadata service.
                     nullable: true
                     properties:
                       httpEndpoint:
                         description: Whether the service answers at all.
+                        enum:
+                        - enabled
+                        - disabled
+                        nullable: true
+                        type: string
+                      httpProtocolIpv6:
+                        description: Whether it answers over IPv6 too.
                         enum:
                         - enabled
                         - disabled
@@ -11850,14 +12397,60 @@ spec:
                           description: "Whether it gets a public IPv4 address. Default: as the subnet says."
                           nullable: true
                           type: boolean
+                        connectionTracking:
+                          description: When security groups forget an idle connection.
+                          nullable: true
+                          properties:
+                            tcpEstablishedTimeout:
+                              description: Seconds for an established TCP connection.
+                              format: int32
+                              maximum: 432000.0
+                              minimum: 60.0
+                              nullable: true
+                              type: integer
+                            udpStreamTimeout:
+                              description: Seconds for a UDP flow with several exchanges.
+                              format: int32
+                              maximum: 180.0
+                              minimum: 60.0
+                              nullable: true
+                              type: integer
+                            udpTimeout:
+                              description: Seconds for any other UDP flow.
+                              format: int32
+                              maximum: 60.0
+                              minimum: 30.0
+                              nullable: true
+                              type: integer
+                          type: object
                         deleteOnTermination:
                           description: "Whether it goes with its instance. Default: true."
                           nullable: true
                           type: boolean
+                        description:
+                          description: What it is for.
+                          maxLength: 255
+                          minLength: 1
+                          nullable: true
+                          type: string
                         deviceIndex:
                           description: The position on its network card.
                           format: int32
                           minimum: 0.0
+                          type: integer
+                        enaExpress:
+                          description: Enables ENA Express for TCP.
+                          nullable: true
+                          type: boolean
+                        enaExpressUdp:
+                          description: Enables ENA Express for UDP too.
+                          nullable: true
+                          type: boolean
+                        enaQueueCount:
+                          description: The number of ENA queues.
+                          format: int32
+                          minimum: 1.0
+                          nullable: true
                           type: integer
                         interfaceType:
                           description: "Default: interface."
@@ -11867,8 +12460,36 @@ spec:
                           - efa-only
                           nullable: true
                           type: string
+                        ipv4PrefixCount:
+                          description: How many /28 prefixes it gets.
+                          format: int32
+                          minimum: 0.0
+                          nullable: true
+                          type: integer
+                        ipv6AddressCount:
+                          description: How many IPv6 addresses it gets.
+                          format: int32
+                          minimum: 0.0
+                          nullable: true
+                          type: integer
+                        ipv6PrefixCount:
+                          description: How many /80 prefixes it gets.
+                          format: int32
+                          minimum: 0.0
+                          nullable: true
+                          type: integer
                         networkCardIndex:
                           description: "The network card. Default: 0."
+                          format: int32
+                          minimum: 0.0
+                          nullable: true
+                          type: integer
+                        primaryIpv6:
+                          description: Keeps its first IPv6 address for the instance's life.
+                          nullable: true
+                          type: boolean
+                        secondaryPrivateIpAddressCount:
+                          description: How many further private IPv4 addresses it gets.
                           format: int32
                           minimum: 0.0
                           nullable: true
@@ -11879,12 +12500,86 @@ spec:
                     maxItems: 64
                     nullable: true
                     type: array
+                  nitroEnclaves:
+                    description: Enables Nitro Enclaves.
+                    nullable: true
+                    type: boolean
+                  placement:
+                    description: The zone, tenancy and host.
+                    nullable: true
+                    properties:
+                      affinity:
+                        description: host makes an instance restart on the same Dedicated Host.
+                        enum:
+                        - default
+                        - host
+                        nullable: true
+                        type: string
+                      availabilityZone:
+                        description: The zone's name. A group's subnets take precedence.
+                        maxLength: 64
+                        minLength: 1
+                        nullable: true
+                        type: string
+                      groupId:
+                        description: The id of a placement group, as one that another account shares needs.
+                        maxLength: 32
+                        nullable: true
+                        pattern: ^pg-[0-9a-z]+$
+                        type: string
+                      hostId:
+                        description: The Dedicated Host. It is subject to allow.unmanagedParents.
+                        maxLength: 32
+                        nullable: true
+                        pattern: ^h-[0-9a-z]+$
+                        type: string
+                      hostResourceGroupArn:
+                        description: The group of Dedicated Hosts. It is subject to allow.unmanagedParents.
+                        maxLength: 2048
+                        nullable: true
+                        pattern: ^arn:[^\s]+$
+                        type: string
+                      partitionNumber:
+                        description: The partition of the placement group.
+                        format: int32
+                        minimum: 1.0
+                        nullable: true
+                        type: integer
+                      tenancy:
+                        description: Whether the hardware is shared with other accounts.
+                        enum:
+                        - default
+                        - dedicated
+                        - host
+                        nullable: true
+                        type: string
+                    type: object
                   placementGroup:
                     description: The placement group's name.
                     maxLength: 255
                     minLength: 1
                     nullable: true
                     type: string
+                  privateDnsNameOptions:
+                    description: The instances' host names.
+                    nullable: true
+                    properties:
+                      enableResourceNameDnsARecord:
+                        description: Whether the name from the id has an A record.
+                        nullable: true
+                        type: boolean
+                      enableResourceNameDnsAaaaRecord:
+                        description: Whether the name from the id has an AAAA record.
+                        nullable: true
+                        type: boolean
+                      hostnameType:
+                        description: Whether the name is made from the IPv4 address or from the instance's id.
+                        enum:
+                        - ip-name
+                        - resource-name
+                        nullable: true
+                        type: string
+                    type: object
                   region:
                     description: The resource's region. It cannot be changed.
                     maxLength: 32
@@ -11985,8 +12680,8 @@ spec:
                       rule: self.all(key, size(key) <= 317)
                   userData:
                     description: >-
-                      User data as plain text. With eksBootstrap it is more TOML settings for
-                      Bottlerocket, or a script or NodeConfig for AL2023.
+                      User data as plain text. With eksBootstrap it is more TOML for Bottlerocket, a
+                      script or NodeConfig for AL2023, or PowerShell for Windows.
                     maxLength: 16384
                     minLength: 1
                     nullable: true
@@ -11995,6 +12690,18 @@ spec:
                 - region
                 type: object
                 x-kubernetes-validations:
+                - message: set either instanceType or instanceRequirements
+                  rule: "!has(self.instanceType) || !has(self.instanceRequirements)"
+                - message: set either placementGroup or placement.groupId
+                  rule: "!has(self.placementGroup) || !has(self.placement) || !has(self.placement.groupId)"
+                - message: set either capacityReservationId or capacityReservationResourceGroupArn
+                  rule: "!has(self.capacityReservationId) || !has(self.capacityReservationResourceGroupArn)"
+                - message: >-
+                    beside a reservation, capacityReservationPreference must be
+                    capacity-reservations-only
+                  rule: "!has(self.capacityReservationPreference) || self.capacityReservationPreference == 'capacity-reservations-only' || !(has(self.capacityReservationId) || has(self.capacityReservationResourceGroupArn))"
+                - message: an instance cannot have both nitroEnclaves and hibernation
+                  rule: "!(has(self.nitroEnclaves) && self.nitroEnclaves && has(self.hibernation) && self.hibernation)"
                 - message: set at most one of instanceProfile, instanceProfileRef, instanceProfileSelector
                   rule: "(has(self.instanceProfile) ? 1 : 0) + (has(self.instanceProfileRef) ? 1 : 0) + (has(self.instanceProfileSelector) ? 1 : 0) <= 1"
               managementPolicies:
@@ -12812,6 +13519,13 @@ spec:
                     description: Mixes instance types, and on-demand with spot instances.
                     nullable: true
                     properties:
+                      onDemandAllocationStrategy:
+                        description: How on-demand types are chosen. Leaving it out later does not change it.
+                        enum:
+                        - prioritized
+                        - lowest-price
+                        nullable: true
+                        type: string
                       onDemandBaseCapacity:
                         description: "The capacity that is always on-demand. Default: 0."
                         format: int32
@@ -12856,7 +13570,23 @@ spec:
                         - price-capacity-optimized
                         nullable: true
                         type: string
+                      spotInstancePools:
+                        description: "How many of the cheapest pools the spot instances are spread over. Default: 2."
+                        format: int32
+                        maximum: 20.0
+                        minimum: 1.0
+                        nullable: true
+                        type: integer
+                      spotMaxPrice:
+                        description: "The most US dollars an hour for a spot instance. Default: the on-demand price."
+                        maxLength: 32
+                        nullable: true
+                        pattern: ^[0-9]*\.?[0-9]+$
+                        type: string
                     type: object
+                    x-kubernetes-validations:
+                    - message: "spotInstancePools needs spotAllocationStrategy: lowest-price"
+                      rule: "!has(self.spotInstancePools) || !has(self.spotAllocationStrategy) || self.spotAllocationStrategy == 'lowest-price'"
                   protectFromScaleIn:
                     description: "Keeps new instances from being scaled in, until the group is deleted. Default: false."
                     nullable: true
@@ -17944,7 +18674,7 @@ spec:
                     nullable: true
                     properties:
                       authenticationMode:
-                        description: "API uses access entries only, CONFIG_MAP the aws-auth ConfigMap only. It moves only towards API. Default: API_AND_CONFIG_MAP."
+                        description: "API uses access entries only, CONFIG_MAP the aws-auth ConfigMap only. It moves only towards API. Default: API_AND_CONFIG_MAP, and CONFIG_MAP on an Outpost with EBS."
                         enum:
                         - CONFIG_MAP
                         - API_AND_CONFIG_MAP
@@ -17961,8 +18691,102 @@ spec:
                             second object and remove this one
                           rule: self == oldSelf
                     type: object
+                  autoMode:
+                    description: >-
+                      Has EKS run nodes, block storage and load balancers. Leaving it out later does
+                      not change it.
+                    nullable: true
+                    properties:
+                      enabled:
+                        description: Changing it to false ends Auto Mode's nodes and deletes its load balancers.
+                        type: boolean
+                      nodePools:
+                        description: >-
+                          Every built-in node pool; [] means none. Removing one ends its nodes. Leaving
+                          the field out later removes none.
+                        items:
+                          enum:
+                          - general-purpose
+                          - system
+                          type: string
+                        maxItems: 2
+                        nullable: true
+                        type: array
+                      nodeRoleArn:
+                        description: >-
+                          The role of the built-in pools' nodes. It cannot be changed once it is set.
+                          Another namespace's resource must be shared.
+                        maxLength: 2048
+                        nullable: true
+                        pattern: ^arn:[^\s]+$
+                        type: string
+                      nodeRoleArnRef:
+                        description: Sets nodeRoleArn from this Role.
+                        properties:
+                          kind:
+                            description: "The object's kind. Default: Role."
+                            enum:
+                            - Role
+                            type: string
+                          name:
+                            description: The object's name.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                          namespace:
+                            description: "Where to look. Default: this namespace. In another, only shared objects count."
+                            maxLength: 63
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                        required:
+                        - name
+                        type: object
+                      nodeRoleArnSelector:
+                        description: Sets nodeRoleArn by label.
+                        properties:
+                          count:
+                            description: How many objects must match. With more or fewer, none is used.
+                            maximum: 1.0
+                            minimum: 1.0
+                            type: integer
+                          kind:
+                            description: "The object's kind. Default: Role."
+                            enum:
+                            - Role
+                            type: string
+                          matchLabels:
+                            additionalProperties:
+                              maxLength: 63
+                              type: string
+                            description: The labels that an object must have.
+                            maxProperties: 16
+                            minProperties: 1
+                            type: object
+                            x-kubernetes-validations:
+                            - message: a key may have 317 characters at most
+                              rule: self.all(key, size(key) <= 317)
+                          namespace:
+                            description: "Where to look. Default: this namespace. In another, only shared objects count."
+                            maxLength: 63
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                        required:
+                        - matchLabels
+                        type: object
+                    required:
+                    - enabled
+                    type: object
+                    x-kubernetes-validations:
+                    - message: set nodeRoleArn or its reference if nodePools lists a pool, and only then
+                      rule: >-
+                        (has(self.nodePools) && size(self.nodePools) > 0) == (has(self.nodeRoleArn) ||
+                        has(self.nodeRoleArnRef) || has(self.nodeRoleArnSelector))
+                    - message: "nodePools needs enabled: true"
+                      rule: self.enabled || !has(self.nodePools) || size(self.nodePools) == 0
+                    - message: set at most one of nodeRoleArn, nodeRoleArnRef, nodeRoleArnSelector
+                      rule: "(has(self.nodeRoleArn) ? 1 : 0) + (has(self.nodeRoleArnRef) ? 1 : 0) + (has(self.nodeRoleArnSelector) ? 1 : 0) <= 1"
                   bootstrapSelfManagedAddons:
-                    description: "Whether EKS installs vpc-cni, kube-proxy and CoreDNS unmanaged. Default: true. It is sent on create only, since EKS does not report it."
+                    description: "Whether EKS installs vpc-cni, kube-proxy and CoreDNS unmanaged. Default: true, and false with autoMode. It is sent on create only, since EKS does not report it."
                     nullable: true
                     type: boolean
                     x-kubernetes-validations:
@@ -17983,13 +18807,67 @@ spec:
                     nullable: true
                     properties:
                       keyArn:
-                        description: The KMS key's ARN.
+                        description: The KMS key's ARN. Another namespace's resource must be shared.
                         maxLength: 2048
                         pattern: ^arn:[^\s]+$
                         type: string
-                    required:
-                    - keyArn
+                      keyArnRef:
+                        description: Sets keyArn from this Key.
+                        properties:
+                          kind:
+                            description: "The object's kind. Default: Key."
+                            enum:
+                            - Key
+                            type: string
+                          name:
+                            description: The object's name.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                          namespace:
+                            description: "Where to look. Default: this namespace. In another, only shared objects count."
+                            maxLength: 63
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                        required:
+                        - name
+                        type: object
+                      keyArnSelector:
+                        description: Sets keyArn by label.
+                        properties:
+                          count:
+                            description: How many objects must match. With more or fewer, none is used.
+                            maximum: 1.0
+                            minimum: 1.0
+                            type: integer
+                          kind:
+                            description: "The object's kind. Default: Key."
+                            enum:
+                            - Key
+                            type: string
+                          matchLabels:
+                            additionalProperties:
+                              maxLength: 63
+                              type: string
+                            description: The labels that an object must have.
+                            maxProperties: 16
+                            minProperties: 1
+                            type: object
+                            x-kubernetes-validations:
+                            - message: a key may have 317 characters at most
+                              rule: self.all(key, size(key) <= 317)
+                          namespace:
+                            description: "Where to look. Default: this namespace. In another, only shared objects count."
+                            maxLength: 63
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                        required:
+                        - matchLabels
+                        type: object
                     type: object
+                    x-kubernetes-validations:
+                    - message: set exactly one of keyArn, keyArnRef, keyArnSelector
+                      rule: "(has(self.keyArn) ? 1 : 0) + (has(self.keyArnRef) ? 1 : 0) + (has(self.keyArnSelector) ? 1 : 0) == 1"
                   forceDestroy:
                     description: "Lets Windlass delete the cluster, with every Kubernetes object in it, when this object is deleted. Default: false."
                     nullable: true
@@ -18030,6 +18908,90 @@ spec:
                     maxItems: 5
                     nullable: true
                     type: array
+                  outpostConfig:
+                    description: Runs the control plane on an Outpost, as a local cluster. It cannot be changed.
+                    nullable: true
+                    properties:
+                      controlPlaneInstanceType:
+                        description: The type of the control plane's instances.
+                        maxLength: 64
+                        minLength: 1
+                        type: string
+                        x-kubernetes-validations:
+                        - message: >-
+                            controlPlaneInstanceType cannot be changed in place; declare a second object
+                            and remove this one
+                          rule: self == oldSelf
+                      controlPlanePlacement:
+                        description: Where the control plane's instances run.
+                        nullable: true
+                        properties:
+                          groupName:
+                            description: A placement group's name.
+                            maxLength: 255
+                            minLength: 1
+                            nullable: true
+                            type: string
+                          spreadLevel:
+                            description: Puts each instance on another host, or in another rack.
+                            enum:
+                            - host
+                            - rack
+                            nullable: true
+                            type: string
+                        type: object
+                        x-kubernetes-validations:
+                        - message: >-
+                            controlPlanePlacement cannot be changed in place; declare a second object and
+                            remove this one
+                          rule: self == oldSelf
+                      etcdInstanceType:
+                        description: >-
+                          The type of etcd's instances. An Outpost with instance store needs it, and one
+                          with EBS does not take it.
+                        maxLength: 64
+                        minLength: 1
+                        nullable: true
+                        type: string
+                        x-kubernetes-validations:
+                        - message: >-
+                            etcdInstanceType cannot be changed in place; declare a second object and remove
+                            this one
+                          rule: self == oldSelf
+                      etcdPlacement:
+                        description: Where etcd's instances run.
+                        nullable: true
+                        properties:
+                          spreadLevel:
+                            description: Puts each instance on another host, or in another rack.
+                            enum:
+                            - host
+                            - rack
+                            nullable: true
+                            type: string
+                        type: object
+                        x-kubernetes-validations:
+                        - message: >-
+                            etcdPlacement cannot be changed in place; declare a second object and remove
+                            this one
+                          rule: self == oldSelf
+                      outpostArn:
+                        description: The Outpost's ARN. It is subject to allow.unmanagedParents.
+                        maxLength: 2048
+                        pattern: ^arn:[^\s]+$
+                        type: string
+                        x-kubernetes-validations:
+                        - message: >-
+                            outpostArn cannot be changed in place; declare a second object and remove this
+                            one
+                          rule: self == oldSelf
+                    required:
+                    - controlPlaneInstanceType
+                    - outpostArn
+                    type: object
+                    x-kubernetes-validations:
+                    - message: etcdPlacement needs etcdInstanceType
+                      rule: "!has(self.etcdPlacement) || has(self.etcdInstanceType)"
                   region:
                     description: The resource's region. It cannot be changed.
                     maxLength: 32
@@ -18295,7 +19257,9 @@ spec:
                         - count
                         type: object
                       subnetIds:
-                        description: Subnets in at least two zones. Another namespace's resource must be shared.
+                        description: >-
+                          Subnets in at least two zones. On an Outpost, one subnet is enough. Another
+                          namespace's resource must be shared.
                         items:
                           maxLength: 32
                           pattern: ^subnet-[0-9a-z]+$
@@ -18318,6 +19282,18 @@ spec:
                 - vpcConfig
                 type: object
                 x-kubernetes-validations:
+                - message: autoMode needs accessConfig.authenticationMode API or API_AND_CONFIG_MAP
+                  rule: "!has(self.autoMode) || !self.autoMode.enabled || !has(self.accessConfig) || !has(self.accessConfig.authenticationMode) || self.accessConfig.authenticationMode != 'CONFIG_MAP'"
+                - message: a cluster on an Outpost cannot have autoMode
+                  rule: "!has(self.outpostConfig) || !has(self.autoMode) || !self.autoMode.enabled"
+                - message: a cluster on an Outpost cannot have encryptionConfig
+                  rule: "!has(self.outpostConfig) || !has(self.encryptionConfig)"
+                - message: "a cluster on an Outpost cannot have ipFamily: ipv6"
+                  rule: "!has(self.outpostConfig) || !has(self.kubernetesNetworkConfig) || !has(self.kubernetesNetworkConfig.ipFamily) || self.kubernetesNetworkConfig.ipFamily == 'ipv4'"
+                - message: a cluster on an Outpost needs vpcConfig.endpointPrivateAccess
+                  rule: "!has(self.outpostConfig) || !has(self.vpcConfig.endpointPrivateAccess) || self.vpcConfig.endpointPrivateAccess"
+                - message: a cluster on an Outpost with EBS cannot have vpcConfig.endpointPublicAccess
+                  rule: "!has(self.outpostConfig) || has(self.outpostConfig.etcdInstanceType) || !has(self.vpcConfig.endpointPublicAccess) || !self.vpcConfig.endpointPublicAccess"
                 - message: set exactly one of roleArn, roleArnRef, roleArnSelector
                   rule: "(has(self.roleArn) ? 1 : 0) + (has(self.roleArnRef) ? 1 : 0) + (has(self.roleArnSelector) ? 1 : 0) == 1"
               managementPolicies:
@@ -18467,6 +19443,16 @@ spec:
                     type: boolean
                   endpoint:
                     description: The API server's URL.
+                    nullable: true
+                    type: string
+                  keyArn:
+                    description: The key of yours that encrypts its data.
+                    nullable: true
+                    type: string
+                  localClusterId:
+                    description: >-
+                      The id that takes the place of its name in tokens, if it is on an Outpost with
+                      EBS.
                     nullable: true
                     type: string
                   oidcIssuer:
@@ -19013,7 +19999,9 @@ spec:
                 description: The resource's settings. One that is left out is neither read nor managed.
                 properties:
                   amiType:
-                    description: Such as AL2023_x86_64_STANDARD or BOTTLEROCKET_ARM_64. It cannot be changed.
+                    description: >-
+                      Such as AL2023_x86_64_STANDARD, BOTTLEROCKET_ARM_64 or
+                      WINDOWS_CORE_2022_x86_64. It cannot be changed.
                     maxLength: 64
                     nullable: true
                     pattern: ^[A-Za-z0-9_]+$
@@ -23663,6 +24651,958 @@ metadata:
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/part-of: windlass
+  name: secrets.secretsmanager.aws.windlass.dev
+spec:
+  group: secretsmanager.aws.windlass.dev
+  names:
+    categories:
+    - managed
+    - windlass
+    - aws
+    kind: Secret
+    plural: secrets
+    singular: secret
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=='Ready')].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=='Synced')].status
+      name: Synced
+      type: string
+    - jsonPath: .status.externalName
+      name: External-Name
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.atProvider.arn
+      name: ARN
+      priority: 1
+      type: string
+    - jsonPath: .status.account
+      name: Account
+      priority: 1
+      type: string
+    - jsonPath: .spec.providerConfigRef.name
+      name: ProviderConfig
+      priority: 1
+      type: string
+    - jsonPath: .status.reason
+      name: Reason
+      priority: 1
+      type: string
+    name: v1beta1
+    schema:
+      openAPIV3Schema:
+        description: A secret in AWS Secrets Manager.
+        properties:
+          spec:
+            description: The resource as it should be.
+            properties:
+              adoptionPolicy:
+                default: Never
+                description: >-
+                  IfUnowned takes over an existing resource that bears no owner's mark. The
+                  ProviderConfig must allow adoption.
+                enum:
+                - Never
+                - IfUnowned
+                type: string
+              deletionPolicy:
+                default: Delete
+                description: >-
+                  What happens to the cloud resource when this object is deleted. Orphan always
+                  keeps it.
+                enum:
+                - Delete
+                - Orphan
+                type: string
+              dependsOn:
+                description: >-
+                  Objects that must be Ready before this one is created, and that are deleted
+                  after it.
+                items:
+                  properties:
+                    kind:
+                      description: The object's kind, such as Bucket.
+                      maxLength: 63
+                      minLength: 1
+                      type: string
+                    name:
+                      description: The object's name.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                      type: string
+                    namespace:
+                      description: "Where to look. Default: this namespace. In another, only shared objects count."
+                      maxLength: 63
+                      nullable: true
+                      pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                      type: string
+                  required:
+                  - kind
+                  - name
+                  type: object
+                maxItems: 64
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - kind
+                - name
+                x-kubernetes-list-type: map
+              forProvider:
+                description: The resource's settings. One that is left out is neither read nor managed.
+                properties:
+                  arnRefs:
+                    additionalProperties:
+                      properties:
+                        kind:
+                          description: The object's kind.
+                          enum:
+                          - AccessEntry
+                          - Addon
+                          - AutoScalingGroup
+                          - Bucket
+                          - Certificate
+                          - Cluster
+                          - DBCluster
+                          - DBInstance
+                          - FargateProfile
+                          - InstanceProfile
+                          - InternetGateway
+                          - Key
+                          - LaunchTemplate
+                          - LoadBalancer
+                          - NATGateway
+                          - NodeGroup
+                          - OpenIDConnectProvider
+                          - PodIdentityAssociation
+                          - Policy
+                          - Queue
+                          - Role
+                          - RouteTable
+                          - Rule
+                          - Secret
+                          - SecurityGroup
+                          - SecurityGroupRule
+                          - Subnet
+                          - VPC
+                          - Zone
+                          type: string
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        namespace:
+                          description: "Where to look. Default: this namespace. In another, only shared objects count."
+                          maxLength: 63
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                    description: Other objects. In policy text, $(key) stands for the ARN of each.
+                    maxProperties: 64
+                    type: object
+                    x-kubernetes-validations:
+                    - message: a key may have 317 characters at most
+                      rule: self.all(key, size(key) <= 317)
+                  blockPublicPolicy:
+                    description: "Has AWS refuse a policy that gives broad access. Default: true."
+                    nullable: true
+                    type: boolean
+                  description:
+                    description: What the secret is for.
+                    maxLength: 2048
+                    nullable: true
+                    type: string
+                  forceDestroy:
+                    description: "Lets deletion go ahead although the secret holds a value that the cluster has no copy of. Default: false."
+                    nullable: true
+                    type: boolean
+                  kmsKeyId:
+                    description: >-
+                      The KMS key that encrypts the value; "" means aws/secretsmanager. Leaving it
+                      out later keeps the key. Another namespace's resource must be shared.
+                    maxLength: 2048
+                    nullable: true
+                    type: string
+                  kmsKeyIdRef:
+                    description: Sets kmsKeyId from this Key.
+                    properties:
+                      kind:
+                        description: "The object's kind. Default: Key."
+                        enum:
+                        - Key
+                        type: string
+                      name:
+                        description: The object's name.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                      namespace:
+                        description: "Where to look. Default: this namespace. In another, only shared objects count."
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - name
+                    type: object
+                  kmsKeyIdSelector:
+                    description: Sets kmsKeyId by label.
+                    properties:
+                      count:
+                        description: How many objects must match. With more or fewer, none is used.
+                        maximum: 1.0
+                        minimum: 1.0
+                        type: integer
+                      kind:
+                        description: "The object's kind. Default: Key."
+                        enum:
+                        - Key
+                        type: string
+                      matchLabels:
+                        additionalProperties:
+                          maxLength: 63
+                          type: string
+                        description: The labels that an object must have.
+                        maxProperties: 16
+                        minProperties: 1
+                        type: object
+                        x-kubernetes-validations:
+                        - message: a key may have 317 characters at most
+                          rule: self.all(key, size(key) <= 317)
+                      namespace:
+                        description: "Where to look. Default: this namespace. In another, only shared objects count."
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - matchLabels
+                    type: object
+                  policy:
+                    description: >-
+                      The resource policy as JSON text; "" means none. $(self) stands for this
+                      secret's ARN.
+                    maxLength: 65536
+                    nullable: true
+                    type: string
+                  recoveryWindowDays:
+                    description: "How long a deleted secret can be restored: 7 to 30 days, or 0 for not at all. Default: 30."
+                    format: int32
+                    maximum: 30.0
+                    minimum: 0.0
+                    nullable: true
+                    type: integer
+                    x-kubernetes-validations:
+                    - message: give 7 to 30 days, or 0 to delete without recovery
+                      rule: self == 0 || self >= 7
+                  region:
+                    description: The resource's region. It cannot be changed.
+                    maxLength: 32
+                    pattern: ^[a-z0-9]+(-[a-z0-9]+)*$
+                    type: string
+                    x-kubernetes-validations:
+                    - message: region cannot be changed in place; declare a second object and remove this one
+                      rule: self == oldSelf
+                  replicas:
+                    description: The other regions that hold a copy. Copies that are not listed are deleted.
+                    items:
+                      properties:
+                        kmsKeyId:
+                          description: "The ARN of a KMS key or alias in that region. It cannot be changed. Default: aws/secretsmanager. Another namespace's resource must be shared."
+                          maxLength: 2048
+                          nullable: true
+                          pattern: ^arn:[^\s]+$
+                          type: string
+                        kmsKeyIdRef:
+                          description: Sets kmsKeyId from this Key.
+                          properties:
+                            kind:
+                              description: "The object's kind. Default: Key."
+                              enum:
+                              - Key
+                              type: string
+                            name:
+                              description: The object's name.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                              type: string
+                            namespace:
+                              description: "Where to look. Default: this namespace. In another, only shared objects count."
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        region:
+                          description: The replica's region.
+                          maxLength: 32
+                          pattern: ^[a-z0-9]+(-[a-z0-9]+)*$
+                          type: string
+                      required:
+                      - region
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set at most one of kmsKeyId, kmsKeyIdRef
+                        rule: "(has(self.kmsKeyId) ? 1 : 0) + (has(self.kmsKeyIdRef) ? 1 : 0) <= 1"
+                    maxItems: 64
+                    nullable: true
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - region
+                    x-kubernetes-list-type: map
+                  rotation:
+                    description: >-
+                      Has a Lambda function replace the value on a schedule. Leaving it out later
+                      turns rotation off.
+                    nullable: true
+                    properties:
+                      duration:
+                        description: The length of the rotation window, such as 3h.
+                        maxLength: 3
+                        nullable: true
+                        pattern: ^[0-9]+h$
+                        type: string
+                      lambdaArn:
+                        description: The rotation function. It is subject to allow.unmanagedParents.
+                        maxLength: 2048
+                        pattern: ^arn:[^\s]+$
+                        type: string
+                      rotateImmediately:
+                        description: "Rotates once when rotation is turned on, without waiting for the schedule. Default: false."
+                        nullable: true
+                        type: boolean
+                      schedule:
+                        description: When to rotate, such as rate(30 days) or cron(0 4 ? * SUN *).
+                        maxLength: 256
+                        pattern: ^(rate|cron)\([-0-9A-Za-z#?*/, ]+\)$
+                        type: string
+                    required:
+                    - lambdaArn
+                    - schedule
+                    type: object
+                  tags:
+                    additionalProperties:
+                      maxLength: 256
+                      type: string
+                    description: >-
+                      The resource's tags. Others are removed, apart from aws:* and the
+                      ProviderConfig's ignoreTags.
+                    maxProperties: 50
+                    nullable: true
+                    type: object
+                    x-kubernetes-validations:
+                    - message: tags that start with windlass.dev/ are set by Windlass alone
+                      rule: self.all(key, !key.startsWith('windlass.dev/'))
+                    - message: "tags that start with aws: are reserved by AWS"
+                      rule: self.all(key, !key.startsWith('aws:'))
+                    - message: a key may have 317 characters at most
+                      rule: self.all(key, size(key) <= 317)
+                  valueFrom:
+                    description: Where the value comes from. Left out, the value is neither read nor written.
+                    nullable: true
+                    properties:
+                      binary:
+                        description: "Stores the value as SecretBinary even if it is text. Default: false."
+                        nullable: true
+                        type: boolean
+                      secretRef:
+                        description: A Kubernetes Secret in this object's namespace.
+                        properties:
+                          key:
+                            description: The key whose value is stored. Left out, all keys are stored as one JSON object.
+                            maxLength: 253
+                            minLength: 1
+                            nullable: true
+                            type: string
+                          name:
+                            description: The Kubernetes Secret's name.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                        required:
+                        - name
+                        type: object
+                    required:
+                    - secretRef
+                    type: object
+                    x-kubernetes-validations:
+                    - message: binary needs secretRef.key
+                      rule: "!has(self.binary) || !self.binary || has(self.secretRef.key)"
+                required:
+                - region
+                type: object
+                x-kubernetes-validations:
+                - message: "set either valueFrom or rotation: each would overwrite the other's value"
+                  rule: "!has(self.valueFrom) || !has(self.rotation)"
+                - message: set at most one of kmsKeyId, kmsKeyIdRef, kmsKeyIdSelector
+                  rule: "(has(self.kmsKeyId) ? 1 : 0) + (has(self.kmsKeyIdRef) ? 1 : 0) + (has(self.kmsKeyIdSelector) ? 1 : 0) <= 1"
+              managementPolicies:
+                default:
+                - "*"
+                description: >-
+                  What Windlass may do in the cloud. [Observe] only watches and reports; an empty
+                  list pauses the object.
+                items:
+                  enum:
+                  - "*"
+                  - Observe
+                  - Create
+                  - Update
+                  - Delete
+                  - LateInitialize
+                  type: string
+                maxItems: 6
+                type: array
+                x-kubernetes-validations:
+                - message: give ['*'] alone, or a list that includes Observe
+                  rule: "size(self) == 0 || ('*' in self ? size(self) == 1 : 'Observe' in self)"
+              providerConfigRef:
+                default:
+                  name: default
+                description: The ProviderConfig whose credentials and limits apply.
+                properties:
+                  name:
+                    description: The object's name.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    type: string
+                required:
+                - name
+                type: object
+              shareWith:
+                description: "Who outside this namespace may refer to this object, or attach to its resource by a literal id. Default: nobody."
+                items:
+                  properties:
+                    kinds:
+                      description: "The kinds that may use it there, such as Record. Default: all."
+                      items:
+                        maxLength: 63
+                        type: string
+                      maxItems: 200
+                      minItems: 1
+                      nullable: true
+                      type: array
+                    namespaces:
+                      description: The namespaces that get the share; {} means all.
+                      properties:
+                        matchExpressions:
+                          description: Further tests of its labels, all of which must hold.
+                          items:
+                            properties:
+                              key:
+                                description: The label's key.
+                                maxLength: 317
+                                minLength: 1
+                                type: string
+                              operator:
+                                description: In and NotIn take values; Exists and DoesNotExist take none.
+                                enum:
+                                - In
+                                - NotIn
+                                - Exists
+                                - DoesNotExist
+                                type: string
+                              values:
+                                description: The values to look for.
+                                items:
+                                  maxLength: 63
+                                  type: string
+                                maxItems: 1000
+                                nullable: true
+                                type: array
+                            required:
+                            - key
+                            - operator
+                            type: object
+                          maxItems: 64
+                          nullable: true
+                          type: array
+                        matchLabels:
+                          additionalProperties:
+                            maxLength: 63
+                            type: string
+                          description: Labels that it must have.
+                          maxProperties: 64
+                          nullable: true
+                          type: object
+                          x-kubernetes-validations:
+                          - message: a key may have 317 characters at most
+                            rule: self.all(key, size(key) <= 317)
+                      type: object
+                  required:
+                  - namespaces
+                  type: object
+                maxItems: 16
+                nullable: true
+                type: array
+              writeConnectionSecretToRef:
+                description: >-
+                  A Secret in this namespace that receives the connection details. It is deleted
+                  with this object.
+                nullable: true
+                properties:
+                  name:
+                    description: The object's name.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    type: string
+                required:
+                - name
+                type: object
+            required:
+            - forProvider
+            type: object
+          status:
+            default:
+              observedGeneration: -1
+            description: What Windlass last saw and did.
+            properties:
+              account:
+                description: The account that the resource is in, or is to be created in.
+                nullable: true
+                type: string
+              adoptedBy:
+                description: The owner tag of the object that has taken this object's resource over.
+                nullable: true
+                type: string
+              atProvider:
+                description: Facts that the cloud reports about the resource.
+                nullable: true
+                properties:
+                  arn:
+                    description: The secret's ARN, which ends in six characters that AWS picks.
+                    nullable: true
+                    type: string
+                  versionId:
+                    description: The id of the current version. There is none while the secret has no value.
+                    nullable: true
+                    type: string
+                type: object
+              conditions:
+                description: Synced and Ready, then Reconciling or Stalled while one of them applies.
+                items:
+                  description: >-
+                    Condition contains details for one aspect of the current state of this API
+                    Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: >-
+                        lastTransitionTime is the last time the condition transitioned from one status
+                        to another. This should be when the underlying condition changed.  If that is not
+                        known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: >-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      type: string
+                    observedGeneration:
+                      description: >-
+                        observedGeneration represents the .metadata.generation that the condition was
+                        set based upon. For instance, if .metadata.generation is currently 12, but the
+                        .status.conditions[x].observedGeneration is 9, the condition is out of date with
+                        respect to the current state of the instance.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: >-
+                        reason contains a programmatic identifier indicating the reason for the
+                        condition's last transition. Producers of specific condition types may define expected
+                        values and meanings for this field, and whether the values are considered a
+                        guaranteed API. The value should be a CamelCase string. This field may not be empty.
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              connectionSecret:
+                description: The connection Secret last written, with its namespace if this object has none.
+                nullable: true
+                type: string
+              drift:
+                description: Where the cloud differs from spec and has not been put right.
+                items:
+                  properties:
+                    actual:
+                      description: The value in the cloud; left out if there is none.
+                      nullable: true
+                      type: string
+                    desired:
+                      description: The declared value; left out if there should be none.
+                      nullable: true
+                      type: string
+                    field:
+                      description: >-
+                        The field's path under spec.forProvider. List items go by their name, id or
+                        port.
+                      type: string
+                  required:
+                  - field
+                  type: object
+                nullable: true
+                type: array
+              externalName:
+                description: The resource's name in the cloud.
+                nullable: true
+                type: string
+              lastHandledReconcileAt:
+                description: The value of crossplane.io/reconcile-requested-at that was last acted on.
+                nullable: true
+                type: string
+              lastLoss:
+                description: >-
+                  Set for good once the resource has vanished from the cloud, because its data
+                  does not come back.
+                nullable: true
+                properties:
+                  message:
+                    description: What was lost.
+                    type: string
+                  time:
+                    description: When the resource was found to be gone.
+                    format: date-time
+                    nullable: true
+                    type: string
+                required:
+                - message
+                type: object
+              lastRepair:
+                description: The most recent repair of drift.
+                nullable: true
+                properties:
+                  action:
+                    description: The call that they made.
+                    nullable: true
+                    type: string
+                  actor:
+                    description: Who last changed the resource before the repair, if an event has told.
+                    nullable: true
+                    type: string
+                  changes:
+                    description: Each field that was put right.
+                    items:
+                      properties:
+                        actual:
+                          description: The value in the cloud; left out if there is none.
+                          nullable: true
+                          type: string
+                        desired:
+                          description: The declared value; left out if there should be none.
+                          nullable: true
+                          type: string
+                        field:
+                          description: >-
+                            The field's path under spec.forProvider. List items go by their name, id or
+                            port.
+                          type: string
+                      required:
+                      - field
+                      type: object
+                    type: array
+                  generation:
+                    description: The generation of spec that the repair restored.
+                    format: int64
+                    nullable: true
+                    type: integer
+                  overwritten:
+                    description: >-
+                      What the repaired fields held in the cloud, as JSON in the shape of
+                      spec.forProvider. windlass drift reads it.
+                    nullable: true
+                    type: string
+                  time:
+                    description: When the repair was confirmed.
+                    format: date-time
+                    nullable: true
+                    type: string
+                required:
+                - changes
+                type: object
+              observedGeneration:
+                description: >-
+                  The generation of spec that this status describes; -1 until Windlass has seen
+                  the object.
+                format: int64
+                nullable: true
+                type: integer
+              problems:
+                description: Each problem behind the Reconciling or Stalled condition.
+                items:
+                  properties:
+                    code:
+                      description: The cloud's own error code.
+                      nullable: true
+                      type: string
+                    field:
+                      description: >-
+                        The path under spec.forProvider of the field that it is about. List items go by
+                        their name, id or port.
+                      nullable: true
+                      type: string
+                    message:
+                      description: The cause and the remedy.
+                      type: string
+                    reason:
+                      description: The kind of problem, as one CamelCase word.
+                      type: string
+                  required:
+                  - message
+                  - reason
+                  type: object
+                nullable: true
+                type: array
+              reason:
+                description: The most telling reason among the conditions.
+                nullable: true
+                type: string
+              recentWrites:
+                description: >-
+                  The last few writes to the cloud, oldest first. The operator's log has every
+                  write in full.
+                items:
+                  properties:
+                    actor:
+                      description: For a repair, who had changed the resource, if an event has told.
+                      nullable: true
+                      type: string
+                    actual:
+                      description: The start of that field's value before the call.
+                      nullable: true
+                      type: string
+                    call:
+                      description: The call, by its name in IAM.
+                      type: string
+                    cause:
+                      description: Why it was made.
+                      enum:
+                      - edit
+                      - repair
+                      - deletion
+                      type: string
+                    desired:
+                      description: The start of the value that was written.
+                      nullable: true
+                      type: string
+                    error:
+                      description: The cloud's error code, or else Windlass's reason.
+                      nullable: true
+                      type: string
+                    field:
+                      description: The first field that it changed.
+                      nullable: true
+                      type: string
+                    fieldManager:
+                      description: >-
+                        For an edit, the client that had set the field in Kubernetes, if that is
+                        certain.
+                      nullable: true
+                      type: string
+                    id:
+                      description: The id of its audit record in the log.
+                      type: string
+                    moreFields:
+                      description: How many other fields it changed.
+                      format: int32
+                      nullable: true
+                      type: integer
+                    result:
+                      description: How it ended. An unanswered call may have taken effect.
+                      enum:
+                      - succeeded
+                      - failed
+                      - unanswered
+                      type: string
+                    time:
+                      description: When the call ended.
+                      format: date-time
+                      nullable: true
+                      type: string
+                  required:
+                  - call
+                  - cause
+                  - id
+                  - result
+                  type: object
+                nullable: true
+                type: array
+              record:
+                description: >-
+                  What Windlass remembers about the resource that this object owns. Do not edit
+                  it.
+                nullable: true
+                properties:
+                  account:
+                    description: The account that holds the resource.
+                    type: string
+                  createRequestedAt:
+                    description: When the last create was sent. It is written before the call.
+                    format: date-time
+                    nullable: true
+                    type: string
+                  digest:
+                    description: >-
+                      A hash of the desired state last worked through. While it holds, a difference
+                      is drift rather than an edit.
+                    nullable: true
+                    type: string
+                  failedOperations:
+                    description: Updates that have failed and are not to be repeated yet.
+                    items:
+                      properties:
+                        change:
+                          description: The change that started it.
+                          type: string
+                        digest:
+                          description: A hash of the desired state that it was for.
+                          type: string
+                        failure:
+                          description: Why it failed.
+                          nullable: true
+                          type: string
+                        id:
+                          description: The id that the cloud gave it.
+                          type: string
+                        time:
+                          description: When it was accepted or, if it has failed, when that was seen.
+                          format: date-time
+                          nullable: true
+                          type: string
+                      required:
+                      - change
+                      - digest
+                      - id
+                      type: object
+                    nullable: true
+                    type: array
+                  firstSeenAt:
+                    description: When a read first showed the result of that create.
+                    format: date-time
+                    nullable: true
+                    type: string
+                  id:
+                    description: Tells this very resource from a later one of the same name.
+                    nullable: true
+                    type: string
+                  managed:
+                    description: >-
+                      The fields under management, so that one removed from spec can go back to its
+                      default.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  name:
+                    description: The resource's name in the cloud.
+                    type: string
+                  notes:
+                    additionalProperties:
+                      type: string
+                    description: Choices and facts that the kind keeps between reads, such as discovered subnets.
+                    nullable: true
+                    type: object
+                  operation:
+                    description: The update that the cloud is carrying out.
+                    nullable: true
+                    properties:
+                      change:
+                        description: The change that started it.
+                        type: string
+                      digest:
+                        description: A hash of the desired state that it was for.
+                        type: string
+                      failure:
+                        description: Why it failed.
+                        nullable: true
+                        type: string
+                      id:
+                        description: The id that the cloud gave it.
+                        type: string
+                      time:
+                        description: When it was accepted or, if it has failed, when that was seen.
+                        format: date-time
+                        nullable: true
+                        type: string
+                    required:
+                    - change
+                    - digest
+                    - id
+                    type: object
+                  providerConfig:
+                    description: The ProviderConfig that last reached the resource.
+                    type: string
+                  region:
+                    description: The region that holds the resource.
+                    type: string
+                  stage:
+                    description: "Requested, Adopting: a create or a claim may have reached the cloud. Configuring: it exists, and its first settings are being applied. Established. Vanished."
+                    enum:
+                    - Requested
+                    - Adopting
+                    - Configuring
+                    - Established
+                    - Vanished
+                    type: string
+                  unapplied:
+                    description: Fields of that desired state that have never been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  uses:
+                    description: >-
+                      The objects, as kind/name, whose values the resource may hold. They stay in use
+                      until an edit has been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                required:
+                - account
+                - name
+                - providerConfig
+                - region
+                - stage
+                type: object
+            type: object
+        required:
+        - spec
+        title: Object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    app.kubernetes.io/part-of: windlass
   name: zones.route53.aws.windlass.dev
 spec:
   group: route53.aws.windlass.dev
@@ -25491,6 +27431,982 @@ metadata:
     kustomize.toolkit.fluxcd.io/prune: disabled
   labels:
     app.kubernetes.io/part-of: windlass
+  name: acmcertificates.acm.aws.windlass.dev
+spec:
+  group: acm.aws.windlass.dev
+  names:
+    categories:
+    - managed
+    - windlass
+    - aws
+    kind: Certificate
+    plural: acmcertificates
+    singular: acmcertificate
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=='Ready')].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=='Synced')].status
+      name: Synced
+      type: string
+    - jsonPath: .status.externalName
+      name: External-Name
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.atProvider.domainName
+      name: Domain
+      priority: 1
+      type: string
+    - jsonPath: .status.atProvider.status
+      name: Status
+      priority: 1
+      type: string
+    - jsonPath: .status.atProvider.notAfter
+      name: Expires
+      priority: 1
+      type: string
+    - jsonPath: .status.account
+      name: Account
+      priority: 1
+      type: string
+    - jsonPath: .spec.providerConfigRef.name
+      name: ProviderConfig
+      priority: 1
+      type: string
+    - jsonPath: .status.reason
+      name: Reason
+      priority: 1
+      type: string
+    name: v1beta1
+    schema:
+      openAPIV3Schema:
+        description: An ACM certificate. It is Ready once it is issued.
+        properties:
+          spec:
+            description: The resource as it should be.
+            properties:
+              adoptionPolicy:
+                default: Never
+                description: >-
+                  IfUnowned takes over an existing resource that bears no owner's mark. The
+                  ProviderConfig must allow adoption.
+                enum:
+                - Never
+                - IfUnowned
+                type: string
+              deletionPolicy:
+                default: Delete
+                description: >-
+                  What happens to the cloud resource when this object is deleted. Orphan always
+                  keeps it.
+                enum:
+                - Delete
+                - Orphan
+                type: string
+              dependsOn:
+                description: >-
+                  Objects that must be Ready before this one is created, and that are deleted
+                  after it.
+                items:
+                  properties:
+                    kind:
+                      description: The object's kind, such as Bucket.
+                      maxLength: 63
+                      minLength: 1
+                      type: string
+                    name:
+                      description: The object's name.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                      type: string
+                    namespace:
+                      description: "Where to look. Default: this namespace. In another, only shared objects count."
+                      maxLength: 63
+                      nullable: true
+                      pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                      type: string
+                  required:
+                  - kind
+                  - name
+                  type: object
+                maxItems: 64
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - kind
+                - name
+                x-kubernetes-list-type: map
+              forProvider:
+                description: The resource's settings. One that is left out is neither read nor managed.
+                properties:
+                  certificateAuthorityArn:
+                    description: >-
+                      The private CA that issues it, in place of Amazon's public one. It cannot be
+                      changed. It is subject to allow.unmanagedParents.
+                    maxLength: 256
+                    nullable: true
+                    pattern: ^arn:[-a-z]+:acm-pca:[^\s]+$
+                    type: string
+                    x-kubernetes-validations:
+                    - message: >-
+                        certificateAuthorityArn cannot be changed in place; declare a second object and
+                        remove this one
+                      rule: self == oldSelf
+                  domainNames:
+                    description: The names that it covers. The first is its common name. They cannot be changed.
+                    items:
+                      maxLength: 253
+                      pattern: >-
+                        ^(\*\.)?([A-Za-z0-9]([-A-Za-z0-9]{0,61}[A-Za-z0-9])?\.)+[A-Za-z0-9][-A-Za-z0-9]{0,61}[A-Za-z0-9]$
+                      type: string
+                    maxItems: 100
+                    minItems: 1
+                    nullable: true
+                    type: array
+                    x-kubernetes-list-type: set
+                    x-kubernetes-validations:
+                    - message: >-
+                        domainNames cannot be changed in place; declare a second object and remove this
+                        one
+                      rule: self == oldSelf
+                  exportable:
+                    description: "Lets the private key of a public certificate be exported, which AWS charges for. It cannot be changed. Default: false."
+                    nullable: true
+                    type: boolean
+                    x-kubernetes-validations:
+                    - message: >-
+                        exportable cannot be changed in place; declare a second object and remove this
+                        one
+                      rule: self == oldSelf
+                  forceDestroy:
+                    description: "Lets deletion destroy an imported certificate, whose private key ACM never gives back. Default: false."
+                    nullable: true
+                    type: boolean
+                  importFrom:
+                    description: >-
+                      Imports a certificate that somebody else has issued, and imports it again when
+                      it changes.
+                    nullable: true
+                    properties:
+                      secretRef:
+                        description: A Secret with the keys tls.crt and tls.key, in PEM.
+                        properties:
+                          name:
+                            description: The name of a Secret in this object's namespace.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                        required:
+                        - name
+                        type: object
+                    required:
+                    - secretRef
+                    type: object
+                  keyAlgorithm:
+                    description: "The type of its key. It cannot be changed. Default: RSA_2048."
+                    enum:
+                    - RSA_2048
+                    - EC_prime256v1
+                    - EC_secp384r1
+                    nullable: true
+                    type: string
+                    x-kubernetes-validations:
+                    - message: >-
+                        keyAlgorithm cannot be changed in place; declare a second object and remove
+                        this one
+                      rule: self == oldSelf
+                  region:
+                    description: The resource's region. It cannot be changed.
+                    maxLength: 32
+                    pattern: ^[a-z0-9]+(-[a-z0-9]+)*$
+                    type: string
+                    x-kubernetes-validations:
+                    - message: region cannot be changed in place; declare a second object and remove this one
+                      rule: self == oldSelf
+                  tags:
+                    additionalProperties:
+                      maxLength: 256
+                      type: string
+                    description: >-
+                      The resource's tags. Others are removed, apart from aws:* and the
+                      ProviderConfig's ignoreTags.
+                    maxProperties: 50
+                    nullable: true
+                    type: object
+                    x-kubernetes-validations:
+                    - message: tags that start with windlass.dev/ are set by Windlass alone
+                      rule: self.all(key, !key.startsWith('windlass.dev/'))
+                    - message: "tags that start with aws: are reserved by AWS"
+                      rule: self.all(key, !key.startsWith('aws:'))
+                    - message: a key may have 317 characters at most
+                      rule: self.all(key, size(key) <= 317)
+                  validation:
+                    description: >-
+                      Where Windlass writes the validation records. Without it, make those in
+                      status.atProvider.validationRecords yourself.
+                    nullable: true
+                    properties:
+                      additionalZoneIdRefs:
+                        description: Adds to additionalZoneIds from each Zone named.
+                        items:
+                          properties:
+                            kind:
+                              description: "The object's kind. Default: Zone."
+                              enum:
+                              - Zone
+                              type: string
+                            name:
+                              description: The object's name.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                              type: string
+                            namespace:
+                              description: "Where to look. Default: this namespace. In another, only shared objects count."
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        maxItems: 64
+                        type: array
+                        x-kubernetes-list-map-keys:
+                        - name
+                        x-kubernetes-list-type: map
+                      additionalZoneIdSelector:
+                        description: Adds to additionalZoneIds by label.
+                        properties:
+                          count:
+                            description: How many objects must match. With more or fewer, none is used.
+                            maximum: 64.0
+                            minimum: 1.0
+                            type: integer
+                          kind:
+                            description: "The object's kind. Default: Zone."
+                            enum:
+                            - Zone
+                            type: string
+                          matchLabels:
+                            additionalProperties:
+                              maxLength: 63
+                              type: string
+                            description: The labels that an object must have.
+                            maxProperties: 16
+                            minProperties: 1
+                            type: object
+                            x-kubernetes-validations:
+                            - message: a key may have 317 characters at most
+                              rule: self.all(key, size(key) <= 317)
+                          namespace:
+                            description: "Where to look. Default: this namespace. In another, only shared objects count."
+                            maxLength: 63
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                        required:
+                        - matchLabels
+                        - count
+                        type: object
+                      additionalZoneIds:
+                        description: >-
+                          Further zones. Each name goes to the zone with the longest domain that holds
+                          it. Another namespace's resource must be shared.
+                        items:
+                          maxLength: 32
+                          pattern: ^[A-Za-z0-9]+$
+                          type: string
+                        maxItems: 100
+                        nullable: true
+                        type: array
+                      zoneId:
+                        description: >-
+                          The public hosted zone, in the same account, that holds the names. Another
+                          namespace's resource must be shared.
+                        maxLength: 32
+                        pattern: ^[A-Za-z0-9]+$
+                        type: string
+                      zoneIdRef:
+                        description: Sets zoneId from this Zone.
+                        properties:
+                          kind:
+                            description: "The object's kind. Default: Zone."
+                            enum:
+                            - Zone
+                            type: string
+                          name:
+                            description: The object's name.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                          namespace:
+                            description: "Where to look. Default: this namespace. In another, only shared objects count."
+                            maxLength: 63
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                        required:
+                        - name
+                        type: object
+                      zoneIdSelector:
+                        description: Sets zoneId by label.
+                        properties:
+                          count:
+                            description: How many objects must match. With more or fewer, none is used.
+                            maximum: 1.0
+                            minimum: 1.0
+                            type: integer
+                          kind:
+                            description: "The object's kind. Default: Zone."
+                            enum:
+                            - Zone
+                            type: string
+                          matchLabels:
+                            additionalProperties:
+                              maxLength: 63
+                              type: string
+                            description: The labels that an object must have.
+                            maxProperties: 16
+                            minProperties: 1
+                            type: object
+                            x-kubernetes-validations:
+                            - message: a key may have 317 characters at most
+                              rule: self.all(key, size(key) <= 317)
+                          namespace:
+                            description: "Where to look. Default: this namespace. In another, only shared objects count."
+                            maxLength: 63
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                        required:
+                        - matchLabels
+                        type: object
+                    type: object
+                    x-kubernetes-validations:
+                    - message: set exactly one of zoneId, zoneIdRef, zoneIdSelector
+                      rule: "(has(self.zoneId) ? 1 : 0) + (has(self.zoneIdRef) ? 1 : 0) + (has(self.zoneIdSelector) ? 1 : 0) == 1"
+                required:
+                - region
+                type: object
+                x-kubernetes-validations:
+                - message: >-
+                    importFrom goes without domainNames, validation, keyAlgorithm, exportable and
+                    certificateAuthorityArn
+                  rule: "!has(self.importFrom) || !(has(self.domainNames) || has(self.validation) || has(self.keyAlgorithm) || has(self.exportable) || has(self.certificateAuthorityArn))"
+                - message: >-
+                    validation and exportable are for public certificates, so they go without
+                    certificateAuthorityArn
+                  rule: "!has(self.certificateAuthorityArn) || !(has(self.validation) || has(self.exportable))"
+              managementPolicies:
+                default:
+                - "*"
+                description: >-
+                  What Windlass may do in the cloud. [Observe] only watches and reports; an empty
+                  list pauses the object.
+                items:
+                  enum:
+                  - "*"
+                  - Observe
+                  - Create
+                  - Update
+                  - Delete
+                  - LateInitialize
+                  type: string
+                maxItems: 6
+                type: array
+                x-kubernetes-validations:
+                - message: give ['*'] alone, or a list that includes Observe
+                  rule: "size(self) == 0 || ('*' in self ? size(self) == 1 : 'Observe' in self)"
+              providerConfigRef:
+                default:
+                  name: default
+                description: The ProviderConfig whose credentials and limits apply.
+                properties:
+                  name:
+                    description: The object's name.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    type: string
+                required:
+                - name
+                type: object
+              shareWith:
+                description: "Who outside this namespace may refer to this object, or attach to its resource by a literal id. Default: nobody."
+                items:
+                  properties:
+                    kinds:
+                      description: "The kinds that may use it there, such as Record. Default: all."
+                      items:
+                        maxLength: 63
+                        type: string
+                      maxItems: 200
+                      minItems: 1
+                      nullable: true
+                      type: array
+                    namespaces:
+                      description: The namespaces that get the share; {} means all.
+                      properties:
+                        matchExpressions:
+                          description: Further tests of its labels, all of which must hold.
+                          items:
+                            properties:
+                              key:
+                                description: The label's key.
+                                maxLength: 317
+                                minLength: 1
+                                type: string
+                              operator:
+                                description: In and NotIn take values; Exists and DoesNotExist take none.
+                                enum:
+                                - In
+                                - NotIn
+                                - Exists
+                                - DoesNotExist
+                                type: string
+                              values:
+                                description: The values to look for.
+                                items:
+                                  maxLength: 63
+                                  type: string
+                                maxItems: 1000
+                                nullable: true
+                                type: array
+                            required:
+                            - key
+                            - operator
+                            type: object
+                          maxItems: 64
+                          nullable: true
+                          type: array
+                        matchLabels:
+                          additionalProperties:
+                            maxLength: 63
+                            type: string
+                          description: Labels that it must have.
+                          maxProperties: 64
+                          nullable: true
+                          type: object
+                          x-kubernetes-validations:
+                          - message: a key may have 317 characters at most
+                            rule: self.all(key, size(key) <= 317)
+                      type: object
+                  required:
+                  - namespaces
+                  type: object
+                maxItems: 16
+                nullable: true
+                type: array
+              writeConnectionSecretToRef:
+                description: >-
+                  A Secret in this namespace that receives the connection details. It is deleted
+                  with this object.
+                nullable: true
+                properties:
+                  name:
+                    description: The object's name.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    type: string
+                required:
+                - name
+                type: object
+            required:
+            - forProvider
+            type: object
+          status:
+            default:
+              observedGeneration: -1
+            description: What Windlass last saw and did.
+            properties:
+              account:
+                description: The account that the resource is in, or is to be created in.
+                nullable: true
+                type: string
+              adoptedBy:
+                description: The owner tag of the object that has taken this object's resource over.
+                nullable: true
+                type: string
+              atProvider:
+                description: Facts that the cloud reports about the resource.
+                nullable: true
+                properties:
+                  arn:
+                    description: The certificate's ARN.
+                    nullable: true
+                    type: string
+                  domainName:
+                    description: Its common name.
+                    nullable: true
+                    type: string
+                  identifiers:
+                    description: >-
+                      The ARN again. The certificate is not deleted while a live object names it in
+                      this way.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  issuedArn:
+                    description: >-
+                      The ARN, but only while the status is ISSUED. A listener's reference waits for
+                      it.
+                    nullable: true
+                    type: string
+                  notAfter:
+                    description: When it expires.
+                    nullable: true
+                    type: string
+                  renewalStatus:
+                    description: How ACM's last renewal stands.
+                    nullable: true
+                    type: string
+                  status:
+                    description: ACM's status, such as PENDING_VALIDATION or ISSUED.
+                    nullable: true
+                    type: string
+                  type:
+                    description: AMAZON_ISSUED, PRIVATE or IMPORTED.
+                    nullable: true
+                    type: string
+                  validationRecords:
+                    description: The DNS records that ACM needs to issue it, and to renew it.
+                    items:
+                      properties:
+                        name:
+                          description: The record's full name.
+                          type: string
+                        type:
+                          description: Always CNAME.
+                          type: string
+                        value:
+                          description: The record's value.
+                          type: string
+                      required:
+                      - name
+                      - type
+                      - value
+                      type: object
+                    nullable: true
+                    type: array
+                type: object
+              conditions:
+                description: Synced and Ready, then Reconciling or Stalled while one of them applies.
+                items:
+                  description: >-
+                    Condition contains details for one aspect of the current state of this API
+                    Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: >-
+                        lastTransitionTime is the last time the condition transitioned from one status
+                        to another. This should be when the underlying condition changed.  If that is not
+                        known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: >-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      type: string
+                    observedGeneration:
+                      description: >-
+                        observedGeneration represents the .metadata.generation that the condition was
+                        set based upon. For instance, if .metadata.generation is currently 12, but the
+                        .status.conditions[x].observedGeneration is 9, the condition is out of date with
+                        respect to the current state of the instance.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: >-
+                        reason contains a programmatic identifier indicating the reason for the
+                        condition's last transition. Producers of specific condition types may define expected
+                        values and meanings for this field, and whether the values are considered a
+                        guaranteed API. The value should be a CamelCase string. This field may not be empty.
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              connectionSecret:
+                description: The connection Secret last written, with its namespace if this object has none.
+                nullable: true
+                type: string
+              drift:
+                description: Where the cloud differs from spec and has not been put right.
+                items:
+                  properties:
+                    actual:
+                      description: The value in the cloud; left out if there is none.
+                      nullable: true
+                      type: string
+                    desired:
+                      description: The declared value; left out if there should be none.
+                      nullable: true
+                      type: string
+                    field:
+                      description: >-
+                        The field's path under spec.forProvider. List items go by their name, id or
+                        port.
+                      type: string
+                  required:
+                  - field
+                  type: object
+                nullable: true
+                type: array
+              externalName:
+                description: The resource's name in the cloud.
+                nullable: true
+                type: string
+              lastHandledReconcileAt:
+                description: The value of crossplane.io/reconcile-requested-at that was last acted on.
+                nullable: true
+                type: string
+              lastLoss:
+                description: >-
+                  Set for good once the resource has vanished from the cloud, because its data
+                  does not come back.
+                nullable: true
+                properties:
+                  message:
+                    description: What was lost.
+                    type: string
+                  time:
+                    description: When the resource was found to be gone.
+                    format: date-time
+                    nullable: true
+                    type: string
+                required:
+                - message
+                type: object
+              lastRepair:
+                description: The most recent repair of drift.
+                nullable: true
+                properties:
+                  action:
+                    description: The call that they made.
+                    nullable: true
+                    type: string
+                  actor:
+                    description: Who last changed the resource before the repair, if an event has told.
+                    nullable: true
+                    type: string
+                  changes:
+                    description: Each field that was put right.
+                    items:
+                      properties:
+                        actual:
+                          description: The value in the cloud; left out if there is none.
+                          nullable: true
+                          type: string
+                        desired:
+                          description: The declared value; left out if there should be none.
+                          nullable: true
+                          type: string
+                        field:
+                          description: >-
+                            The field's path under spec.forProvider. List items go by their name, id or
+                            port.
+                          type: string
+                      required:
+                      - field
+                      type: object
+                    type: array
+                  generation:
+                    description: The generation of spec that the repair restored.
+                    format: int64
+                    nullable: true
+                    type: integer
+                  overwritten:
+                    description: >-
+                      What the repaired fields held in the cloud, as JSON in the shape of
+                      spec.forProvider. windlass drift reads it.
+                    nullable: true
+                    type: string
+                  time:
+                    description: When the repair was confirmed.
+                    format: date-time
+                    nullable: true
+                    type: string
+                required:
+                - changes
+                type: object
+              observedGeneration:
+                description: >-
+                  The generation of spec that this status describes; -1 until Windlass has seen
+                  the object.
+                format: int64
+                nullable: true
+                type: integer
+              problems:
+                description: Each problem behind the Reconciling or Stalled condition.
+                items:
+                  properties:
+                    code:
+                      description: The cloud's own error code.
+                      nullable: true
+                      type: string
+                    field:
+                      description: >-
+                        The path under spec.forProvider of the field that it is about. List items go by
+                        their name, id or port.
+                      nullable: true
+                      type: string
+                    message:
+                      description: The cause and the remedy.
+                      type: string
+                    reason:
+                      description: The kind of problem, as one CamelCase word.
+                      type: string
+                  required:
+                  - message
+                  - reason
+                  type: object
+                nullable: true
+                type: array
+              reason:
+                description: The most telling reason among the conditions.
+                nullable: true
+                type: string
+              recentWrites:
+                description: >-
+                  The last few writes to the cloud, oldest first. The operator's log has every
+                  write in full.
+                items:
+                  properties:
+                    actor:
+                      description: For a repair, who had changed the resource, if an event has told.
+                      nullable: true
+                      type: string
+                    actual:
+                      description: The start of that field's value before the call.
+                      nullable: true
+                      type: string
+                    call:
+                      description: The call, by its name in IAM.
+                      type: string
+                    cause:
+                      description: Why it was made.
+                      enum:
+                      - edit
+                      - repair
+                      - deletion
+                      type: string
+                    desired:
+                      description: The start of the value that was written.
+                      nullable: true
+                      type: string
+                    error:
+                      description: The cloud's error code, or else Windlass's reason.
+                      nullable: true
+                      type: string
+                    field:
+                      description: The first field that it changed.
+                      nullable: true
+                      type: string
+                    fieldManager:
+                      description: >-
+                        For an edit, the client that had set the field in Kubernetes, if that is
+                        certain.
+                      nullable: true
+                      type: string
+                    id:
+                      description: The id of its audit record in the log.
+                      type: string
+                    moreFields:
+                      description: How many other fields it changed.
+                      format: int32
+                      nullable: true
+                      type: integer
+                    result:
+                      description: How it ended. An unanswered call may have taken effect.
+                      enum:
+                      - succeeded
+                      - failed
+                      - unanswered
+                      type: string
+                    time:
+                      description: When the call ended.
+                      format: date-time
+                      nullable: true
+                      type: string
+                  required:
+                  - call
+                  - cause
+                  - id
+                  - result
+                  type: object
+                nullable: true
+                type: array
+              record:
+                description: >-
+                  What Windlass remembers about the resource that this object owns. Do not edit
+                  it.
+                nullable: true
+                properties:
+                  account:
+                    description: The account that holds the resource.
+                    type: string
+                  createRequestedAt:
+                    description: When the last create was sent. It is written before the call.
+                    format: date-time
+                    nullable: true
+                    type: string
+                  digest:
+                    description: >-
+                      A hash of the desired state last worked through. While it holds, a difference
+                      is drift rather than an edit.
+                    nullable: true
+                    type: string
+                  failedOperations:
+                    description: Updates that have failed and are not to be repeated yet.
+                    items:
+                      properties:
+                        change:
+                          description: The change that started it.
+                          type: string
+                        digest:
+                          description: A hash of the desired state that it was for.
+                          type: string
+                        failure:
+                          description: Why it failed.
+                          nullable: true
+                          type: string
+                        id:
+                          description: The id that the cloud gave it.
+                          type: string
+                        time:
+                          description: When it was accepted or, if it has failed, when that was seen.
+                          format: date-time
+                          nullable: true
+                          type: string
+                      required:
+                      - change
+                      - digest
+                      - id
+                      type: object
+                    nullable: true
+                    type: array
+                  firstSeenAt:
+                    description: When a read first showed the result of that create.
+                    format: date-time
+                    nullable: true
+                    type: string
+                  id:
+                    description: Tells this very resource from a later one of the same name.
+                    nullable: true
+                    type: string
+                  managed:
+                    description: >-
+                      The fields under management, so that one removed from spec can go back to its
+                      default.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  name:
+                    description: The resource's name in the cloud.
+                    type: string
+                  notes:
+                    additionalProperties:
+                      type: string
+                    description: Choices and facts that the kind keeps between reads, such as discovered subnets.
+                    nullable: true
+                    type: object
+                  operation:
+                    description: The update that the cloud is carrying out.
+                    nullable: true
+                    properties:
+                      change:
+                        description: The change that started it.
+                        type: string
+                      digest:
+                        description: A hash of the desired state that it was for.
+                        type: string
+                      failure:
+                        description: Why it failed.
+                        nullable: true
+                        type: string
+                      id:
+                        description: The id that the cloud gave it.
+                        type: string
+                      time:
+                        description: When it was accepted or, if it has failed, when that was seen.
+                        format: date-time
+                        nullable: true
+                        type: string
+                    required:
+                    - change
+                    - digest
+                    - id
+                    type: object
+                  providerConfig:
+                    description: The ProviderConfig that last reached the resource.
+                    type: string
+                  region:
+                    description: The region that holds the resource.
+                    type: string
+                  stage:
+                    description: "Requested, Adopting: a create or a claim may have reached the cloud. Configuring: it exists, and its first settings are being applied. Established. Vanished."
+                    enum:
+                    - Requested
+                    - Adopting
+                    - Configuring
+                    - Established
+                    - Vanished
+                    type: string
+                  unapplied:
+                    description: Fields of that desired state that have never been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  uses:
+                    description: >-
+                      The objects, as kind/name, whose values the resource may hold. They stay in use
+                      until an edit has been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                required:
+                - account
+                - name
+                - providerConfig
+                - region
+                - stage
+                type: object
+            type: object
+        required:
+        - spec
+        title: Object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    app.kubernetes.io/part-of: windlass
   name: queues.sqs.aws.windlass.dev
 spec:
   group: sqs.aws.windlass.dev
@@ -26891,6 +29807,2945 @@ spec:
                 properties:
                   arn:
                     description: The rule's ARN.
+                    nullable: true
+                    type: string
+                type: object
+              conditions:
+                description: Synced and Ready, then Reconciling or Stalled while one of them applies.
+                items:
+                  description: >-
+                    Condition contains details for one aspect of the current state of this API
+                    Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: >-
+                        lastTransitionTime is the last time the condition transitioned from one status
+                        to another. This should be when the underlying condition changed.  If that is not
+                        known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: >-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      type: string
+                    observedGeneration:
+                      description: >-
+                        observedGeneration represents the .metadata.generation that the condition was
+                        set based upon. For instance, if .metadata.generation is currently 12, but the
+                        .status.conditions[x].observedGeneration is 9, the condition is out of date with
+                        respect to the current state of the instance.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: >-
+                        reason contains a programmatic identifier indicating the reason for the
+                        condition's last transition. Producers of specific condition types may define expected
+                        values and meanings for this field, and whether the values are considered a
+                        guaranteed API. The value should be a CamelCase string. This field may not be empty.
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              connectionSecret:
+                description: The connection Secret last written, with its namespace if this object has none.
+                nullable: true
+                type: string
+              drift:
+                description: Where the cloud differs from spec and has not been put right.
+                items:
+                  properties:
+                    actual:
+                      description: The value in the cloud; left out if there is none.
+                      nullable: true
+                      type: string
+                    desired:
+                      description: The declared value; left out if there should be none.
+                      nullable: true
+                      type: string
+                    field:
+                      description: >-
+                        The field's path under spec.forProvider. List items go by their name, id or
+                        port.
+                      type: string
+                  required:
+                  - field
+                  type: object
+                nullable: true
+                type: array
+              externalName:
+                description: The resource's name in the cloud.
+                nullable: true
+                type: string
+              lastHandledReconcileAt:
+                description: The value of crossplane.io/reconcile-requested-at that was last acted on.
+                nullable: true
+                type: string
+              lastLoss:
+                description: >-
+                  Set for good once the resource has vanished from the cloud, because its data
+                  does not come back.
+                nullable: true
+                properties:
+                  message:
+                    description: What was lost.
+                    type: string
+                  time:
+                    description: When the resource was found to be gone.
+                    format: date-time
+                    nullable: true
+                    type: string
+                required:
+                - message
+                type: object
+              lastRepair:
+                description: The most recent repair of drift.
+                nullable: true
+                properties:
+                  action:
+                    description: The call that they made.
+                    nullable: true
+                    type: string
+                  actor:
+                    description: Who last changed the resource before the repair, if an event has told.
+                    nullable: true
+                    type: string
+                  changes:
+                    description: Each field that was put right.
+                    items:
+                      properties:
+                        actual:
+                          description: The value in the cloud; left out if there is none.
+                          nullable: true
+                          type: string
+                        desired:
+                          description: The declared value; left out if there should be none.
+                          nullable: true
+                          type: string
+                        field:
+                          description: >-
+                            The field's path under spec.forProvider. List items go by their name, id or
+                            port.
+                          type: string
+                      required:
+                      - field
+                      type: object
+                    type: array
+                  generation:
+                    description: The generation of spec that the repair restored.
+                    format: int64
+                    nullable: true
+                    type: integer
+                  overwritten:
+                    description: >-
+                      What the repaired fields held in the cloud, as JSON in the shape of
+                      spec.forProvider. windlass drift reads it.
+                    nullable: true
+                    type: string
+                  time:
+                    description: When the repair was confirmed.
+                    format: date-time
+                    nullable: true
+                    type: string
+                required:
+                - changes
+                type: object
+              observedGeneration:
+                description: >-
+                  The generation of spec that this status describes; -1 until Windlass has seen
+                  the object.
+                format: int64
+                nullable: true
+                type: integer
+              problems:
+                description: Each problem behind the Reconciling or Stalled condition.
+                items:
+                  properties:
+                    code:
+                      description: The cloud's own error code.
+                      nullable: true
+                      type: string
+                    field:
+                      description: >-
+                        The path under spec.forProvider of the field that it is about. List items go by
+                        their name, id or port.
+                      nullable: true
+                      type: string
+                    message:
+                      description: The cause and the remedy.
+                      type: string
+                    reason:
+                      description: The kind of problem, as one CamelCase word.
+                      type: string
+                  required:
+                  - message
+                  - reason
+                  type: object
+                nullable: true
+                type: array
+              reason:
+                description: The most telling reason among the conditions.
+                nullable: true
+                type: string
+              recentWrites:
+                description: >-
+                  The last few writes to the cloud, oldest first. The operator's log has every
+                  write in full.
+                items:
+                  properties:
+                    actor:
+                      description: For a repair, who had changed the resource, if an event has told.
+                      nullable: true
+                      type: string
+                    actual:
+                      description: The start of that field's value before the call.
+                      nullable: true
+                      type: string
+                    call:
+                      description: The call, by its name in IAM.
+                      type: string
+                    cause:
+                      description: Why it was made.
+                      enum:
+                      - edit
+                      - repair
+                      - deletion
+                      type: string
+                    desired:
+                      description: The start of the value that was written.
+                      nullable: true
+                      type: string
+                    error:
+                      description: The cloud's error code, or else Windlass's reason.
+                      nullable: true
+                      type: string
+                    field:
+                      description: The first field that it changed.
+                      nullable: true
+                      type: string
+                    fieldManager:
+                      description: >-
+                        For an edit, the client that had set the field in Kubernetes, if that is
+                        certain.
+                      nullable: true
+                      type: string
+                    id:
+                      description: The id of its audit record in the log.
+                      type: string
+                    moreFields:
+                      description: How many other fields it changed.
+                      format: int32
+                      nullable: true
+                      type: integer
+                    result:
+                      description: How it ended. An unanswered call may have taken effect.
+                      enum:
+                      - succeeded
+                      - failed
+                      - unanswered
+                      type: string
+                    time:
+                      description: When the call ended.
+                      format: date-time
+                      nullable: true
+                      type: string
+                  required:
+                  - call
+                  - cause
+                  - id
+                  - result
+                  type: object
+                nullable: true
+                type: array
+              record:
+                description: >-
+                  What Windlass remembers about the resource that this object owns. Do not edit
+                  it.
+                nullable: true
+                properties:
+                  account:
+                    description: The account that holds the resource.
+                    type: string
+                  createRequestedAt:
+                    description: When the last create was sent. It is written before the call.
+                    format: date-time
+                    nullable: true
+                    type: string
+                  digest:
+                    description: >-
+                      A hash of the desired state last worked through. While it holds, a difference
+                      is drift rather than an edit.
+                    nullable: true
+                    type: string
+                  failedOperations:
+                    description: Updates that have failed and are not to be repeated yet.
+                    items:
+                      properties:
+                        change:
+                          description: The change that started it.
+                          type: string
+                        digest:
+                          description: A hash of the desired state that it was for.
+                          type: string
+                        failure:
+                          description: Why it failed.
+                          nullable: true
+                          type: string
+                        id:
+                          description: The id that the cloud gave it.
+                          type: string
+                        time:
+                          description: When it was accepted or, if it has failed, when that was seen.
+                          format: date-time
+                          nullable: true
+                          type: string
+                      required:
+                      - change
+                      - digest
+                      - id
+                      type: object
+                    nullable: true
+                    type: array
+                  firstSeenAt:
+                    description: When a read first showed the result of that create.
+                    format: date-time
+                    nullable: true
+                    type: string
+                  id:
+                    description: Tells this very resource from a later one of the same name.
+                    nullable: true
+                    type: string
+                  managed:
+                    description: >-
+                      The fields under management, so that one removed from spec can go back to its
+                      default.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  name:
+                    description: The resource's name in the cloud.
+                    type: string
+                  notes:
+                    additionalProperties:
+                      type: string
+                    description: Choices and facts that the kind keeps between reads, such as discovered subnets.
+                    nullable: true
+                    type: object
+                  operation:
+                    description: The update that the cloud is carrying out.
+                    nullable: true
+                    properties:
+                      change:
+                        description: The change that started it.
+                        type: string
+                      digest:
+                        description: A hash of the desired state that it was for.
+                        type: string
+                      failure:
+                        description: Why it failed.
+                        nullable: true
+                        type: string
+                      id:
+                        description: The id that the cloud gave it.
+                        type: string
+                      time:
+                        description: When it was accepted or, if it has failed, when that was seen.
+                        format: date-time
+                        nullable: true
+                        type: string
+                    required:
+                    - change
+                    - digest
+                    - id
+                    type: object
+                  providerConfig:
+                    description: The ProviderConfig that last reached the resource.
+                    type: string
+                  region:
+                    description: The region that holds the resource.
+                    type: string
+                  stage:
+                    description: "Requested, Adopting: a create or a claim may have reached the cloud. Configuring: it exists, and its first settings are being applied. Established. Vanished."
+                    enum:
+                    - Requested
+                    - Adopting
+                    - Configuring
+                    - Established
+                    - Vanished
+                    type: string
+                  unapplied:
+                    description: Fields of that desired state that have never been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  uses:
+                    description: >-
+                      The objects, as kind/name, whose values the resource may hold. They stay in use
+                      until an edit has been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                required:
+                - account
+                - name
+                - providerConfig
+                - region
+                - stage
+                type: object
+            type: object
+        required:
+        - spec
+        title: Object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    app.kubernetes.io/part-of: windlass
+  name: dbinstances.rds.aws.windlass.dev
+spec:
+  group: rds.aws.windlass.dev
+  names:
+    categories:
+    - managed
+    - windlass
+    - aws
+    kind: DBInstance
+    plural: dbinstances
+    singular: dbinstance
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=='Ready')].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=='Synced')].status
+      name: Synced
+      type: string
+    - jsonPath: .status.externalName
+      name: External-Name
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.atProvider.engineVersion
+      name: Version
+      priority: 1
+      type: string
+    - jsonPath: .status.atProvider.status
+      name: Status
+      priority: 1
+      type: string
+    - jsonPath: .status.atProvider.host
+      name: Host
+      priority: 1
+      type: string
+    - jsonPath: .status.account
+      name: Account
+      priority: 1
+      type: string
+    - jsonPath: .spec.providerConfigRef.name
+      name: ProviderConfig
+      priority: 1
+      type: string
+    - jsonPath: .status.reason
+      name: Reason
+      priority: 1
+      type: string
+    name: v1beta1
+    schema:
+      openAPIV3Schema:
+        description: An RDS database that is not Aurora.
+        properties:
+          spec:
+            description: The resource as it should be.
+            properties:
+              adoptionPolicy:
+                default: Never
+                description: >-
+                  IfUnowned takes over an existing resource that bears no owner's mark. The
+                  ProviderConfig must allow adoption.
+                enum:
+                - Never
+                - IfUnowned
+                type: string
+              deletionPolicy:
+                default: Delete
+                description: >-
+                  What happens to the cloud resource when this object is deleted. Orphan always
+                  keeps it.
+                enum:
+                - Delete
+                - Orphan
+                type: string
+              dependsOn:
+                description: >-
+                  Objects that must be Ready before this one is created, and that are deleted
+                  after it.
+                items:
+                  properties:
+                    kind:
+                      description: The object's kind, such as Bucket.
+                      maxLength: 63
+                      minLength: 1
+                      type: string
+                    name:
+                      description: The object's name.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                      type: string
+                    namespace:
+                      description: "Where to look. Default: this namespace. In another, only shared objects count."
+                      maxLength: 63
+                      nullable: true
+                      pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                      type: string
+                  required:
+                  - kind
+                  - name
+                  type: object
+                maxItems: 64
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - kind
+                - name
+                x-kubernetes-list-type: map
+              forProvider:
+                description: The resource's settings. One that is left out is neither read nor managed.
+                properties:
+                  allocatedStorage:
+                    description: "The least storage in GiB. It never shrinks, and grows by at least 10%. Default: 20."
+                    format: int32
+                    maximum: 262144.0
+                    minimum: 5.0
+                    nullable: true
+                    type: integer
+                  allowMajorVersionUpgrade:
+                    description: "Lets engineVersion move to another major version, which cannot be undone. Default: false."
+                    nullable: true
+                    type: boolean
+                  applyImmediately:
+                    description: "Applies changes at once, including all that are pending. Default: false, so a restart waits for the maintenance window."
+                    nullable: true
+                    type: boolean
+                  autoMinorVersionUpgrade:
+                    description: "Lets AWS install minor versions in the maintenance window. Default: true."
+                    nullable: true
+                    type: boolean
+                  availabilityZone:
+                    description: "It cannot be changed. Default: AWS chooses."
+                    maxLength: 32
+                    minLength: 1
+                    nullable: true
+                    type: string
+                  backupRetentionPeriod:
+                    description: "How many days automated backups are kept. Default: 7. Leaving it out later never shortens it."
+                    format: int32
+                    maximum: 35.0
+                    minimum: 0.0
+                    nullable: true
+                    type: integer
+                  caCertificateIdentifier:
+                    description: The authority that signs its certificate, such as rds-ca-rsa2048-g1.
+                    maxLength: 64
+                    minLength: 1
+                    nullable: true
+                    type: string
+                  characterSetName:
+                    description: Oracle's character set, or SQL Server's collation. It cannot be changed.
+                    maxLength: 128
+                    minLength: 1
+                    nullable: true
+                    type: string
+                  cloudwatchLogsExports:
+                    description: Every log that goes to CloudWatch, such as postgresql or slowquery.
+                    items:
+                      maxLength: 32
+                      type: string
+                    maxItems: 10
+                    nullable: true
+                    type: array
+                  copyTagsToSnapshot:
+                    description: "Snapshots get the tags, including the owner tag that keeps other namespaces from restoring them. Default: true."
+                    nullable: true
+                    type: boolean
+                  databaseInsightsMode:
+                    description: "Default: standard. Advanced needs Performance Insights for 465 days."
+                    enum:
+                    - standard
+                    - advanced
+                    nullable: true
+                    type: string
+                  databaseName:
+                    description: The first database. It cannot be changed.
+                    maxLength: 64
+                    nullable: true
+                    pattern: ^[A-Za-z][A-Za-z0-9_$]*$
+                    type: string
+                  deleteAutomatedBackups:
+                    description: "Deletes the automated backups with the database. Default: false, so they stay until they expire."
+                    nullable: true
+                    type: boolean
+                  deletionProtection:
+                    description: >-
+                      Makes AWS refuse to delete the database. Leaving it out later does not lift
+                      that.
+                    nullable: true
+                    type: boolean
+                  engine:
+                    description: >-
+                      The engine, such as postgres for a DBInstance or aurora-postgresql for a
+                      DBCluster. It cannot be changed.
+                    maxLength: 35
+                    pattern: ^[a-z][-a-z0-9]*$
+                    type: string
+                  engineLifecycleSupport:
+                    description: >-
+                      Whether it gets paid Extended Support when standard support ends, which is the
+                      default.
+                    enum:
+                    - open-source-rds-extended-support
+                    - open-source-rds-extended-support-disabled
+                    nullable: true
+                    type: string
+                  engineVersion:
+                    description: >-
+                      A major version, such as "17" or "8.0", or a full one. A newer minor version is
+                      not drift.
+                    maxLength: 64
+                    nullable: true
+                    pattern: ^[0-9][-A-Za-z0-9_.]*$
+                    type: string
+                  forceDestroy:
+                    description: "Lets Windlass delete the database when this object is deleted. Default: false."
+                    nullable: true
+                    type: boolean
+                  iamDatabaseAuthenticationEnabled:
+                    description: "Lets IAM identities sign in. Default: false."
+                    nullable: true
+                    type: boolean
+                  instanceClass:
+                    description: Such as db.t4g.micro, or db.serverless for Aurora Serverless v2.
+                    maxLength: 64
+                    pattern: ^db\.[-a-z0-9.]+$
+                    type: string
+                  iops:
+                    description: "For io1 and io2, and for gp3 from 400 GiB (Oracle: 200 GiB; SQL Server: any size)."
+                    format: int32
+                    maximum: 256000.0
+                    minimum: 1.0
+                    nullable: true
+                    type: integer
+                  kmsKeyId:
+                    description: "The key that encrypts the storage. It cannot be changed. Default: aws/rds. Another namespace's resource must be shared."
+                    maxLength: 2048
+                    minLength: 1
+                    nullable: true
+                    type: string
+                  kmsKeyIdRef:
+                    description: Sets kmsKeyId from this Key.
+                    properties:
+                      kind:
+                        description: "The object's kind. Default: Key."
+                        enum:
+                        - Key
+                        type: string
+                      name:
+                        description: The object's name.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                      namespace:
+                        description: "Where to look. Default: this namespace. In another, only shared objects count."
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - name
+                    type: object
+                  kmsKeyIdSelector:
+                    description: Sets kmsKeyId by label.
+                    properties:
+                      count:
+                        description: How many objects must match. With more or fewer, none is used.
+                        maximum: 1.0
+                        minimum: 1.0
+                        type: integer
+                      kind:
+                        description: "The object's kind. Default: Key."
+                        enum:
+                        - Key
+                        type: string
+                      matchLabels:
+                        additionalProperties:
+                          maxLength: 63
+                          type: string
+                        description: The labels that an object must have.
+                        maxProperties: 16
+                        minProperties: 1
+                        type: object
+                        x-kubernetes-validations:
+                        - message: a key may have 317 characters at most
+                          rule: self.all(key, size(key) <= 317)
+                      namespace:
+                        description: "Where to look. Default: this namespace. In another, only shared objects count."
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - matchLabels
+                    type: object
+                  licenseModel:
+                    description: "Such as license-included. Default: the engine's."
+                    maxLength: 64
+                    minLength: 1
+                    nullable: true
+                    type: string
+                  manageMasterUserPassword:
+                    description: "Lets AWS keep and rotate the password in Secrets Manager. Default: false."
+                    nullable: true
+                    type: boolean
+                  masterUserSecretKmsKeyId:
+                    description: >-
+                      The key of the secret that AWS manages. It cannot be changed while AWS does.
+                      Another namespace's resource must be shared.
+                    maxLength: 2048
+                    minLength: 1
+                    nullable: true
+                    type: string
+                  masterUserSecretKmsKeyIdRef:
+                    description: Sets masterUserSecretKmsKeyId from this Key.
+                    properties:
+                      kind:
+                        description: "The object's kind. Default: Key."
+                        enum:
+                        - Key
+                        type: string
+                      name:
+                        description: The object's name.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                      namespace:
+                        description: "Where to look. Default: this namespace. In another, only shared objects count."
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - name
+                    type: object
+                  masterUserSecretKmsKeyIdSelector:
+                    description: Sets masterUserSecretKmsKeyId by label.
+                    properties:
+                      count:
+                        description: How many objects must match. With more or fewer, none is used.
+                        maximum: 1.0
+                        minimum: 1.0
+                        type: integer
+                      kind:
+                        description: "The object's kind. Default: Key."
+                        enum:
+                        - Key
+                        type: string
+                      matchLabels:
+                        additionalProperties:
+                          maxLength: 63
+                          type: string
+                        description: The labels that an object must have.
+                        maxProperties: 16
+                        minProperties: 1
+                        type: object
+                        x-kubernetes-validations:
+                        - message: a key may have 317 characters at most
+                          rule: self.all(key, size(key) <= 317)
+                      namespace:
+                        description: "Where to look. Default: this namespace. In another, only shared objects count."
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - matchLabels
+                    type: object
+                  maxAllocatedStorage:
+                    description: "Lets the storage grow by itself up to this many GiB. Default: 0, which is off."
+                    format: int32
+                    maximum: 262144.0
+                    minimum: 0.0
+                    nullable: true
+                    type: integer
+                  monitoringInterval:
+                    description: "The seconds between Enhanced Monitoring's samples. Default: 0, which is off."
+                    enum:
+                    - 0
+                    - 1
+                    - 5
+                    - 10
+                    - 15
+                    - 30
+                    - 60
+                    format: int32
+                    nullable: true
+                    type: integer
+                  monitoringRoleArn:
+                    description: >-
+                      The role that Enhanced Monitoring writes with. Another namespace's resource
+                      must be shared.
+                    maxLength: 2048
+                    nullable: true
+                    pattern: ^arn:[^\s]+$
+                    type: string
+                  monitoringRoleArnRef:
+                    description: Sets monitoringRoleArn from this Role.
+                    properties:
+                      kind:
+                        description: "The object's kind. Default: Role."
+                        enum:
+                        - Role
+                        type: string
+                      name:
+                        description: The object's name.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                      namespace:
+                        description: "Where to look. Default: this namespace. In another, only shared objects count."
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - name
+                    type: object
+                  monitoringRoleArnSelector:
+                    description: Sets monitoringRoleArn by label.
+                    properties:
+                      count:
+                        description: How many objects must match. With more or fewer, none is used.
+                        maximum: 1.0
+                        minimum: 1.0
+                        type: integer
+                      kind:
+                        description: "The object's kind. Default: Role."
+                        enum:
+                        - Role
+                        type: string
+                      matchLabels:
+                        additionalProperties:
+                          maxLength: 63
+                          type: string
+                        description: The labels that an object must have.
+                        maxProperties: 16
+                        minProperties: 1
+                        type: object
+                        x-kubernetes-validations:
+                        - message: a key may have 317 characters at most
+                          rule: self.all(key, size(key) <= 317)
+                      namespace:
+                        description: "Where to look. Default: this namespace. In another, only shared objects count."
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - matchLabels
+                    type: object
+                  multiAZ:
+                    description: "Keeps a standby in another zone. Default: false."
+                    nullable: true
+                    type: boolean
+                  networkType:
+                    description: "Default: IPV4. A change needs applyImmediately."
+                    enum:
+                    - IPV4
+                    - DUAL
+                    nullable: true
+                    type: string
+                  optionGroupName:
+                    description: >-
+                      An existing option group. Leaving it out later does not change it. It is
+                      subject to allow.unmanagedParents.
+                    maxLength: 255
+                    nullable: true
+                    pattern: "^[A-Za-z0-9][-A-Za-z0-9_.: ]*$"
+                    type: string
+                  parameterGroupName:
+                    description: >-
+                      An existing parameter group. Leaving it out later does not change it. Another
+                      namespace's resource must be shared.
+                    maxLength: 255
+                    nullable: true
+                    pattern: "^[A-Za-z0-9][-A-Za-z0-9_.: ]*$"
+                    type: string
+                  parameters:
+                    additionalProperties:
+                      maxLength: 4096
+                      type: string
+                    description: >-
+                      The engine's settings, for a parameter group that belongs to this object. All
+                      others have their defaults.
+                    maxProperties: 500
+                    nullable: true
+                    type: object
+                    x-kubernetes-validations:
+                    - message: a key may have 317 characters at most
+                      rule: self.all(key, size(key) <= 317)
+                  passwordSecretRef:
+                    description: "The master user's password. Default: Windlass generates one."
+                    nullable: true
+                    properties:
+                      alreadySet:
+                        description: "A database that is adopted has this password already, so Windlass only stores it. Default: false."
+                        nullable: true
+                        type: boolean
+                      key:
+                        description: "The key in that Secret. Default: password."
+                        maxLength: 253
+                        minLength: 1
+                        nullable: true
+                        type: string
+                      name:
+                        description: A Secret in this namespace.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - name
+                    type: object
+                  performanceInsightsEnabled:
+                    description: "Default: false."
+                    nullable: true
+                    type: boolean
+                  performanceInsightsKmsKeyId:
+                    description: >-
+                      The key of Performance Insights. It cannot be changed once it is in use.
+                      Another namespace's resource must be shared.
+                    maxLength: 2048
+                    minLength: 1
+                    nullable: true
+                    type: string
+                  performanceInsightsKmsKeyIdRef:
+                    description: Sets performanceInsightsKmsKeyId from this Key.
+                    properties:
+                      kind:
+                        description: "The object's kind. Default: Key."
+                        enum:
+                        - Key
+                        type: string
+                      name:
+                        description: The object's name.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                      namespace:
+                        description: "Where to look. Default: this namespace. In another, only shared objects count."
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - name
+                    type: object
+                  performanceInsightsKmsKeyIdSelector:
+                    description: Sets performanceInsightsKmsKeyId by label.
+                    properties:
+                      count:
+                        description: How many objects must match. With more or fewer, none is used.
+                        maximum: 1.0
+                        minimum: 1.0
+                        type: integer
+                      kind:
+                        description: "The object's kind. Default: Key."
+                        enum:
+                        - Key
+                        type: string
+                      matchLabels:
+                        additionalProperties:
+                          maxLength: 63
+                          type: string
+                        description: The labels that an object must have.
+                        maxProperties: 16
+                        minProperties: 1
+                        type: object
+                        x-kubernetes-validations:
+                        - message: a key may have 317 characters at most
+                          rule: self.all(key, size(key) <= 317)
+                      namespace:
+                        description: "Where to look. Default: this namespace. In another, only shared objects count."
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - matchLabels
+                    type: object
+                  performanceInsightsRetentionPeriod:
+                    description: "In days: 7, 731, or a multiple of 31. Default: 7."
+                    format: int32
+                    maximum: 731.0
+                    minimum: 7.0
+                    nullable: true
+                    type: integer
+                  port:
+                    description: "Default: the engine's. A change restarts the database at once, so it needs applyImmediately."
+                    format: int32
+                    maximum: 65535.0
+                    minimum: 1150.0
+                    nullable: true
+                    type: integer
+                  preferredBackupWindow:
+                    description: The daily time for backups in UTC, such as 03:00-04:00.
+                    maxLength: 11
+                    nullable: true
+                    pattern: ^[0-2][0-9]:[0-5][0-9]-[0-2][0-9]:[0-5][0-9]$
+                    type: string
+                  preferredMaintenanceWindow:
+                    description: The weekly time for maintenance in UTC, such as sun:05:00-sun:06:00.
+                    maxLength: 19
+                    nullable: true
+                    pattern: ^[A-Za-z]{3}:[0-2][0-9]:[0-5][0-9]-[A-Za-z]{3}:[0-2][0-9]:[0-5][0-9]$
+                    type: string
+                  publiclyAccessible:
+                    description: "Gives it a public address. Default: false."
+                    nullable: true
+                    type: boolean
+                  region:
+                    description: The resource's region. It cannot be changed.
+                    maxLength: 32
+                    pattern: ^[a-z0-9]+(-[a-z0-9]+)*$
+                    type: string
+                    x-kubernetes-validations:
+                    - message: region cannot be changed in place; declare a second object and remove this one
+                      rule: self == oldSelf
+                  restoreFrom:
+                    description: Creates the database from a snapshot. It never replaces one that exists.
+                    nullable: true
+                    properties:
+                      snapshot:
+                        description: The snapshot's name or ARN. Another namespace's resource must be shared.
+                        maxLength: 512
+                        pattern: ^[A-Za-z][-A-Za-z0-9:]*$
+                        type: string
+                    required:
+                    - snapshot
+                    type: object
+                  securityGroupIdRefs:
+                    description: Adds to securityGroupIds from each SecurityGroup or Cluster named.
+                    items:
+                      properties:
+                        kind:
+                          description: "The object's kind. Default: SecurityGroup."
+                          enum:
+                          - SecurityGroup
+                          - Cluster
+                          type: string
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        namespace:
+                          description: "Where to look. Default: this namespace. In another, only shared objects count."
+                          maxLength: 63
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    maxItems: 64
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                  securityGroupIdSelector:
+                    description: Adds to securityGroupIds by label.
+                    properties:
+                      count:
+                        description: How many objects must match. With more or fewer, none is used.
+                        maximum: 64.0
+                        minimum: 1.0
+                        type: integer
+                      kind:
+                        description: "The object's kind. Default: SecurityGroup."
+                        enum:
+                        - SecurityGroup
+                        - Cluster
+                        type: string
+                      matchLabels:
+                        additionalProperties:
+                          maxLength: 63
+                          type: string
+                        description: The labels that an object must have.
+                        maxProperties: 16
+                        minProperties: 1
+                        type: object
+                        x-kubernetes-validations:
+                        - message: a key may have 317 characters at most
+                          rule: self.all(key, size(key) <= 317)
+                      namespace:
+                        description: "Where to look. Default: this namespace. In another, only shared objects count."
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - matchLabels
+                    - count
+                    type: object
+                  securityGroupIds:
+                    description: "Default: the VPC's default group. Leaving it out later does not change it. Another namespace's resource must be shared."
+                    items:
+                      maxLength: 32
+                      pattern: ^sg-[0-9a-z]+$
+                      type: string
+                    maxItems: 16
+                    minItems: 1
+                    nullable: true
+                    type: array
+                  skipFinalSnapshot:
+                    description: "Deletes the database without a final snapshot. Default: false."
+                    nullable: true
+                    type: boolean
+                  storageEncrypted:
+                    description: "It cannot be changed. Default: true."
+                    nullable: true
+                    type: boolean
+                  storageThroughput:
+                    description: In MiB/s, for gp3 of the sizes that take iops.
+                    format: int32
+                    maximum: 16000.0
+                    minimum: 1.0
+                    nullable: true
+                    type: integer
+                  storageType:
+                    description: "Default: gp3. Leaving it out later does not change it."
+                    enum:
+                    - gp3
+                    - gp2
+                    - io1
+                    - io2
+                    - standard
+                    nullable: true
+                    type: string
+                  subnetGroupName:
+                    description: "An existing subnet group. It cannot be changed. Default: that of the default VPC. Another namespace's resource must be shared."
+                    maxLength: 255
+                    nullable: true
+                    pattern: "^[A-Za-z0-9][-A-Za-z0-9_.: ]*$"
+                    type: string
+                  subnetIdRefs:
+                    description: Adds to subnetIds from each Subnet named.
+                    items:
+                      properties:
+                        kind:
+                          description: "The object's kind. Default: Subnet."
+                          enum:
+                          - Subnet
+                          type: string
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        namespace:
+                          description: "Where to look. Default: this namespace. In another, only shared objects count."
+                          maxLength: 63
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    maxItems: 64
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                  subnetIdSelector:
+                    description: Adds to subnetIds by label.
+                    properties:
+                      count:
+                        description: How many objects must match. With more or fewer, none is used.
+                        maximum: 64.0
+                        minimum: 1.0
+                        type: integer
+                      kind:
+                        description: "The object's kind. Default: Subnet."
+                        enum:
+                        - Subnet
+                        type: string
+                      matchLabels:
+                        additionalProperties:
+                          maxLength: 63
+                          type: string
+                        description: The labels that an object must have.
+                        maxProperties: 16
+                        minProperties: 1
+                        type: object
+                        x-kubernetes-validations:
+                        - message: a key may have 317 characters at most
+                          rule: self.all(key, size(key) <= 317)
+                      namespace:
+                        description: "Where to look. Default: this namespace. In another, only shared objects count."
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - matchLabels
+                    - count
+                    type: object
+                  subnetIds:
+                    description: >-
+                      Subnets in at least two zones, for a subnet group that belongs to this object.
+                      Another namespace's resource must be shared.
+                    items:
+                      maxLength: 32
+                      pattern: ^subnet-[0-9a-z]+$
+                      type: string
+                    maxItems: 20
+                    minItems: 1
+                    nullable: true
+                    type: array
+                  tags:
+                    additionalProperties:
+                      maxLength: 256
+                      type: string
+                    description: >-
+                      The resource's tags. Others are removed, apart from aws:* and the
+                      ProviderConfig's ignoreTags.
+                    maxProperties: 50
+                    nullable: true
+                    type: object
+                    x-kubernetes-validations:
+                    - message: tags that start with windlass.dev/ are set by Windlass alone
+                      rule: self.all(key, !key.startsWith('windlass.dev/'))
+                    - message: "tags that start with aws: are reserved by AWS"
+                      rule: self.all(key, !key.startsWith('aws:'))
+                    - message: a key may have 317 characters at most
+                      rule: self.all(key, size(key) <= 317)
+                  timezone:
+                    description: For SQL Server and Db2. It cannot be changed.
+                    maxLength: 128
+                    minLength: 1
+                    nullable: true
+                    type: string
+                  username:
+                    description: "The master user. It cannot be changed. Default: postgres for PostgreSQL, otherwise admin."
+                    maxLength: 128
+                    nullable: true
+                    pattern: ^[A-Za-z][A-Za-z0-9_$#]*$
+                    type: string
+                required:
+                - engine
+                - instanceClass
+                - region
+                type: object
+                x-kubernetes-validations:
+                - message: set either subnetGroupName or the subnets
+                  rule: "!has(self.subnetGroupName) || !(has(self.subnetIds) || has(self.subnetIdRefs) || has(self.subnetIdSelector))"
+                - message: set either parameters or parameterGroupName
+                  rule: "!has(self.parameters) || !has(self.parameterGroupName)"
+                - message: parameters needs engineVersion
+                  rule: "!has(self.parameters) || has(self.engineVersion)"
+                - message: set either passwordSecretRef or manageMasterUserPassword
+                  rule: "!has(self.passwordSecretRef) || !has(self.manageMasterUserPassword) || !self.manageMasterUserPassword"
+                - message: "a key needs storageEncrypted: true"
+                  rule: "!has(self.storageEncrypted) || self.storageEncrypted || !(has(self.kmsKeyId) || has(self.kmsKeyIdRef) || has(self.kmsKeyIdSelector))"
+                - message: >-
+                    engine must be postgres, mysql, mariadb, oracle-*, sqlserver-* or db2-*; Aurora
+                    is a DBCluster
+                  rule: self.engine.matches('^(postgres|mysql|mariadb|(oracle|sqlserver|db2)-.+)$')
+                - message: set either availabilityZone or multiAZ
+                  rule: "!has(self.availabilityZone) || !has(self.multiAZ) || !self.multiAZ"
+                - message: set at most one of kmsKeyId, kmsKeyIdRef, kmsKeyIdSelector
+                  rule: "(has(self.kmsKeyId) ? 1 : 0) + (has(self.kmsKeyIdRef) ? 1 : 0) + (has(self.kmsKeyIdSelector) ? 1 : 0) <= 1"
+                - message: >-
+                    set at most one of masterUserSecretKmsKeyId, masterUserSecretKmsKeyIdRef,
+                    masterUserSecretKmsKeyIdSelector
+                  rule: "(has(self.masterUserSecretKmsKeyId) ? 1 : 0) + (has(self.masterUserSecretKmsKeyIdRef) ? 1 : 0) + (has(self.masterUserSecretKmsKeyIdSelector) ? 1 : 0) <= 1"
+                - message: >-
+                    set at most one of performanceInsightsKmsKeyId, performanceInsightsKmsKeyIdRef,
+                    performanceInsightsKmsKeyIdSelector
+                  rule: "(has(self.performanceInsightsKmsKeyId) ? 1 : 0) + (has(self.performanceInsightsKmsKeyIdRef) ? 1 : 0) + (has(self.performanceInsightsKmsKeyIdSelector) ? 1 : 0) <= 1"
+                - message: >-
+                    set at most one of monitoringRoleArn, monitoringRoleArnRef,
+                    monitoringRoleArnSelector
+                  rule: "(has(self.monitoringRoleArn) ? 1 : 0) + (has(self.monitoringRoleArnRef) ? 1 : 0) + (has(self.monitoringRoleArnSelector) ? 1 : 0) <= 1"
+              managementPolicies:
+                default:
+                - "*"
+                description: >-
+                  What Windlass may do in the cloud. [Observe] only watches and reports; an empty
+                  list pauses the object.
+                items:
+                  enum:
+                  - "*"
+                  - Observe
+                  - Create
+                  - Update
+                  - Delete
+                  - LateInitialize
+                  type: string
+                maxItems: 6
+                type: array
+                x-kubernetes-validations:
+                - message: give ['*'] alone, or a list that includes Observe
+                  rule: "size(self) == 0 || ('*' in self ? size(self) == 1 : 'Observe' in self)"
+              providerConfigRef:
+                default:
+                  name: default
+                description: The ProviderConfig whose credentials and limits apply.
+                properties:
+                  name:
+                    description: The object's name.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    type: string
+                required:
+                - name
+                type: object
+              shareWith:
+                description: "Who outside this namespace may refer to this object, or attach to its resource by a literal id. Default: nobody."
+                items:
+                  properties:
+                    kinds:
+                      description: "The kinds that may use it there, such as Record. Default: all."
+                      items:
+                        maxLength: 63
+                        type: string
+                      maxItems: 200
+                      minItems: 1
+                      nullable: true
+                      type: array
+                    namespaces:
+                      description: The namespaces that get the share; {} means all.
+                      properties:
+                        matchExpressions:
+                          description: Further tests of its labels, all of which must hold.
+                          items:
+                            properties:
+                              key:
+                                description: The label's key.
+                                maxLength: 317
+                                minLength: 1
+                                type: string
+                              operator:
+                                description: In and NotIn take values; Exists and DoesNotExist take none.
+                                enum:
+                                - In
+                                - NotIn
+                                - Exists
+                                - DoesNotExist
+                                type: string
+                              values:
+                                description: The values to look for.
+                                items:
+                                  maxLength: 63
+                                  type: string
+                                maxItems: 1000
+                                nullable: true
+                                type: array
+                            required:
+                            - key
+                            - operator
+                            type: object
+                          maxItems: 64
+                          nullable: true
+                          type: array
+                        matchLabels:
+                          additionalProperties:
+                            maxLength: 63
+                            type: string
+                          description: Labels that it must have.
+                          maxProperties: 64
+                          nullable: true
+                          type: object
+                          x-kubernetes-validations:
+                          - message: a key may have 317 characters at most
+                            rule: self.all(key, size(key) <= 317)
+                      type: object
+                  required:
+                  - namespaces
+                  type: object
+                maxItems: 16
+                nullable: true
+                type: array
+              writeConnectionSecretToRef:
+                description: >-
+                  A Secret in this namespace that receives the connection details. It is deleted
+                  with this object.
+                nullable: true
+                properties:
+                  name:
+                    description: The object's name.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    type: string
+                required:
+                - name
+                type: object
+            required:
+            - forProvider
+            type: object
+          status:
+            default:
+              observedGeneration: -1
+            description: What Windlass last saw and did.
+            properties:
+              account:
+                description: The account that the resource is in, or is to be created in.
+                nullable: true
+                type: string
+              adoptedBy:
+                description: The owner tag of the object that has taken this object's resource over.
+                nullable: true
+                type: string
+              atProvider:
+                description: Facts that the cloud reports about the resource.
+                nullable: true
+                properties:
+                  allocatedStorage:
+                    description: The storage that it has, in GiB.
+                    format: int32
+                    nullable: true
+                    type: integer
+                  arn:
+                    description: Its ARN.
+                    nullable: true
+                    type: string
+                  deletionProtection:
+                    description: Whether AWS refuses to delete it.
+                    nullable: true
+                    type: boolean
+                  engineVersion:
+                    description: The version that it runs.
+                    nullable: true
+                    type: string
+                  host:
+                    description: The host name to connect to.
+                    nullable: true
+                    type: string
+                  masterUserSecretArn:
+                    description: The secret in which AWS manages the password.
+                    nullable: true
+                    type: string
+                  parameterGroupName:
+                    description: Its parameter group.
+                    nullable: true
+                    type: string
+                  passwordKnown:
+                    description: Whether Windlass knows the password, and so writes it to the connection Secret.
+                    nullable: true
+                    type: boolean
+                  pendingChanges:
+                    additionalProperties:
+                      type: string
+                    description: The changes that AWS has accepted and not made yet, by field.
+                    nullable: true
+                    type: object
+                  port:
+                    description: The port to connect to.
+                    format: int32
+                    nullable: true
+                    type: integer
+                  rebootRequired:
+                    description: Some parameters take effect only after a reboot, which Windlass never starts.
+                    nullable: true
+                    type: boolean
+                  resourceId:
+                    description: The id that IAM policies for signing in name.
+                    nullable: true
+                    type: string
+                  status:
+                    description: AWS's status, such as available.
+                    nullable: true
+                    type: string
+                  subnetGroupName:
+                    description: Its subnet group.
+                    nullable: true
+                    type: string
+                type: object
+              conditions:
+                description: Synced and Ready, then Reconciling or Stalled while one of them applies.
+                items:
+                  description: >-
+                    Condition contains details for one aspect of the current state of this API
+                    Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: >-
+                        lastTransitionTime is the last time the condition transitioned from one status
+                        to another. This should be when the underlying condition changed.  If that is not
+                        known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: >-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      type: string
+                    observedGeneration:
+                      description: >-
+                        observedGeneration represents the .metadata.generation that the condition was
+                        set based upon. For instance, if .metadata.generation is currently 12, but the
+                        .status.conditions[x].observedGeneration is 9, the condition is out of date with
+                        respect to the current state of the instance.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: >-
+                        reason contains a programmatic identifier indicating the reason for the
+                        condition's last transition. Producers of specific condition types may define expected
+                        values and meanings for this field, and whether the values are considered a
+                        guaranteed API. The value should be a CamelCase string. This field may not be empty.
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              connectionSecret:
+                description: The connection Secret last written, with its namespace if this object has none.
+                nullable: true
+                type: string
+              drift:
+                description: Where the cloud differs from spec and has not been put right.
+                items:
+                  properties:
+                    actual:
+                      description: The value in the cloud; left out if there is none.
+                      nullable: true
+                      type: string
+                    desired:
+                      description: The declared value; left out if there should be none.
+                      nullable: true
+                      type: string
+                    field:
+                      description: >-
+                        The field's path under spec.forProvider. List items go by their name, id or
+                        port.
+                      type: string
+                  required:
+                  - field
+                  type: object
+                nullable: true
+                type: array
+              externalName:
+                description: The resource's name in the cloud.
+                nullable: true
+                type: string
+              lastHandledReconcileAt:
+                description: The value of crossplane.io/reconcile-requested-at that was last acted on.
+                nullable: true
+                type: string
+              lastLoss:
+                description: >-
+                  Set for good once the resource has vanished from the cloud, because its data
+                  does not come back.
+                nullable: true
+                properties:
+                  message:
+                    description: What was lost.
+                    type: string
+                  time:
+                    description: When the resource was found to be gone.
+                    format: date-time
+                    nullable: true
+                    type: string
+                required:
+                - message
+                type: object
+              lastRepair:
+                description: The most recent repair of drift.
+                nullable: true
+                properties:
+                  action:
+                    description: The call that they made.
+                    nullable: true
+                    type: string
+                  actor:
+                    description: Who last changed the resource before the repair, if an event has told.
+                    nullable: true
+                    type: string
+                  changes:
+                    description: Each field that was put right.
+                    items:
+                      properties:
+                        actual:
+                          description: The value in the cloud; left out if there is none.
+                          nullable: true
+                          type: string
+                        desired:
+                          description: The declared value; left out if there should be none.
+                          nullable: true
+                          type: string
+                        field:
+                          description: >-
+                            The field's path under spec.forProvider. List items go by their name, id or
+                            port.
+                          type: string
+                      required:
+                      - field
+                      type: object
+                    type: array
+                  generation:
+                    description: The generation of spec that the repair restored.
+                    format: int64
+                    nullable: true
+                    type: integer
+                  overwritten:
+                    description: >-
+                      What the repaired fields held in the cloud, as JSON in the shape of
+                      spec.forProvider. windlass drift reads it.
+                    nullable: true
+                    type: string
+                  time:
+                    description: When the repair was confirmed.
+                    format: date-time
+                    nullable: true
+                    type: string
+                required:
+                - changes
+                type: object
+              observedGeneration:
+                description: >-
+                  The generation of spec that this status describes; -1 until Windlass has seen
+                  the object.
+                format: int64
+                nullable: true
+                type: integer
+              problems:
+                description: Each problem behind the Reconciling or Stalled condition.
+                items:
+                  properties:
+                    code:
+                      description: The cloud's own error code.
+                      nullable: true
+                      type: string
+                    field:
+                      description: >-
+                        The path under spec.forProvider of the field that it is about. List items go by
+                        their name, id or port.
+                      nullable: true
+                      type: string
+                    message:
+                      description: The cause and the remedy.
+                      type: string
+                    reason:
+                      description: The kind of problem, as one CamelCase word.
+                      type: string
+                  required:
+                  - message
+                  - reason
+                  type: object
+                nullable: true
+                type: array
+              reason:
+                description: The most telling reason among the conditions.
+                nullable: true
+                type: string
+              recentWrites:
+                description: >-
+                  The last few writes to the cloud, oldest first. The operator's log has every
+                  write in full.
+                items:
+                  properties:
+                    actor:
+                      description: For a repair, who had changed the resource, if an event has told.
+                      nullable: true
+                      type: string
+                    actual:
+                      description: The start of that field's value before the call.
+                      nullable: true
+                      type: string
+                    call:
+                      description: The call, by its name in IAM.
+                      type: string
+                    cause:
+                      description: Why it was made.
+                      enum:
+                      - edit
+                      - repair
+                      - deletion
+                      type: string
+                    desired:
+                      description: The start of the value that was written.
+                      nullable: true
+                      type: string
+                    error:
+                      description: The cloud's error code, or else Windlass's reason.
+                      nullable: true
+                      type: string
+                    field:
+                      description: The first field that it changed.
+                      nullable: true
+                      type: string
+                    fieldManager:
+                      description: >-
+                        For an edit, the client that had set the field in Kubernetes, if that is
+                        certain.
+                      nullable: true
+                      type: string
+                    id:
+                      description: The id of its audit record in the log.
+                      type: string
+                    moreFields:
+                      description: How many other fields it changed.
+                      format: int32
+                      nullable: true
+                      type: integer
+                    result:
+                      description: How it ended. An unanswered call may have taken effect.
+                      enum:
+                      - succeeded
+                      - failed
+                      - unanswered
+                      type: string
+                    time:
+                      description: When the call ended.
+                      format: date-time
+                      nullable: true
+                      type: string
+                  required:
+                  - call
+                  - cause
+                  - id
+                  - result
+                  type: object
+                nullable: true
+                type: array
+              record:
+                description: >-
+                  What Windlass remembers about the resource that this object owns. Do not edit
+                  it.
+                nullable: true
+                properties:
+                  account:
+                    description: The account that holds the resource.
+                    type: string
+                  createRequestedAt:
+                    description: When the last create was sent. It is written before the call.
+                    format: date-time
+                    nullable: true
+                    type: string
+                  digest:
+                    description: >-
+                      A hash of the desired state last worked through. While it holds, a difference
+                      is drift rather than an edit.
+                    nullable: true
+                    type: string
+                  failedOperations:
+                    description: Updates that have failed and are not to be repeated yet.
+                    items:
+                      properties:
+                        change:
+                          description: The change that started it.
+                          type: string
+                        digest:
+                          description: A hash of the desired state that it was for.
+                          type: string
+                        failure:
+                          description: Why it failed.
+                          nullable: true
+                          type: string
+                        id:
+                          description: The id that the cloud gave it.
+                          type: string
+                        time:
+                          description: When it was accepted or, if it has failed, when that was seen.
+                          format: date-time
+                          nullable: true
+                          type: string
+                      required:
+                      - change
+                      - digest
+                      - id
+                      type: object
+                    nullable: true
+                    type: array
+                  firstSeenAt:
+                    description: When a read first showed the result of that create.
+                    format: date-time
+                    nullable: true
+                    type: string
+                  id:
+                    description: Tells this very resource from a later one of the same name.
+                    nullable: true
+                    type: string
+                  managed:
+                    description: >-
+                      The fields under management, so that one removed from spec can go back to its
+                      default.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  name:
+                    description: The resource's name in the cloud.
+                    type: string
+                  notes:
+                    additionalProperties:
+                      type: string
+                    description: Choices and facts that the kind keeps between reads, such as discovered subnets.
+                    nullable: true
+                    type: object
+                  operation:
+                    description: The update that the cloud is carrying out.
+                    nullable: true
+                    properties:
+                      change:
+                        description: The change that started it.
+                        type: string
+                      digest:
+                        description: A hash of the desired state that it was for.
+                        type: string
+                      failure:
+                        description: Why it failed.
+                        nullable: true
+                        type: string
+                      id:
+                        description: The id that the cloud gave it.
+                        type: string
+                      time:
+                        description: When it was accepted or, if it has failed, when that was seen.
+                        format: date-time
+                        nullable: true
+                        type: string
+                    required:
+                    - change
+                    - digest
+                    - id
+                    type: object
+                  providerConfig:
+                    description: The ProviderConfig that last reached the resource.
+                    type: string
+                  region:
+                    description: The region that holds the resource.
+                    type: string
+                  stage:
+                    description: "Requested, Adopting: a create or a claim may have reached the cloud. Configuring: it exists, and its first settings are being applied. Established. Vanished."
+                    enum:
+                    - Requested
+                    - Adopting
+                    - Configuring
+                    - Established
+                    - Vanished
+                    type: string
+                  unapplied:
+                    description: Fields of that desired state that have never been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  uses:
+                    description: >-
+                      The objects, as kind/name, whose values the resource may hold. They stay in use
+                      until an edit has been applied.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                required:
+                - account
+                - name
+                - providerConfig
+                - region
+                - stage
+                type: object
+            type: object
+        required:
+        - spec
+        title: Object
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    app.kubernetes.io/part-of: windlass
+  name: dbclusters.rds.aws.windlass.dev
+spec:
+  group: rds.aws.windlass.dev
+  names:
+    categories:
+    - managed
+    - windlass
+    - aws
+    kind: DBCluster
+    plural: dbclusters
+    singular: dbcluster
+  scope: Namespaced
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=='Ready')].status
+      name: Ready
+      type: string
+    - jsonPath: .status.conditions[?(@.type=='Synced')].status
+      name: Synced
+      type: string
+    - jsonPath: .status.externalName
+      name: External-Name
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.atProvider.engineVersion
+      name: Version
+      priority: 1
+      type: string
+    - jsonPath: .status.atProvider.status
+      name: Status
+      priority: 1
+      type: string
+    - jsonPath: .status.atProvider.host
+      name: Host
+      priority: 1
+      type: string
+    - jsonPath: .status.account
+      name: Account
+      priority: 1
+      type: string
+    - jsonPath: .spec.providerConfigRef.name
+      name: ProviderConfig
+      priority: 1
+      type: string
+    - jsonPath: .status.reason
+      name: Reason
+      priority: 1
+      type: string
+    name: v1beta1
+    schema:
+      openAPIV3Schema:
+        description: An Aurora cluster with its instances.
+        properties:
+          spec:
+            description: The resource as it should be.
+            properties:
+              adoptionPolicy:
+                default: Never
+                description: >-
+                  IfUnowned takes over an existing resource that bears no owner's mark. The
+                  ProviderConfig must allow adoption.
+                enum:
+                - Never
+                - IfUnowned
+                type: string
+              deletionPolicy:
+                default: Delete
+                description: >-
+                  What happens to the cloud resource when this object is deleted. Orphan always
+                  keeps it.
+                enum:
+                - Delete
+                - Orphan
+                type: string
+              dependsOn:
+                description: >-
+                  Objects that must be Ready before this one is created, and that are deleted
+                  after it.
+                items:
+                  properties:
+                    kind:
+                      description: The object's kind, such as Bucket.
+                      maxLength: 63
+                      minLength: 1
+                      type: string
+                    name:
+                      description: The object's name.
+                      maxLength: 253
+                      pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                      type: string
+                    namespace:
+                      description: "Where to look. Default: this namespace. In another, only shared objects count."
+                      maxLength: 63
+                      nullable: true
+                      pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                      type: string
+                  required:
+                  - kind
+                  - name
+                  type: object
+                maxItems: 64
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - kind
+                - name
+                x-kubernetes-list-type: map
+              forProvider:
+                description: The resource's settings. One that is left out is neither read nor managed.
+                properties:
+                  allowMajorVersionUpgrade:
+                    description: "Lets engineVersion move to another major version, which cannot be undone. Default: false."
+                    nullable: true
+                    type: boolean
+                  applyImmediately:
+                    description: "Applies changes at once, including all that are pending. Default: false, so a restart waits for the maintenance window."
+                    nullable: true
+                    type: boolean
+                  backtrackWindow:
+                    description: >-
+                      How many seconds Aurora MySQL can be wound back. Only a new cluster can turn it
+                      on.
+                    format: int64
+                    maximum: 259200.0
+                    minimum: 0.0
+                    nullable: true
+                    type: integer
+                  backupRetentionPeriod:
+                    description: "How many days automated backups are kept. Default: 7. Leaving it out later never shortens it."
+                    format: int32
+                    maximum: 35.0
+                    minimum: 0.0
+                    nullable: true
+                    type: integer
+                  cloudwatchLogsExports:
+                    description: Every log that goes to CloudWatch, such as postgresql or slowquery.
+                    items:
+                      maxLength: 32
+                      type: string
+                    maxItems: 10
+                    nullable: true
+                    type: array
+                  copyTagsToSnapshot:
+                    description: "Snapshots get the tags, including the owner tag that keeps other namespaces from restoring them. Default: true."
+                    nullable: true
+                    type: boolean
+                  databaseName:
+                    description: The first database. It cannot be changed.
+                    maxLength: 64
+                    nullable: true
+                    pattern: ^[A-Za-z][A-Za-z0-9_$]*$
+                    type: string
+                  deleteAutomatedBackups:
+                    description: "Deletes the automated backups with the database. Default: false, so they stay until they expire."
+                    nullable: true
+                    type: boolean
+                  deletionProtection:
+                    description: >-
+                      Makes AWS refuse to delete the database. Leaving it out later does not lift
+                      that.
+                    nullable: true
+                    type: boolean
+                  engine:
+                    description: >-
+                      The engine, such as postgres for a DBInstance or aurora-postgresql for a
+                      DBCluster. It cannot be changed.
+                    maxLength: 35
+                    pattern: ^[a-z][-a-z0-9]*$
+                    type: string
+                  engineLifecycleSupport:
+                    description: >-
+                      Whether it gets paid Extended Support when standard support ends, which is the
+                      default.
+                    enum:
+                    - open-source-rds-extended-support
+                    - open-source-rds-extended-support-disabled
+                    nullable: true
+                    type: string
+                  engineVersion:
+                    description: >-
+                      A major version, such as "17" or "8.0", or a full one. A newer minor version is
+                      not drift.
+                    maxLength: 64
+                    nullable: true
+                    pattern: ^[0-9][-A-Za-z0-9_.]*$
+                    type: string
+                  forceDestroy:
+                    description: "Lets Windlass delete the database when this object is deleted. Default: false."
+                    nullable: true
+                    type: boolean
+                  httpEndpointEnabled:
+                    description: "Serves the RDS Data API. Default: false."
+                    nullable: true
+                    type: boolean
+                  iamDatabaseAuthenticationEnabled:
+                    description: "Lets IAM identities sign in. Default: false."
+                    nullable: true
+                    type: boolean
+                  instanceParameters:
+                    additionalProperties:
+                      maxLength: 4096
+                      type: string
+                    description: >-
+                      The settings of every instance, for a second parameter group that belongs to
+                      this object.
+                    maxProperties: 500
+                    nullable: true
+                    type: object
+                    x-kubernetes-validations:
+                    - message: a key may have 317 characters at most
+                      rule: self.all(key, size(key) <= 317)
+                  instances:
+                    description: >-
+                      The instances. The first to be created is the writer. One that leaves the list
+                      is deleted once the others are available.
+                    items:
+                      properties:
+                        autoMinorVersionUpgrade:
+                          description: "Lets AWS install minor versions in the maintenance window. Default: true."
+                          nullable: true
+                          type: boolean
+                        availabilityZone:
+                          description: "It cannot be changed. Default: AWS chooses."
+                          maxLength: 32
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        caCertificateIdentifier:
+                          description: The authority that signs its certificate, such as rds-ca-rsa2048-g1.
+                          maxLength: 64
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        externalName:
+                          description: Another name in AWS, such as that of an existing instance.
+                          maxLength: 63
+                          nullable: true
+                          pattern: ^[a-z][a-z0-9]*(-[a-z0-9]+)*$
+                          type: string
+                        instanceClass:
+                          description: Such as db.t4g.micro, or db.serverless for Aurora Serverless v2.
+                          maxLength: 64
+                          pattern: ^db\.[-a-z0-9.]+$
+                          type: string
+                        monitoringInterval:
+                          description: "The seconds between Enhanced Monitoring's samples. Default: 0, which is off."
+                          enum:
+                          - 0
+                          - 1
+                          - 5
+                          - 10
+                          - 15
+                          - 30
+                          - 60
+                          format: int32
+                          nullable: true
+                          type: integer
+                        monitoringRoleArn:
+                          description: >-
+                            The role that Enhanced Monitoring writes with. Another namespace's resource
+                            must be shared.
+                          maxLength: 2048
+                          nullable: true
+                          pattern: ^arn:[^\s]+$
+                          type: string
+                        monitoringRoleArnRef:
+                          description: Sets monitoringRoleArn from this Role.
+                          properties:
+                            kind:
+                              description: "The object's kind. Default: Role."
+                              enum:
+                              - Role
+                              type: string
+                            name:
+                              description: The object's name.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                              type: string
+                            namespace:
+                              description: "Where to look. Default: this namespace. In another, only shared objects count."
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        name:
+                          description: Its name within the cluster. In AWS it is called <cluster>-<name>.
+                          maxLength: 63
+                          pattern: ^[a-z0-9]+(-[a-z0-9]+)*$
+                          type: string
+                        parameterGroupName:
+                          description: >-
+                            An existing parameter group for this instance. Another namespace's resource
+                            must be shared.
+                          maxLength: 255
+                          nullable: true
+                          pattern: "^[A-Za-z0-9][-A-Za-z0-9_.: ]*$"
+                          type: string
+                        performanceInsightsEnabled:
+                          description: "Default: false."
+                          nullable: true
+                          type: boolean
+                        performanceInsightsKmsKeyId:
+                          description: >-
+                            The key of Performance Insights. It cannot be changed once it is in use.
+                            Another namespace's resource must be shared.
+                          maxLength: 2048
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        performanceInsightsKmsKeyIdRef:
+                          description: Sets performanceInsightsKmsKeyId from this Key.
+                          properties:
+                            kind:
+                              description: "The object's kind. Default: Key."
+                              enum:
+                              - Key
+                              type: string
+                            name:
+                              description: The object's name.
+                              maxLength: 253
+                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                              type: string
+                            namespace:
+                              description: "Where to look. Default: this namespace. In another, only shared objects count."
+                              maxLength: 63
+                              pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                              type: string
+                          required:
+                          - name
+                          type: object
+                        performanceInsightsRetentionPeriod:
+                          description: "In days: 7, 731, or a multiple of 31. Default: 7."
+                          format: int32
+                          maximum: 731.0
+                          minimum: 7.0
+                          nullable: true
+                          type: integer
+                        preferredMaintenanceWindow:
+                          description: The weekly time for this instance's maintenance in UTC.
+                          maxLength: 19
+                          nullable: true
+                          pattern: ^[A-Za-z]{3}:[0-2][0-9]:[0-5][0-9]-[A-Za-z]{3}:[0-2][0-9]:[0-5][0-9]$
+                          type: string
+                        promotionTier:
+                          description: "A failover prefers the lowest tier. Default: 1."
+                          format: int32
+                          maximum: 15.0
+                          minimum: 0.0
+                          nullable: true
+                          type: integer
+                        publiclyAccessible:
+                          description: "Gives it a public address. Default: false."
+                          nullable: true
+                          type: boolean
+                      required:
+                      - instanceClass
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set at most one of performanceInsightsKmsKeyId, performanceInsightsKmsKeyIdRef
+                        rule: "(has(self.performanceInsightsKmsKeyId) ? 1 : 0) + (has(self.performanceInsightsKmsKeyIdRef) ? 1 : 0) <= 1"
+                      - message: set at most one of monitoringRoleArn, monitoringRoleArnRef
+                        rule: "(has(self.monitoringRoleArn) ? 1 : 0) + (has(self.monitoringRoleArnRef) ? 1 : 0) <= 1"
+                    maxItems: 16
+                    nullable: true
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                  kmsKeyId:
+                    description: "The key that encrypts the storage. It cannot be changed. Default: aws/rds. Another namespace's resource must be shared."
+                    maxLength: 2048
+                    minLength: 1
+                    nullable: true
+                    type: string
+                  kmsKeyIdRef:
+                    description: Sets kmsKeyId from this Key.
+                    properties:
+                      kind:
+                        description: "The object's kind. Default: Key."
+                        enum:
+                        - Key
+                        type: string
+                      name:
+                        description: The object's name.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                      namespace:
+                        description: "Where to look. Default: this namespace. In another, only shared objects count."
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - name
+                    type: object
+                  kmsKeyIdSelector:
+                    description: Sets kmsKeyId by label.
+                    properties:
+                      count:
+                        description: How many objects must match. With more or fewer, none is used.
+                        maximum: 1.0
+                        minimum: 1.0
+                        type: integer
+                      kind:
+                        description: "The object's kind. Default: Key."
+                        enum:
+                        - Key
+                        type: string
+                      matchLabels:
+                        additionalProperties:
+                          maxLength: 63
+                          type: string
+                        description: The labels that an object must have.
+                        maxProperties: 16
+                        minProperties: 1
+                        type: object
+                        x-kubernetes-validations:
+                        - message: a key may have 317 characters at most
+                          rule: self.all(key, size(key) <= 317)
+                      namespace:
+                        description: "Where to look. Default: this namespace. In another, only shared objects count."
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - matchLabels
+                    type: object
+                  manageMasterUserPassword:
+                    description: "Lets AWS keep and rotate the password in Secrets Manager. Default: false."
+                    nullable: true
+                    type: boolean
+                  masterUserSecretKmsKeyId:
+                    description: >-
+                      The key of the secret that AWS manages. It cannot be changed while AWS does.
+                      Another namespace's resource must be shared.
+                    maxLength: 2048
+                    minLength: 1
+                    nullable: true
+                    type: string
+                  masterUserSecretKmsKeyIdRef:
+                    description: Sets masterUserSecretKmsKeyId from this Key.
+                    properties:
+                      kind:
+                        description: "The object's kind. Default: Key."
+                        enum:
+                        - Key
+                        type: string
+                      name:
+                        description: The object's name.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                      namespace:
+                        description: "Where to look. Default: this namespace. In another, only shared objects count."
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - name
+                    type: object
+                  masterUserSecretKmsKeyIdSelector:
+                    description: Sets masterUserSecretKmsKeyId by label.
+                    properties:
+                      count:
+                        description: How many objects must match. With more or fewer, none is used.
+                        maximum: 1.0
+                        minimum: 1.0
+                        type: integer
+                      kind:
+                        description: "The object's kind. Default: Key."
+                        enum:
+                        - Key
+                        type: string
+                      matchLabels:
+                        additionalProperties:
+                          maxLength: 63
+                          type: string
+                        description: The labels that an object must have.
+                        maxProperties: 16
+                        minProperties: 1
+                        type: object
+                        x-kubernetes-validations:
+                        - message: a key may have 317 characters at most
+                          rule: self.all(key, size(key) <= 317)
+                      namespace:
+                        description: "Where to look. Default: this namespace. In another, only shared objects count."
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - matchLabels
+                    type: object
+                  networkType:
+                    description: "Default: IPV4. A change needs applyImmediately."
+                    enum:
+                    - IPV4
+                    - DUAL
+                    nullable: true
+                    type: string
+                  parameterGroupName:
+                    description: >-
+                      An existing parameter group. Leaving it out later does not change it. Another
+                      namespace's resource must be shared.
+                    maxLength: 255
+                    nullable: true
+                    pattern: "^[A-Za-z0-9][-A-Za-z0-9_.: ]*$"
+                    type: string
+                  parameters:
+                    additionalProperties:
+                      maxLength: 4096
+                      type: string
+                    description: >-
+                      The engine's settings, for a parameter group that belongs to this object. All
+                      others have their defaults.
+                    maxProperties: 500
+                    nullable: true
+                    type: object
+                    x-kubernetes-validations:
+                    - message: a key may have 317 characters at most
+                      rule: self.all(key, size(key) <= 317)
+                  passwordSecretRef:
+                    description: "The master user's password. Default: Windlass generates one."
+                    nullable: true
+                    properties:
+                      alreadySet:
+                        description: "A database that is adopted has this password already, so Windlass only stores it. Default: false."
+                        nullable: true
+                        type: boolean
+                      key:
+                        description: "The key in that Secret. Default: password."
+                        maxLength: 253
+                        minLength: 1
+                        nullable: true
+                        type: string
+                      name:
+                        description: A Secret in this namespace.
+                        maxLength: 253
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - name
+                    type: object
+                  port:
+                    description: "Default: the engine's. A change restarts the database at once, so it needs applyImmediately."
+                    format: int32
+                    maximum: 65535.0
+                    minimum: 1150.0
+                    nullable: true
+                    type: integer
+                  preferredBackupWindow:
+                    description: The daily time for backups in UTC, such as 03:00-04:00.
+                    maxLength: 11
+                    nullable: true
+                    pattern: ^[0-2][0-9]:[0-5][0-9]-[0-2][0-9]:[0-5][0-9]$
+                    type: string
+                  preferredMaintenanceWindow:
+                    description: The weekly time for maintenance in UTC, such as sun:05:00-sun:06:00.
+                    maxLength: 19
+                    nullable: true
+                    pattern: ^[A-Za-z]{3}:[0-2][0-9]:[0-5][0-9]-[A-Za-z]{3}:[0-2][0-9]:[0-5][0-9]$
+                    type: string
+                  region:
+                    description: The resource's region. It cannot be changed.
+                    maxLength: 32
+                    pattern: ^[a-z0-9]+(-[a-z0-9]+)*$
+                    type: string
+                    x-kubernetes-validations:
+                    - message: region cannot be changed in place; declare a second object and remove this one
+                      rule: self == oldSelf
+                  restoreFrom:
+                    description: Creates the database from a snapshot. It never replaces one that exists.
+                    nullable: true
+                    properties:
+                      snapshot:
+                        description: The snapshot's name or ARN. Another namespace's resource must be shared.
+                        maxLength: 512
+                        pattern: ^[A-Za-z][-A-Za-z0-9:]*$
+                        type: string
+                    required:
+                    - snapshot
+                    type: object
+                  securityGroupIdRefs:
+                    description: Adds to securityGroupIds from each SecurityGroup or Cluster named.
+                    items:
+                      properties:
+                        kind:
+                          description: "The object's kind. Default: SecurityGroup."
+                          enum:
+                          - SecurityGroup
+                          - Cluster
+                          type: string
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        namespace:
+                          description: "Where to look. Default: this namespace. In another, only shared objects count."
+                          maxLength: 63
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    maxItems: 64
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                  securityGroupIdSelector:
+                    description: Adds to securityGroupIds by label.
+                    properties:
+                      count:
+                        description: How many objects must match. With more or fewer, none is used.
+                        maximum: 64.0
+                        minimum: 1.0
+                        type: integer
+                      kind:
+                        description: "The object's kind. Default: SecurityGroup."
+                        enum:
+                        - SecurityGroup
+                        - Cluster
+                        type: string
+                      matchLabels:
+                        additionalProperties:
+                          maxLength: 63
+                          type: string
+                        description: The labels that an object must have.
+                        maxProperties: 16
+                        minProperties: 1
+                        type: object
+                        x-kubernetes-validations:
+                        - message: a key may have 317 characters at most
+                          rule: self.all(key, size(key) <= 317)
+                      namespace:
+                        description: "Where to look. Default: this namespace. In another, only shared objects count."
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - matchLabels
+                    - count
+                    type: object
+                  securityGroupIds:
+                    description: "Default: the VPC's default group. Leaving it out later does not change it. Another namespace's resource must be shared."
+                    items:
+                      maxLength: 32
+                      pattern: ^sg-[0-9a-z]+$
+                      type: string
+                    maxItems: 16
+                    minItems: 1
+                    nullable: true
+                    type: array
+                  serverlessV2Scaling:
+                    description: The capacity of each instance of class db.serverless.
+                    nullable: true
+                    properties:
+                      maxCapacity:
+                        description: In capacity units, in steps of 0.5.
+                        format: double
+                        maximum: 256.0
+                        minimum: 0.5
+                        type: number
+                      minCapacity:
+                        description: In capacity units, in steps of 0.5. With 0, an idle instance pauses.
+                        format: double
+                        maximum: 256.0
+                        minimum: 0.0
+                        type: number
+                      secondsUntilAutoPause:
+                        description: "How long an instance is idle before it pauses. Default: 300."
+                        format: int32
+                        maximum: 86400.0
+                        minimum: 300.0
+                        nullable: true
+                        type: integer
+                    required:
+                    - maxCapacity
+                    - minCapacity
+                    type: object
+                    x-kubernetes-validations:
+                    - message: minCapacity cannot exceed maxCapacity
+                      rule: self.minCapacity <= self.maxCapacity
+                    - message: "secondsUntilAutoPause needs minCapacity: 0"
+                      rule: "!has(self.secondsUntilAutoPause) || self.minCapacity == 0.0"
+                  skipFinalSnapshot:
+                    description: "Deletes the database without a final snapshot. Default: false."
+                    nullable: true
+                    type: boolean
+                  storageEncrypted:
+                    description: "It cannot be changed. Default: true."
+                    nullable: true
+                    type: boolean
+                  storageType:
+                    description: "aurora-iopt1 is I/O-Optimized. Default: aurora. Leaving it out later does not change it."
+                    enum:
+                    - aurora
+                    - aurora-iopt1
+                    nullable: true
+                    type: string
+                  subnetGroupName:
+                    description: "An existing subnet group. It cannot be changed. Default: that of the default VPC. Another namespace's resource must be shared."
+                    maxLength: 255
+                    nullable: true
+                    pattern: "^[A-Za-z0-9][-A-Za-z0-9_.: ]*$"
+                    type: string
+                  subnetIdRefs:
+                    description: Adds to subnetIds from each Subnet named.
+                    items:
+                      properties:
+                        kind:
+                          description: "The object's kind. Default: Subnet."
+                          enum:
+                          - Subnet
+                          type: string
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        namespace:
+                          description: "Where to look. Default: this namespace. In another, only shared objects count."
+                          maxLength: 63
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    maxItems: 64
+                    type: array
+                    x-kubernetes-list-map-keys:
+                    - name
+                    x-kubernetes-list-type: map
+                  subnetIdSelector:
+                    description: Adds to subnetIds by label.
+                    properties:
+                      count:
+                        description: How many objects must match. With more or fewer, none is used.
+                        maximum: 64.0
+                        minimum: 1.0
+                        type: integer
+                      kind:
+                        description: "The object's kind. Default: Subnet."
+                        enum:
+                        - Subnet
+                        type: string
+                      matchLabels:
+                        additionalProperties:
+                          maxLength: 63
+                          type: string
+                        description: The labels that an object must have.
+                        maxProperties: 16
+                        minProperties: 1
+                        type: object
+                        x-kubernetes-validations:
+                        - message: a key may have 317 characters at most
+                          rule: self.all(key, size(key) <= 317)
+                      namespace:
+                        description: "Where to look. Default: this namespace. In another, only shared objects count."
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                        type: string
+                    required:
+                    - matchLabels
+                    - count
+                    type: object
+                  subnetIds:
+                    description: >-
+                      Subnets in at least two zones, for a subnet group that belongs to this object.
+                      Another namespace's resource must be shared.
+                    items:
+                      maxLength: 32
+                      pattern: ^subnet-[0-9a-z]+$
+                      type: string
+                    maxItems: 20
+                    minItems: 1
+                    nullable: true
+                    type: array
+                  tags:
+                    additionalProperties:
+                      maxLength: 256
+                      type: string
+                    description: >-
+                      The resource's tags. Others are removed, apart from aws:* and the
+                      ProviderConfig's ignoreTags.
+                    maxProperties: 50
+                    nullable: true
+                    type: object
+                    x-kubernetes-validations:
+                    - message: tags that start with windlass.dev/ are set by Windlass alone
+                      rule: self.all(key, !key.startsWith('windlass.dev/'))
+                    - message: "tags that start with aws: are reserved by AWS"
+                      rule: self.all(key, !key.startsWith('aws:'))
+                    - message: a key may have 317 characters at most
+                      rule: self.all(key, size(key) <= 317)
+                  username:
+                    description: "The master user. It cannot be changed. Default: postgres for PostgreSQL, otherwise admin."
+                    maxLength: 128
+                    nullable: true
+                    pattern: ^[A-Za-z][A-Za-z0-9_$#]*$
+                    type: string
+                required:
+                - engine
+                - region
+                type: object
+                x-kubernetes-validations:
+                - message: set either subnetGroupName or the subnets
+                  rule: "!has(self.subnetGroupName) || !(has(self.subnetIds) || has(self.subnetIdRefs) || has(self.subnetIdSelector))"
+                - message: set either parameters or parameterGroupName
+                  rule: "!has(self.parameters) || !has(self.parameterGroupName)"
+                - message: parameters needs engineVersion
+                  rule: "!has(self.parameters) || has(self.engineVersion)"
+                - message: set either passwordSecretRef or manageMasterUserPassword
+                  rule: "!has(self.passwordSecretRef) || !has(self.manageMasterUserPassword) || !self.manageMasterUserPassword"
+                - message: "a key needs storageEncrypted: true"
+                  rule: "!has(self.storageEncrypted) || self.storageEncrypted || !(has(self.kmsKeyId) || has(self.kmsKeyIdRef) || has(self.kmsKeyIdSelector))"
+                - message: engine must be aurora-postgresql or aurora-mysql
+                  rule: self.engine in ['aurora-postgresql', 'aurora-mysql']
+                - message: Aurora keeps backups for at least 1 day
+                  rule: "!has(self.backupRetentionPeriod) || self.backupRetentionPeriod > 0"
+                - message: instanceParameters needs engineVersion
+                  rule: "!has(self.instanceParameters) || has(self.engineVersion)"
+                - message: set either instanceParameters or the parameterGroupName of instances
+                  rule: "!has(self.instanceParameters) || !has(self.instances) || self.instances.all(it, !has(it.parameterGroupName))"
+                - message: an instance of class db.serverless needs serverlessV2Scaling
+                  rule: >-
+                    has(self.serverlessV2Scaling) || !has(self.instances) || self.instances.all(it,
+                    it.instanceClass != 'db.serverless')
+                - message: set at most one of kmsKeyId, kmsKeyIdRef, kmsKeyIdSelector
+                  rule: "(has(self.kmsKeyId) ? 1 : 0) + (has(self.kmsKeyIdRef) ? 1 : 0) + (has(self.kmsKeyIdSelector) ? 1 : 0) <= 1"
+                - message: >-
+                    set at most one of masterUserSecretKmsKeyId, masterUserSecretKmsKeyIdRef,
+                    masterUserSecretKmsKeyIdSelector
+                  rule: "(has(self.masterUserSecretKmsKeyId) ? 1 : 0) + (has(self.masterUserSecretKmsKeyIdRef) ? 1 : 0) + (has(self.masterUserSecretKmsKeyIdSelector) ? 1 : 0) <= 1"
+              managementPolicies:
+                default:
+                - "*"
+                description: >-
+                  What Windlass may do in the cloud. [Observe] only watches and reports; an empty
+                  list pauses the object.
+                items:
+                  enum:
+                  - "*"
+                  - Observe
+                  - Create
+                  - Update
+                  - Delete
+                  - LateInitialize
+                  type: string
+                maxItems: 6
+                type: array
+                x-kubernetes-validations:
+                - message: give ['*'] alone, or a list that includes Observe
+                  rule: "size(self) == 0 || ('*' in self ? size(self) == 1 : 'Observe' in self)"
+              providerConfigRef:
+                default:
+                  name: default
+                description: The ProviderConfig whose credentials and limits apply.
+                properties:
+                  name:
+                    description: The object's name.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    type: string
+                required:
+                - name
+                type: object
+              shareWith:
+                description: "Who outside this namespace may refer to this object, or attach to its resource by a literal id. Default: nobody."
+                items:
+                  properties:
+                    kinds:
+                      description: "The kinds that may use it there, such as Record. Default: all."
+                      items:
+                        maxLength: 63
+                        type: string
+                      maxItems: 200
+                      minItems: 1
+                      nullable: true
+                      type: array
+                    namespaces:
+                      description: The namespaces that get the share; {} means all.
+                      properties:
+                        matchExpressions:
+                          description: Further tests of its labels, all of which must hold.
+                          items:
+                            properties:
+                              key:
+                                description: The label's key.
+                                maxLength: 317
+                                minLength: 1
+                                type: string
+                              operator:
+                                description: In and NotIn take values; Exists and DoesNotExist take none.
+                                enum:
+                                - In
+                                - NotIn
+                                - Exists
+                                - DoesNotExist
+                                type: string
+                              values:
+                                description: The values to look for.
+                                items:
+                                  maxLength: 63
+                                  type: string
+                                maxItems: 1000
+                                nullable: true
+                                type: array
+                            required:
+                            - key
+                            - operator
+                            type: object
+                          maxItems: 64
+                          nullable: true
+                          type: array
+                        matchLabels:
+                          additionalProperties:
+                            maxLength: 63
+                            type: string
+                          description: Labels that it must have.
+                          maxProperties: 64
+                          nullable: true
+                          type: object
+                          x-kubernetes-validations:
+                          - message: a key may have 317 characters at most
+                            rule: self.all(key, size(key) <= 317)
+                      type: object
+                  required:
+                  - namespaces
+                  type: object
+                maxItems: 16
+                nullable: true
+                type: array
+              writeConnectionSecretToRef:
+                description: >-
+                  A Secret in this namespace that receives the connection details. It is deleted
+                  with this object.
+                nullable: true
+                properties:
+                  name:
+                    description: The object's name.
+                    maxLength: 253
+                    pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                    type: string
+                required:
+                - name
+                type: object
+            required:
+            - forProvider
+            type: object
+          status:
+            default:
+              observedGeneration: -1
+            description: What Windlass last saw and did.
+            properties:
+              account:
+                description: The account that the resource is in, or is to be created in.
+                nullable: true
+                type: string
+              adoptedBy:
+                description: The owner tag of the object that has taken this object's resource over.
+                nullable: true
+                type: string
+              atProvider:
+                description: Facts that the cloud reports about the resource.
+                nullable: true
+                properties:
+                  arn:
+                    description: Its ARN.
+                    nullable: true
+                    type: string
+                  deletionProtection:
+                    description: Whether AWS refuses to delete it.
+                    nullable: true
+                    type: boolean
+                  engineVersion:
+                    description: The version that it runs.
+                    nullable: true
+                    type: string
+                  host:
+                    description: The host name to connect to.
+                    nullable: true
+                    type: string
+                  instanceParameterGroupName:
+                    description: The group that instanceParameters makes.
+                    nullable: true
+                    type: string
+                  instances:
+                    additionalProperties:
+                      type: string
+                    description: The status of each instance, by its name in AWS.
+                    nullable: true
+                    type: object
+                  masterUserSecretArn:
+                    description: The secret in which AWS manages the password.
+                    nullable: true
+                    type: string
+                  parameterGroupName:
+                    description: Its parameter group.
+                    nullable: true
+                    type: string
+                  passwordKnown:
+                    description: Whether Windlass knows the password, and so writes it to the connection Secret.
+                    nullable: true
+                    type: boolean
+                  pendingChanges:
+                    additionalProperties:
+                      type: string
+                    description: The changes that AWS has accepted and not made yet, by field.
+                    nullable: true
+                    type: object
+                  port:
+                    description: The port to connect to.
+                    format: int32
+                    nullable: true
+                    type: integer
+                  readerHost:
+                    description: The host name that spreads connections over the readers.
+                    nullable: true
+                    type: string
+                  rebootRequired:
+                    description: Some parameters take effect only after a reboot, which Windlass never starts.
+                    nullable: true
+                    type: boolean
+                  resourceId:
+                    description: The id that IAM policies for signing in name.
+                    nullable: true
+                    type: string
+                  status:
+                    description: AWS's status, such as available.
+                    nullable: true
+                    type: string
+                  subnetGroupName:
+                    description: Its subnet group.
+                    nullable: true
+                    type: string
+                  writer:
+                    description: The writer's name in AWS.
                     nullable: true
                     type: string
                 type: object

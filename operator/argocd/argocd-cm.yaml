@@ -87,10 +87,14 @@ data:
   resource.customizations.actions.eks.aws.windlass.dev_Addon: *actions
   resource.customizations.actions.eks.aws.windlass.dev_AccessEntry: *actions
   resource.customizations.actions.eks.aws.windlass.dev_PodIdentityAssociation: *actions
+  resource.customizations.actions.secretsmanager.aws.windlass.dev_Secret: *actions
   resource.customizations.actions.route53.aws.windlass.dev_Zone: *actions
   resource.customizations.actions.route53.aws.windlass.dev_Record: *actions
+  resource.customizations.actions.acm.aws.windlass.dev_Certificate: *actions
   resource.customizations.actions.sqs.aws.windlass.dev_Queue: *actions
   resource.customizations.actions.events.aws.windlass.dev_Rule: *actions
+  resource.customizations.actions.rds.aws.windlass.dev_DBInstance: *actions
+  resource.customizations.actions.rds.aws.windlass.dev_DBCluster: *actions
   resource.customizations.actions.azure.windlass.dev_ProviderConfig: *actions
   resource.customizations.actions.storage.azure.windlass.dev_Container: *actions
   resource.customizations.actions.elbv2.aws.windlass.dev_TargetGroupBinding: *actions
