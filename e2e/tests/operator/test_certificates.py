@@ -177,8 +177,8 @@ def test_a_listener_keeps_its_certificates_until_their_replacement_is_issued(ten
 def test_a_new_listener_takes_another_namespaces_certificate_only_with_a_share(cluster, tenant):
     owned = tenant.make(CERTIFICATE).ready()
     with Tenant(cluster, tenant.account) as team:
-        team.config.set_spec(allow={"unmanagedParents": False})
         it = team.make(LOAD_BALANCER).ready()
+        team.config.set_spec(allow={"unmanagedParents": False}).ready()
         arn, unowned = fact(owned, "arn"), seed.certificate(tenant.account)
         it.declare(
             listeners=[https(certificateArns=[arn]), https(port=1, certificateArns=[unowned])]
