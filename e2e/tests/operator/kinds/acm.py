@@ -97,7 +97,7 @@ class Certificate(Kind):
         found = described(account, self.external_name(account, name))
         cnames = [values_of(it) for it in self.records(account, name) if it["Type"] == "CNAME"]
         return {key: found[key] for key in ("Status", "Type", "KeyAlgorithm", "Options")} | {
-            "names": sorted(found["SubjectAlternativeNames"]),
+            "names": sorted(it.replace(name, "NAME") for it in found["SubjectAlternativeNames"]),
             "records": cnames,
             "tags": self.user_tags(account, name),
         }

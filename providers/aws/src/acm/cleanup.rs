@@ -10,8 +10,9 @@ use futures::future::join_all;
 use itertools::Itertools;
 use windlass_contract::{Class, Purpose};
 
+use super::lookup;
+use super::model::{Call, Certificate};
 use super::validation::{FIELD, domain_of, noted, validated_by};
-use super::{Call, Certificate, lookup};
 use crate::resource::prelude::*;
 use crate::route53::plain;
 use crate::route53::validation_record::StoredRecord;

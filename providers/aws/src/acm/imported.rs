@@ -7,7 +7,7 @@ use windlass_contract::references::is_unresolved;
 use windlass_contract::{Need, Reason, SecretValue, short_hash};
 use windlass_crds::aws::certificate::Parameters;
 
-use super::{Call, Certificate, acm, is_imported};
+use super::model::{Call, Certificate, acm, is_imported};
 use crate::resource::prelude::*;
 
 const FIELD: &str = "importFrom";

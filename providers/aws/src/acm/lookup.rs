@@ -1,5 +1,7 @@
 //! Finds certificates: by ARN, by the owner tag, or all of a region.
 
+use std::time::Duration;
+
 use aws_sdk_acm::types::{
     CertificateDetail, CertificateStatus, CertificateSummary, CertificateType, Filters, KeyAlgorithm,
 };
@@ -7,13 +9,14 @@ use itertools::Itertools;
 use windlass_contract::Reason;
 use windlass_crds::aws::certificate::Parameters;
 
-use super::acm;
+use super::model::{Certificate, acm};
 use crate::clients::Clients;
 use crate::resource::lookup::Lookup;
 use crate::resource::prelude::*;
 use crate::route53::plain;
 
 pub const NOT_FOUND: [&str; 1] = ["ResourceNotFoundException"];
+const EMPTY_REPLIES: Duration = Duration::from_secs(120);
 
 /// The list lags behind requests and deletions.
 pub async fn list(aws: &Clients, status: Option<CertificateStatus>) -> Answer<Vec<CertificateSummary>> {
@@ -27,7 +30,9 @@ pub async fn list(aws: &Clients, status: Option<CertificateStatus>) -> Answer<Ve
 pub async fn describe(aws: &Clients, arn: &str) -> Answer<Option<CertificateDetail>> {
     let request = acm(aws).describe_certificate().certificate_arn(arn);
     let Some(reply) = call!(aws, "acm:DescribeCertificate", request).none_on(&NOT_FOUND)? else { return Ok(None) };
-    let empty = || Error::retryable(Reason::CloudError, "acm:DescribeCertificate answered without a certificate");
+    // Only ACM's own code says that a certificate is gone.
+    let empty =
+        || Error::waiting(Reason::StaleRead, EMPTY_REPLIES, "acm:DescribeCertificate answered without a certificate");
     Ok(Some(reply.certificate.ok_or_else(empty)?))
 }
 
@@ -46,7 +51,7 @@ pub async fn find(aws: &Caller<'_>, spec: &Parameters) -> Answer<Option<(String,
     if !aws.name().is_empty()
         && let Some(detail) = describe(aws, aws.name()).await?
     {
-        let tags = tags(aws, aws.name()).await.map_err(super::Certificate::stale_if_missing)?;
+        let tags = tags(aws, aws.name()).await.map_err(Certificate::stale_if_missing)?;
         return Ok(Some((aws.name().into(), tags, detail)));
     }
     if aws.context.pinned {

@@ -1,9 +1,15 @@
-use aws_sdk_acm::types::{DomainValidation, RenewalSummary, ResourceRecord};
+use aws_sdk_acm::types::{CertificateDetail, CertificateSummary, DomainValidation, RenewalSummary, ResourceRecord};
 use aws_sdk_route53::types as route53;
-use windlass_contract::{Goal, Plan, SecretValue, tags as tagging};
+use itertools::Itertools;
+use windlass_contract::{Goal, Plan, Reason, SecretValue, tags as tagging};
+use windlass_crds::aws::certificate::Parameters;
 
-use super::*;
+use super::model::{Certificate, Extra};
+use super::resource::{facts, parameters};
+use super::{cleanup, imported, status, validation};
+use crate::resource::prelude::*;
 use crate::resource::{Step, planner};
+use crate::route53::validation_record::StoredRecord;
 use crate::testing::{context, keys, remember, typed};
 
 const NAME: &str = "_1.shop.example.com";

@@ -5,8 +5,7 @@ use windlass_contract::references::is_unresolved;
 use windlass_contract::{Purpose, Reason};
 use windlass_crds::aws::certificate::Parameters;
 
-use super::{Call, Certificate};
-use crate::resource::CREATE;
+use super::model::{Call, Certificate, Placement};
 use crate::resource::prelude::*;
 use crate::route53::plain;
 use crate::route53::validation_record::{StoredRecord, zone_domain};
@@ -17,23 +16,6 @@ const LONGEST_DOMAIN: usize = 203;
 /// The values of a record's note: it is about to be written for the first time, or a read has shown it.
 const REQUESTED: &str = "requested";
 const SEEN: &str = "seen";
-
-/// Where the records go, and what is there now.
-#[derive(Clone, Default)]
-pub struct Placement {
-    /// Why some of them cannot go anywhere.
-    pub obstacle: Option<Error>,
-    /// The zone of each domain, for a preview of the records that cannot be read yet.
-    expected: Vec<(String, String)>,
-    /// The value that ACM asks for, and what the zone holds.
-    pub records: Vec<(String, StoredRecord)>,
-}
-
-impl Placement {
-    pub fn is_complete(&self) -> bool {
-        self.records.iter().all(|(value, stored)| stored.has(value))
-    }
-}
 
 /// The domain that a name is validated by. A name and its wildcard have the same.
 pub fn domain_of(name: &str) -> &str {
@@ -74,14 +56,8 @@ pub async fn read(aws: &Caller<'_>, spec: &Parameters, live: Option<&Live<Certif
         };
         return refused(Error::invalid(FIELD, problem));
     }
-    let mut placement = Placement::default();
-    for domain in domains {
-        match zone_for(&domain, &zones) {
-            Ok(zone) if live.is_none() => placement.expected.push((domain, zone.into())),
-            Ok(_) => {}
-            Err(error) => drop(placement.obstacle.get_or_insert(error)),
-        }
-    }
+    let obstacle = domains.iter().find_map(|domain| zone_for(domain, &zones).err());
+    let mut placement = Placement { obstacle, ..Default::default() };
     for record in records {
         let name = plain(&record.name);
         if let Ok(zone) = zone_for(validated_by(&name), &zones) {
@@ -125,7 +101,7 @@ pub fn plan(planner: &mut Planner<Certificate>) {
     }
     for (domain, zone) in expected.iter().filter(|_| context.purpose == Purpose::Preview) {
         let differences = diff::one(FIELD, None, Some(&format!("a CNAME record for {domain} in zone {zone}")));
-        planner.edit(&format!("{FIELD}/{domain}"), differences, Call::WriteRecord, Verb::Add, ()).after([CREATE]);
+        planner.edit(&format!("{FIELD}/{domain}"), differences, Call::WriteRecord, Verb::Add, ());
     }
     for (index, (value, stored)) in records.iter().enumerate() {
         let (StoredRecord { zone, name, .. }, is_in_place) = (stored, stored.has(value));
