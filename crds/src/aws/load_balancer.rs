@@ -44,7 +44,7 @@ impl Managed for LoadBalancer {
             .late()
             .attaches(),
         Reference::literal("listeners.rules.action.forward.targetGroups.name").of_type("TargetGroup").late().attaches(),
-        Reference::many("listeners.certificateArns", &[fact("Certificate", "issuedArn")]).late().attaches(),
+        Reference::many("listeners.certificateArns", &[fact("Certificate", "issuedArn")]).ordered().late().attaches(),
         Reference::literal("listeners.mutualAuthentication.trustStoreArn").mention(),
         Reference::literal("listeners.defaultAuthenticate.cognito.userPoolArn").mention(),
         Reference::literal("listeners.rules.authenticate.cognito.userPoolArn").mention(),

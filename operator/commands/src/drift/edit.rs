@@ -148,8 +148,9 @@ fn relink(fields: &mut Map<String, Value>, reference: &Reference, resolved: &Val
     let (names, given) = (by_name.as_ref().map_or(&[][..], items), items(resolved).get(literals..).unwrap_or_default());
     let selected = by_label.as_ref().and_then(|selector| selector["count"].as_u64()).unwrap_or(0);
     let mut has_links = false;
+    let keeps_order = !reference.ordered || values.ends_with(given);
     if let Some((named, labelled)) =
-        given.split_at_checked(names.len()).filter(|(_, rest)| rest.len() as u64 == selected)
+        given.split_at_checked(names.len()).filter(|(_, rest)| keeps_order && rest.len() as u64 == selected)
     {
         let mut take = |given: &[Value]| {
             let is_kept = given.iter().all(|one| values.contains(one));
@@ -261,6 +262,22 @@ mod tests {
         assert_eq!(kept(Value::Null), json!({"subnetIdRefs": null, "subnetIdSelector": null, "subnetIds": []}));
         let expected = json!({"routes": [route("1", "nat"), {"to": "2", "target": "other"}]});
         assert_eq!(patch(written, json!({"routes": routes}), &["routes.2.target"]), expected);
+    }
+
+    #[test]
+    fn a_listener_keeps_its_references_only_where_they_leave_the_default_certificate_first() {
+        let written = json!({"certificateArnRefs": [{"name": "a"}]});
+        let edited = |value: Value| {
+            let reference = Reference::many("certificateArns", &[]).ordered();
+            let mut fields = written.as_object().cloned().unwrap();
+            relink(&mut fields, &reference, &json!(["id-a"]), value);
+            json!(fields)
+        };
+        assert_eq!(edited(json!(["id-a", "x"])), json!({"certificateArns": ["id-a", "x"]}));
+        assert_eq!(
+            edited(json!(["x", "id-a"])),
+            json!({"certificateArnRefs": [{"name": "a"}], "certificateArns": ["x"]})
+        );
     }
 
     #[test]
