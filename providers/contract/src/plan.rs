@@ -181,10 +181,9 @@ impl<Step> Plan<Step> {
     /// Takes out what would send a placeholder, or remove what one may stand for, and all that needs it.
     /// `unresolved` holds the paths of the references that have no value.
     pub fn withhold(&mut self, unresolved: &BTreeSet<&str>) {
-        let top = |path: &'_ str| path.split('.').next().map(str::to_owned);
         let is_guess = |difference: &Difference| match &difference.desired {
             Some(desired) => !unresolved.is_empty() && is_unresolved(desired),
-            None => unresolved.iter().any(|path| top(path) == top(&difference.field)),
+            None => unresolved.iter().any(|path| may_stand_for(path, &difference.field)),
         };
         self.refusals.retain(|refusal| !refusal.differences.iter().any(is_guess));
         let mut withheld = BTreeSet::new();
@@ -237,6 +236,15 @@ impl<Step> Plan<Step> {
             self.push(effect, field, differences, step(retag));
         }
     }
+}
+
+/// Whether the reference at `path` may stand for what a change removes from `field`.
+///
+/// A single reference, such as `routes.target`, may be all that identifies its item. A list of references, whose name is
+/// a plural as in `listeners.certificateArns`, stands only for its own members.
+fn may_stand_for(path: &str, field: &str) -> bool {
+    let list = path.rsplit('.').next().filter(|last| last.ends_with('s') && field.contains('.'));
+    path.split('.').next() == field.split('.').next() && list.is_none_or(|list| field.split('.').any(|it| it == list))
 }
 
 impl<Step> Change<Step> {

@@ -350,6 +350,16 @@ mod tests {
     }
 
     #[test]
+    fn a_missing_certificate_keeps_the_other_certificates_and_no_rule() {
+        let mut plan = Plan::default();
+        for field in ["listeners.443.certificateArns", "listeners.443.rules.1"] {
+            plan.update(field, diff::one(field, Some("old"), None), ());
+        }
+        plan.withhold(&["listeners.certificateArns"].into());
+        assert_eq!(plan.changes.iter().map(|change| &change.key).collect::<Vec<_>>(), ["listeners.443.rules.1"]);
+    }
+
+    #[test]
     fn only_what_hangs_on_a_missing_value_is_withheld() {
         let mut plan = Plan::default();
         plan.update("add", diff::one("routes.a", None, Some("igw-1")), ());
