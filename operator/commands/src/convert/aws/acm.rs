@@ -5,7 +5,9 @@ use crate::convert::fields::Fields;
 
 pub const CERTIFICATE: &str = "acm.Certificate";
 const VALIDATION: &str = "acm.CertificateValidation";
-const LOGGING: &str = "options.certificateTransparencyLoggingPreference";
+/// The community provider's first version has it outside `options`.
+const LOGGING: [&str; 2] =
+    ["options.certificateTransparencyLoggingPreference", "certificateTransparencyLoggingPreference"];
 
 pub const KINDS: &[Converter] = &[
     becomes(CERTIFICATE, "Certificate", certificate).late_init(&["keyAlgorithm=RSA_2048"]),
@@ -15,8 +17,8 @@ pub const KINDS: &[Converter] = &[
 fn certificate(certificate: &mut Fields) {
     // It only waits until the certificate is issued, as the condition Ready does.
     certificate.fold(VALIDATION, &[], |validation| validation.ignore(&["validationRecordFqdns"]));
-    if certificate.take_text(LOGGING).as_deref() == Some("DISABLED") {
-        certificate.note(LOGGING, "it is left out, because ACM no longer lets a certificate opt out of the logs");
+    for field in LOGGING.into_iter().filter(|field| certificate.take_text(field).as_deref() == Some("DISABLED")) {
+        certificate.note(field, "it is left out, because ACM no longer lets a certificate opt out of the logs");
     }
     let export = certificate.take_text("options.export");
     if certificate.has("certificateBody") {
@@ -28,6 +30,9 @@ fn certificate(certificate: &mut Fields) {
     certificate.set("domainNames", first.map(|name| [name]));
     certificate.rename(&[("subjectAlternativeNames", "domainNames")]);
     certificate.keep(&["keyAlgorithm", "certificateAuthorityArn"]);
+    // These are the community provider's. It fills in the second by itself, and only email validation uses that.
+    certificate.rename(&[("certificateAuthorityARN", "certificateAuthorityArn")]);
+    certificate.ignore(&["domainValidationOptions"]);
     match certificate.take_text("validationMethod").as_deref() {
         Some("EMAIL") if certificate.source.external_name().is_some() => {
             certificate.ignore(&["validationOption"]);
