@@ -52,6 +52,15 @@ def test_discovery_skips_what_is_not_shared_and_lets_go_of_what_is_replaced(site
     assert attached(site, ingress) == {own}
 
 
+def test_discovery_works_with_an_iam_policy_that_allows_no_reading_of_tags(site):
+    space, unowned = site.space(), seed.certificate(site.account, names=[host_of("web")])
+    space.app("web")
+    with site.account.deny(operation="ListTagsForCertificate") as denied:
+        ingress = exposed(space, "web", HTTPS)
+        assert (attached(site, ingress), ingress.said("Warning")) == ({unowned}, [])
+    assert denied.calls()
+
+
 def test_an_annotation_names_another_namespaces_certificate_only_with_a_share(site):
     platform, team = site.space("platform"), site.space("team")
     owned, arn = declare(site, platform, "wildcard", "*.example.com")
