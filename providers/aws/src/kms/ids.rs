@@ -1,14 +1,15 @@
 //! The four ways to name a key: its id, its ARN, an alias, and the ARN of an alias.
 
+use aws_sdk_kms::Client;
 use aws_sdk_kms::types::KeyMetadata;
 use windlass_contract::{Error, Reason};
 use windlass_crds::aws::key::ALIAS;
 
-use super::{NOT_FOUND, kms};
 use crate::arn::Arn;
 use crate::clients::Clients;
 use crate::failure::{Answer, AnswerExt, Failure};
 
+pub const NOT_FOUND: [&str; 1] = ["NotFoundException"];
 /// How the aliases of the keys that AWS manages start.
 pub const AWS_ALIAS: &str = "alias/aws/";
 
@@ -17,6 +18,10 @@ pub struct Alias {
     pub arn: String,
     /// The id of its key.
     pub target: String,
+}
+
+pub fn kms(aws: &Clients) -> Client {
+    aws.client(Client::new)
 }
 
 /// The id in a key's ARN, or the alias in an alias's ARN. Any other text stays as it is.

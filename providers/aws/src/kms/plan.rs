@@ -6,7 +6,7 @@ use windlass_contract::{Effect, Reason};
 use windlass_crds::aws::key::Parameters;
 
 use super::ids::AWS_ALIAS;
-use super::{Call, ENCRYPT, Key, SYMMETRIC};
+use super::model::{Call, ENCRYPT, Key, SYMMETRIC};
 use crate::resource::prelude::*;
 
 /// The keys of changes.

@@ -1,27 +1,15 @@
 //! Reads a key into the shape of its spec.
 
-use aws_sdk_kms::types::{KeyManagerType, KeyMetadata, KeySpec, KeyState, MultiRegionKeyType, OriginType};
+use aws_sdk_kms::types::{KeySpec, KeyState, MultiRegionKeyType, OriginType};
 use itertools::Itertools;
-use windlass_contract::{OWNER_TAG, Purpose, Reason};
+use windlass_contract::{OWNER_TAG, Purpose};
 use windlass_crds::aws::key::{Facts, Parameters};
 
-use super::ids::{self, short_name};
-use super::{DEFAULT_ROTATION_DAYS, Extra, Key, POLICY_NAME, kms, search};
-use crate::clients::Clients;
+use super::found::{Found, by_id};
+use super::ids::{self, kms, short_name};
+use super::model::{DEFAULT_ROTATION_DAYS, Extra, Key, POLICY_NAME};
+use super::search;
 use crate::resource::prelude::*;
-
-/// What it takes to tell whose a key is.
-pub struct Found {
-    pub metadata: KeyMetadata,
-    pub tags: Tags,
-}
-
-impl Found {
-    /// A primary key waits in a state of its own until its replicas are gone.
-    pub fn is_scheduled_for_deletion(&self) -> bool {
-        matches!(self.metadata.key_state, Some(KeyState::PendingDeletion | KeyState::PendingReplicaDeletion))
-    }
-}
 
 pub async fn key(aws: &Caller<'_>, spec: &Parameters) -> Answer<Reading<Key>> {
     let mut extra = Extra::default();
@@ -73,21 +61,6 @@ async fn find(aws: &Caller<'_>, spec: &Parameters) -> Answer<Option<Found>> {
     // An import is told which key to read, and has no owner tag to look for.
     let is_pinned = aws.context.pinned || of_primary.is_some() || aws.context.object_name.is_empty();
     if found.is_some() || is_pinned { Ok(found) } else { search::by_owner_tag(aws, spec).await }
-}
-
-pub async fn by_id(aws: &Clients, id: &str) -> Answer<Option<Found>> {
-    let Some(metadata) = ids::describe(aws, id).await? else { return Ok(None) };
-    if metadata.key_manager == Some(KeyManagerType::Aws) {
-        let message = format!("AWS manages the key {id}, so no object can. Name it by its alias where it is used");
-        return Err(Error::terminal(Reason::InvalidName, message).into());
-    }
-    Ok(Some(Found { tags: tags(aws, id).await.map_err(Key::stale_if_missing)?, metadata }))
-}
-
-pub async fn tags(aws: &Clients, key: &str) -> Answer<Tags> {
-    let request = kms(aws).list_resource_tags().key_id(key).limit(50);
-    let listed = pages!(aws, "kms:ListResourceTags", request, set_marker <- next_marker, tags)?;
-    Ok(listed.into_iter().map(|tag| (tag.tag_key, tag.tag_value)).collect())
 }
 
 /// The declared aliases that point at a key other than the one with `own_arn`, which has the aliases `own`.

@@ -16,9 +16,9 @@ use tokio::sync::Mutex;
 use windlass_contract::{OWNER_TAG, Reason, Verdict};
 use windlass_crds::aws::key::Parameters;
 
+use super::found::{Found, by_id, tags};
 use super::ids::{self, is_denied, short_name};
-use super::read::{self, Found};
-use super::{ENCRYPT, SYMMETRIC};
+use super::model::{ENCRYPT, Key, SYMMETRIC};
 use crate::clients::Clients;
 use crate::resource::lookup::{rank, refuse_duplicates};
 use crate::resource::prelude::*;
@@ -37,7 +37,7 @@ pub async fn by_owner_tag(aws: &Caller<'_>, spec: &Parameters) -> Answer<Option<
     let (indexed, mut found) = (indexed(aws).await?, Vec::new());
     for (id, tags) in &indexed {
         if rank(aws.context, tags).is_some() {
-            found.extend(read::by_id(aws, id).await?);
+            found.extend(by_id(aws, id).await?);
         }
     }
     found.extend(too_new_for_index(aws, &indexed).await?);
@@ -108,5 +108,5 @@ async fn if_new(aws: &Clients, id: &str) -> Answer<Option<Found>> {
     if is_old || metadata.key_manager == Some(KeyManagerType::Aws) {
         return Ok(None);
     }
-    Ok(Some(Found { tags: read::tags(aws, id).await.map_err(super::Key::stale_if_missing)?, metadata }))
+    Ok(Some(Found { tags: tags(aws, id).await.map_err(Key::stale_if_missing)?, metadata }))
 }

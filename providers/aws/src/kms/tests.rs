@@ -1,12 +1,14 @@
 use aws_sdk_kms::primitives::DateTime;
 use aws_sdk_kms::types::{KeyMetadata, KeyState};
 use windlass_contract::{Effect, Goal, OWNER_TAG, Plan, Reason};
-use windlass_crds::aws::key::Facts;
+use windlass_crds::aws::key::{Facts, Parameters};
 
-use super::read::Found;
-use super::*;
+use super::found::Found;
+use super::model::{ENCRYPT, Extra, Key, SYMMETRIC};
+use super::{is_same_key, search};
 use crate::inventory::imported::overlaid;
 use crate::resource::Step;
+use crate::resource::prelude::*;
 use crate::testing::{context, keys, typed};
 
 const MARK: &str = "here/Kind/web/x";
