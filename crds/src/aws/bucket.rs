@@ -462,5 +462,7 @@ objects!(
         pub bucket_domain_name: Option<String>,
         /// The bucket's host name in its region.
         pub bucket_regional_domain_name: Option<String>,
+        /// The KMS key that encrypts new objects, as last read while encryption was declared.
+        pub kms_key_id: Option<String>,
     }
 );

@@ -80,5 +80,7 @@ objects!(
         pub arn: Option<String>,
         /// The queue's URL.
         pub url: Option<String>,
+        /// The KMS key that encrypts new messages.
+        pub kms_master_key_id: Option<String>,
     }
 );

@@ -137,7 +137,7 @@ def test_a_policy_may_name_what_needs_the_key_and_waits_for_a_new_principal(tena
 
 def test_a_reference_to_a_missing_key_makes_nothing_and_changes_nothing(tenant):
     account, missing = tenant.account, {"name": "second"}
-    first = written(tenant, "Key", "first")
+    first = written(tenant, "Key", "first", forceDestroy=True)
     bucket = written(tenant, "Bucket", "uploads", encryption=encrypted(kmsKeyIdRef=ref(first)))
     queue = written(tenant, "Queue", "jobs", kmsMasterKeyIdRef=ref(first))
     for it in (bucket, queue):
@@ -155,9 +155,16 @@ def test_a_reference_to_a_missing_key_makes_nothing_and_changes_nothing(tenant):
     for it in (bucket, queue):
         it.wait("Reconciling", reason="ReferenceNotFound")
     assert account.writes(mark) == []
-    second = written(tenant, "Key", "second")
+    second = written(tenant, "Key", "second", forceDestroy=True)
     come_up(second, bucket, queue)
     assert in_use() == {fact(second, "arn")}
+    first.delete().gone()
+
+    # Without the fields both keep the key, and so they hold up its deletion.
+    bucket.declare(encryption=None).ready()
+    queue.declare(kmsMasterKeyIdRef=None).ready()
+    message = second.delete().wait("Reconciling", reason="InUse", saying="uploads")["message"]
+    assert ("jobs" in message, len(KEY.sent_deletes(account))) == (True, 1)
 
 
 def test_a_replica_shares_its_primary_key_and_encrypts_a_buckets_copies(tenant):

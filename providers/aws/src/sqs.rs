@@ -139,7 +139,8 @@ impl Resource for Queue {
         };
         let counts =
             ["", "NotVisible", "Delayed"].map(|which| attribute(&format!("ApproximateNumberOfMessages{which}")));
-        let facts = Facts { arn: attribute("QueueArn"), url: Some(url.clone()) };
+        let kms_master_key_id = have.kms_master_key_id.clone().filter(|key| !key.is_empty());
+        let facts = Facts { arn: attribute("QueueArn"), url: Some(url.clone()), kms_master_key_id };
         let live = Live::new(attribute("CreatedTimestamp").unwrap_or_default(), tags, have, facts);
         let holds_messages = counts.iter().flatten().any(|count| count != "0");
         Ok(Live { connection: [("url".into(), url)].into(), ..live }.with(holds_messages))

@@ -25,7 +25,8 @@ pub fn hold(engine: &Engine, owner: &Object, facts: &Value) -> Result<(), Proble
     if users.is_empty() { Ok(()) } else { Err(in_use(&engine.registry, &users, "no longer name it")) }
 }
 
-/// Whether `user` writes out one of the resource's identifiers, or still has it from a reference whose share has ended.
+/// Whether `user` has one of the resource's identifiers in its spec or among its facts, or still has the resource from
+/// a reference whose share has ended. The facts count because a key stays in use when its field leaves the spec.
 /// An object that has no share and no resource cannot be using it.
 pub fn uses(engine: &Engine, user: &Object, owner: &Object, facts: &Value) -> bool {
     let Some((users_kind, _)) = managed(&engine.registry, user.key.kind) else { return false };
@@ -43,6 +44,10 @@ pub fn uses(engine: &Engine, user: &Object, owner: &Object, facts: &Value) -> bo
         let named = parents::named_in(references, &user.spec["forProvider"]);
         named.iter().any(|parent| parent.reference.parent_type == kind && is_identifier(&parent.id))
     };
-    let has_had_it = || user.status["record"]["uses"].as_array().is_some_and(|used| used.contains(&recorded));
+    let has_had_it = || {
+        let its_facts = user.status["atProvider"].as_object().into_iter().flatten();
+        user.status["record"]["uses"].as_array().is_some_and(|used| used.contains(&recorded))
+            || (user.key.kind != owner.key.kind && its_facts.filter_map(|(_, it)| it.as_str()).any(&is_identifier))
+    };
     can_name_it && (has_had_it() || (names_it() && (user.has_record() || user.is_unread() || is_shared())))
 }

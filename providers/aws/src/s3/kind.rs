@@ -79,6 +79,7 @@ impl Kind for BucketKind {
                 region: Some(region.clone()),
                 bucket_domain_name: Some(format!("{name}.s3.{suffix}")),
                 bucket_regional_domain_name: Some(format!("{name}.s3.{region}.{suffix}")),
+                kms_key_id: bucket.settings.key(context),
             },
             connection: connection.into_iter().map(|(key, value)| (key.into(), value)).collect(),
         })

@@ -22,6 +22,8 @@ use crate::session::AwsSession;
 
 /// The note that counts failed attempts to learn the creation date, so that they come to an end.
 pub const DATE_ATTEMPTS: &str = "creationDateAttempts";
+/// The note that holds [`Settings::key`].
+pub const KEY: &str = "kmsKeyId";
 const MAX_DATE_ATTEMPTS: u32 = 5;
 /// How long after it was sent a create may still take effect.
 const CREATE_WINDOW: Duration = Duration::from_secs(60);
@@ -67,6 +69,16 @@ pub struct Settings {
     pub logging: Reading<Option<LoggingEnabled>>,
     pub replication: Reading<Option<ReplicationConfiguration>>,
     pub notifications: Reading<Notifications>,
+}
+
+impl Settings {
+    /// The bucket's key. It stays in use when `encryption` leaves the spec and is no longer read, so it is remembered.
+    pub fn key(&self, context: &Context) -> Option<String> {
+        match &self.encryption {
+            Some(Ok((encryption, _))) => encryption.as_ref()?.kms_key_id.clone(),
+            _ => context.memory.notes.get(KEY).cloned(),
+        }
+    }
 }
 
 pub async fn observe(session: &AwsSession, spec: &BucketParameters, context: &Context) -> Result<Observed> {
