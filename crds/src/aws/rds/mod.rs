@@ -189,6 +189,8 @@ objects!(
         pub password_known: Option<bool>,
         /// The secret in which AWS manages the password.
         pub master_user_secret_arn: Option<String>,
+        /// The ARN of the key that encrypts it.
+        pub kms_key_id: Option<String>,
         /// Its subnet group.
         pub subnet_group_name: Option<String>,
         /// Its parameter group.

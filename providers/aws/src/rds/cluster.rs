@@ -342,6 +342,7 @@ fn live(context: &Context, cluster: &sdk::DbCluster, have: Parameters, extra: &E
     let facts = Facts {
         database: DatabaseFacts {
             resource_id: cluster.db_cluster_resource_id.clone(),
+            kms_key_id: cluster.kms_key_id.clone(),
             host: cluster.endpoint.clone(),
             port: cluster.port,
             reboot_required: Some(found().any(|(_, it)| it.needs_reboot)),

@@ -329,6 +329,7 @@ pub(super) fn observe(context: &Context, instance: &sdk::DbInstance) -> Result<(
 pub(super) fn live(context: &Context, instance: &sdk::DbInstance, have: Parameters, extra: &Extra) -> Live<DbInstance> {
     let database = DatabaseFacts {
         resource_id: instance.dbi_resource_id.clone(),
+        kms_key_id: instance.kms_key_id.clone(),
         host: instance.endpoint().and_then(|endpoint| endpoint.address.clone()),
         port: instance.endpoint().and_then(|endpoint| endpoint.port),
         reboot_required: Some(server::needs_reboot(instance)),
