@@ -23,8 +23,9 @@ OUTPOST = {
 
 
 def imported(person, it):
-    [found], said = person.manifests("import", it.kind, it.status["externalName"])
-    assert "applying it would" not in said
+    place = ("-n", it.tenant.namespace, "--provider-config", it.tenant.config.name)
+    [found], said = person.manifests("import", it.kind, it.status["externalName"], *place)
+    assert "would be refused" not in said
     return found["spec"]["forProvider"]
 
 
@@ -67,7 +68,7 @@ def test_nothing_is_made_before_its_key(tenant):
     assert account.writes() == []
 
     arn = tenant.make(BY_NAME["Key"], "platform").ready().status["atProvider"]["arn"]
-    cluster.ready()
+    assert cluster.ready().status["atProvider"]["keyArn"] == arn
     [create] = account.writes(service="eks")
     assert create.params["encryptionConfig"] == [{"provider": {"keyArn": arn}}]
     [volume] = LAUNCH_TEMPLATE.data(account, template.ready().name)["BlockDeviceMappings"]
@@ -106,7 +107,8 @@ def test_auto_mode_waits_for_what_it_needs_and_only_an_explicit_false_ends_it(te
     it.declare(autoMode=None).ready()
     assert state() == (ON, ["system"])
     off = {"enabled": False}
-    assert planned(person, it, autoMode=off).marked("destructive") == {"autoMode.enabled"}
+    lost = {f"autoMode.{field}" for field in pools}
+    assert planned(person, it, autoMode=off).marked("destructive") == lost
     it.declare(autoMode=off).ready()
     assert state() == (OFF, [])
     assert "autoMode" not in imported(person, it)

@@ -187,6 +187,8 @@ objects!(
         pub oidc_issuer: Option<String>,
         /// The id that takes the place of its name in tokens, if it is on an Outpost with EBS.
         pub local_cluster_id: Option<String>,
+        /// The key of yours that encrypts its data.
+        pub key_arn: Option<String>,
         /// The security group that EKS made, which Fargate pods and managed nodes use.
         pub security_group_id: Option<String>,
         /// The VPC that it is in.

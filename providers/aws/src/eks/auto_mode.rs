@@ -7,12 +7,11 @@ use windlass_contract::Reason;
 use windlass_crds::aws::eks::cluster::{AutoMode, Object, Parameters};
 
 use super::MODE;
-use crate::access::{items, pattern, texts};
+use crate::access::{Compared, items, pattern, texts};
 use crate::resource::CREATE;
 use crate::resource::prelude::*;
 
-/// The key of the change, which is its first field.
-const CHANGE: &str = "autoMode.enabled";
+const CHANGE: &str = "autoMode";
 /// The role may be edited in the same commit, and IAM shows an edit late.
 const ROLE_EDIT: Duration = Duration::from_secs(600);
 
@@ -20,13 +19,28 @@ pub fn is_on(spec: &Parameters) -> bool {
     spec.auto_mode.as_ref().is_some_and(|auto| auto.enabled)
 }
 
+/// EKS takes a role only with pools, so one that it still shows without them does not count.
 pub fn from_sdk(cluster: &sdk::Cluster) -> AutoMode {
     let compute = cluster.compute_config().filter(|compute| compute.enabled == Some(true));
+    let with_pools = compute.filter(|compute| !compute.node_pools().is_empty());
     AutoMode {
         enabled: compute.is_some(),
-        node_pools: compute.map(|compute| compute.node_pools().to_vec()),
-        node_role_arn: compute.and_then(|compute| compute.node_role_arn.clone()).filter(|arn| !arn.is_empty()),
+        node_pools: with_pools.and_then(|compute| compute.node_pools.clone()),
+        node_role_arn: with_pools.and_then(|compute| compute.node_role_arn.clone()),
     }
+}
+
+/// A spec that leaves the pools out keeps them, with their role, while Auto Mode stays on.
+pub fn keep_pools(want: &mut Parameters, have: &Parameters) {
+    let wanted = want.auto_mode.as_mut().filter(|wanted| wanted.enabled && wanted.node_pools.is_none());
+    if let Some((wanted, present)) = wanted.zip(have.auto_mode.as_ref().filter(|present| present.enabled)) {
+        *wanted = present.clone();
+    }
+}
+
+pub fn admitted_role(it: &Compared) -> Vec<String> {
+    let role = Compared { before: &it.before["nodeRoleArn"], after: &it.after["nodeRoleArn"], ..*it };
+    role.added("lets nodes with the role {} into the cluster")
 }
 
 pub struct Switches {
@@ -106,19 +120,27 @@ pub fn refine<R: Resource<Api = Object>>(planner: &mut Planner<R>, lacks_entries
 
 #[cfg(test)]
 mod tests {
+    use windlass_contract::Plan;
+
     use super::*;
     use crate::eks::cluster::Cluster;
     use crate::inventory::imported::overlaid;
+    use crate::resource::Step;
     use crate::resource::planner::plan;
     use crate::testing::{context, typed};
 
-    /// The harm of the change to Auto Mode, or the message of its refusal. A null `have` is a create.
-    fn outcome(have: &Value, want: &Value) -> String {
+    /// A null `have` is a create.
+    fn planned(have: &Value, want: &Value, context: &Context) -> Plan<Step<Cluster>> {
         let usual = json!({"region": "r", "roleArn": "a", "vpcConfig": {"subnetIds": []}, "accessConfig": {"authenticationMode": "API"}});
         let live = Live::new("id", Tags::new(), typed(overlaid(usual.clone(), have)), Default::default());
         let reading = if have.is_null() { Reading::absent() } else { live.with(Default::default()) };
         let want = typed(overlaid(overlaid(usual, &json!({"accessConfig": null})), want));
-        let planned = plan::<Cluster>(want, &context("it"), &reading).unwrap();
+        plan(want, context, &reading).unwrap()
+    }
+
+    /// The harm of the change to Auto Mode, or the message of its refusal.
+    fn outcome(have: &Value, want: &Value) -> String {
+        let planned = planned(have, want, &context("it"));
         let change = planned.changes.iter().find(|change| change.key == CHANGE);
         let refusal = planned.refusals.first().map(|refusal| refusal.error.message.as_str());
         refusal.or(change.map(|change| change.harm.unwrap_or("harmless"))).unwrap_or("nothing").into()
@@ -147,6 +169,19 @@ mod tests {
             let found = outcome(&row[0], &row[1]);
             assert!(found.contains(row[2].as_str().unwrap()), "{row}: {found}");
         }
+    }
+
+    #[test]
+    fn the_node_role_widens_access_and_a_local_cluster_is_private() {
+        let outpost = json!({"outpostConfig": {"outpostArn": "o", "controlPlaneInstanceType": "m5.large"}});
+        let pools = json!({"autoMode": {"enabled": true, "nodePools": ["system"], "nodeRoleArn": "n"}});
+        let rows = json!([
+            [{}, pools, "lets nodes with the role n into the cluster"],
+            [pools, {"autoMode": {"enabled": false}}, ""],
+            [null, outpost, ""],
+        ]);
+        let previewing = Context { purpose: windlass_contract::Purpose::Preview, ..context("it") };
+        crate::access::tests::check(rows, |have, want| planned(have, want, &previewing));
     }
 
     #[test]

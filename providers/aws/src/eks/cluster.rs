@@ -1,10 +1,8 @@
-use std::collections::BTreeMap;
-
 use aws_sdk_eks::types::{self as sdk, LogSetup, LogType, Logging, VpcConfigRequest};
 use windlass_contract::Reason;
 use windlass_crds::aws::eks::cluster::*;
 
-use super::{LastUpdate, MODE, auto_mode, numbers, outposts, started};
+use super::{LastUpdate, MODE, auto_mode, connection, numbers, outposts, started};
 use crate::cidr;
 use crate::resource::CREATE;
 use crate::resource::prelude::*;
@@ -77,10 +75,7 @@ impl Resource for Cluster {
         Field::value("logging", Call::Logging).or("[]"),
         Field::value("supportType", Call::Support).or("\"EXTENDED\""),
         Field::value("zonalShift", Call::ZonalShift).or("false"),
-        Field::value("autoMode.enabled", Call::AutoMode),
-        Field::value("autoMode.nodePools", Call::AutoMode),
-        Field::value("autoMode.nodeRoleArn", Call::AutoMode)
-            .widens_on_edit(|it| it.added("lets nodes with the role {} into the cluster")),
+        Field::value("autoMode", Call::AutoMode).widens_on_edit(auto_mode::admitted_role),
         Field::value("encryptionConfig", Call::Encryption),
         Field::value("version", Call::Version),
         Field::uncompared("accessConfig.bootstrapClusterCreatorAdminPermissions"),
@@ -124,7 +119,7 @@ impl Resource for Cluster {
         // The ARN is the same for a later cluster of this name.
         let id = cluster.created_at.map(|time| time.secs().to_string()).unwrap_or_default();
         let mut facts = facts(&cluster);
-        let (connection, tags) = (connection(aws, &facts), super::from_map(cluster.tags.clone()));
+        let (connection, tags) = (connection::entries(aws, &facts), super::from_map(cluster.tags.clone()));
         // The id enters the nodes' user data, so showing it for a spec that says nothing of Outposts could replace them.
         facts.local_cluster_id.take_if(|_| !aws.context.manages(outposts::FIELD, spec.outpost_config.is_some()));
         extra.noted_mode =
@@ -135,8 +130,9 @@ impl Resource for Cluster {
     }
 
     fn complete(want: &mut Parameters, reading: &Reading<Self>) -> Result<()> {
-        if reading.live.is_none() {
-            outposts::default_to_private(want);
+        match &reading.live {
+            Some(live) => auto_mode::keep_pools(want, &live.spec),
+            None => outposts::default_to_private(want),
         }
         let present = reading.live.as_ref().and_then(|live| mode(&live.spec));
         if let Some(access) = want.access_config.as_mut().filter(|_| present == Some(0)) {
@@ -323,7 +319,6 @@ fn settings(cluster: &sdk::Cluster, noted_mode: Option<&String>) -> Parameters {
     let logs = logs.filter(|setup| setup.enabled == Some(true));
     let support_type = cluster.upgrade_policy().and_then(|policy| text(&policy.support_type));
     let mode = cluster.access_config().and_then(|access| text(&access.authentication_mode)).or(noted_mode.cloned());
-    let key = cluster.encryption_config().iter().find_map(|config| config.provider()?.key_arn.clone());
     Parameters {
         version: cluster.version.clone(),
         role_arn: cluster.role_arn.clone().unwrap_or_default(),
@@ -333,7 +328,7 @@ fn settings(cluster: &sdk::Cluster, noted_mode: Option<&String>) -> Parameters {
             ip_family: text(&network.ip_family),
             service_ipv4_cidr: network.service_ipv4_cidr.clone(),
         }),
-        encryption_config: key.map(|key_arn| EncryptionConfig { key_arn }),
+        encryption_config: key_arn(cluster).map(|key_arn| EncryptionConfig { key_arn }),
         auto_mode: Some(auto_mode::from_sdk(cluster)),
         outpost_config: cluster.outpost_config().map(outposts::from_sdk),
         logging: Some(logs.flat_map(|setup| setup.types()).map(word).collect()),
@@ -344,6 +339,10 @@ fn settings(cluster: &sdk::Cluster, noted_mode: Option<&String>) -> Parameters {
     }
 }
 
+fn key_arn(cluster: &sdk::Cluster) -> Option<String> {
+    cluster.encryption_config().iter().find_map(|config| config.provider()?.key_arn.clone())
+}
+
 fn facts(cluster: &sdk::Cluster) -> Facts {
     let (vpc, network) = (cluster.resources_vpc_config(), cluster.kubernetes_network_config());
     Facts {
@@ -352,6 +351,7 @@ fn facts(cluster: &sdk::Cluster) -> Facts {
         certificate_authority: cluster.certificate_authority().and_then(|authority| authority.data.clone()),
         oidc_issuer: cluster.identity().and_then(|identity| identity.oidc()?.issuer.clone()),
         local_cluster_id: outposts::token_id(cluster),
+        key_arn: key_arn(cluster),
         security_group_id: vpc.and_then(|vpc| vpc.cluster_security_group_id.clone()),
         vpc_id: vpc.and_then(|vpc| vpc.vpc_id.clone()),
         service_cidr: network
@@ -359,28 +359,6 @@ fn facts(cluster: &sdk::Cluster) -> Facts {
         version: cluster.version.clone(),
         deletion_protection: cluster.deletion_protection.or(Some(false)),
     }
-}
-
-/// The kubeconfig gets its token from the AWS CLI, so the Secret grants nothing by itself.
-fn connection(aws: &Caller<'_>, facts: &Facts) -> BTreeMap<String, String> {
-    let Some((endpoint, authority)) = facts.endpoint.clone().zip(facts.certificate_authority.as_ref()) else {
-        return BTreeMap::new();
-    };
-    let name = aws.name();
-    let (flag, known_as) =
-        facts.local_cluster_id.as_deref().map_or(("--cluster-name", name), |id| ("--cluster-id", id));
-    let arguments = ["--region", &aws.context.region, "eks", "get-token", flag, known_as, "--output", "json"];
-    let kubeconfig = json!({
-        "apiVersion": "v1",
-        "kind": "Config",
-        "clusters": [{"name": name, "cluster": {"server": endpoint, "certificate-authority-data": authority}}],
-        "users": [{"name": name, "user": {"exec": {"apiVersion": "client.authentication.k8s.io/v1beta1", "command": "aws", "args": arguments}}}],
-        "contexts": [{"name": name, "context": {"cluster": name, "user": name}}],
-        "current-context": name,
-    });
-    let certificate = String::from_utf8_lossy(&aws_smithy_types::base64::decode(authority).unwrap_or_default()).into();
-    let entries = [("endpoint", endpoint), ("clusterCA", certificate), ("kubeconfig", format!("{kubeconfig:#}\n"))];
-    entries.map(|(key, value)| (key.to_owned(), value)).into()
 }
 
 /// The declared access to the endpoint, with `have` for what is not declared.

@@ -48,6 +48,7 @@ pub mod access_entry;
 pub mod addon;
 mod auto_mode;
 pub mod cluster;
+mod connection;
 pub mod fargate_profile;
 pub mod node_group;
 mod outposts;
