@@ -81,3 +81,9 @@ def test_only_a_refresh_replaces_instances_and_only_one_runs(account, create, sc
     assert versions() == ["1"]
     scaling.resume_processes(**NAME)
     eventually(versions, equals=["2"])
+
+
+def test_a_mix_refuses_a_template_that_asks_for_spot_instances(create):
+    mix = {"LaunchTemplate": {"LaunchTemplateSpecification": TEMPLATE}}
+    with refused("InvalidQueryParameter"):
+        create(DATA | {"InstanceMarketOptions": {"MarketType": "spot"}}, MixedInstancesPolicy=mix)

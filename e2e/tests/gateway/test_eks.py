@@ -200,3 +200,36 @@ def test_the_operators_reads_lag_and_an_ignored_write_is_answered_in_full(accoun
     account.configure(lag_seconds=600)
     eks.tag_resource(resourceArn=arn, tags={"a": "b"})
     assert (described(operator)["tags"], described(eks)["tags"]) == ({}, {"a": "b"})
+
+
+def test_auto_modes_switches_go_together_and_its_role_goes_with_pools(make):
+    on = {"enabled": True}
+    others = {
+        "storageConfig": {"blockStorage": on},
+        "kubernetesNetworkConfig": {"elasticLoadBalancing": on},
+    }
+    for wrong in (
+        {"computeConfig": on},
+        others | {"computeConfig": on | {"nodeRoleArn": make.role}},
+        others | {"computeConfig": on, "bootstrapSelfManagedAddons": True},
+        others | {"computeConfig": on, "accessConfig": {"authenticationMode": "CONFIG_MAP"}},
+    ):
+        with refused(INVALID):
+            make.cluster(**wrong)
+    pools = on | {"nodePools": ["system"], "nodeRoleArn": make.role}
+    make.cluster(computeConfig=pools, **others)
+    another = pools | {"nodeRoleArn": make.new_role("nodes", "ec2")}
+    with refused(INVALID):
+        make.eks.update_cluster_config(name="c", computeConfig=another, **others)
+
+
+def test_a_local_cluster_is_private_and_has_no_managed_nodes(make):
+    outpost = {"outpostArns": ["arn:aws:outposts:::outpost/op-0a"], "controlPlaneInstanceType": "a"}
+    network = {"subnetIds": make.subnets[:1], "endpointPrivateAccess": True}
+    with refused(INVALID):
+        make.cluster(outpostConfig=outpost, resourcesVpcConfig=network)
+    private = network | {"endpointPublicAccess": False}
+    make.cluster(outpostConfig=outpost, resourcesVpcConfig=private)
+    assert described(make.eks).keys() & {"id", "identity"} == {"id"}
+    with refused(WRONG_STATE):
+        make.group()

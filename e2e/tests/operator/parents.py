@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from tests.operator.kinds.ec2.launch_options import ON_A_HOST
 from tests.operator.kinds.elb import forward, group, listener, rule
 from tests.operator.manifests import come_up, fact, ref, subnet, vpc, written
 from tests.operator.tenant import REGION
@@ -116,10 +117,12 @@ def cases(platform, account):
             {
                 "capacityReservationId": "cr-0123456789abcdef0",
                 "blockDeviceMappings": [
-                    {"deviceName": "/dev/xvdb", "ebs": {"snapshotId": "snap-0123456789abcdef0"}}
+                    {"deviceName": "/dev/xvdb", "ebs": {"snapshotId": "snap-0123456789abcdef0"}},
+                    {"deviceName": "/dev/xvdc", "ebs": {"encrypted": True, "kmsKeyId": key}},
                 ],
             },
         ),
+        "LaunchTemplate/hosts": Case({}, never=ON_A_HOST),
         "AutoScalingGroup": Case(
             {"launchTemplate": template, "subnetIds": pair, "scalingConfig": SIZE},
             {"launchTemplate": other_template, "subnetIds": [third], "targetGroupArns": groups[:1]},
@@ -134,6 +137,21 @@ def cases(platform, account):
             {"roleArn": role, "vpcConfig": {"subnetIds": pair}},
             {"vpcConfig": {"subnetIds": [*pair, third], "securityGroupIds": [group_id]}},
             (third, group_id),
+            {
+                "encryptionConfig": {"keyArn": key},
+                "autoMode": {"enabled": True, "nodePools": ["system"], "nodeRoleArn": other_role},
+            },
+        ),
+        "Cluster/local": Case(
+            {},
+            never={
+                "roleArn": role,
+                "vpcConfig": {"subnetIds": pair[:1]},
+                "outpostConfig": {
+                    "outpostArn": f"arn:aws:outposts:{place}:outpost/op-0a",
+                    "controlPlaneInstanceType": "m5.large",
+                },
+            },
         ),
         "NodeGroup": Case(
             in_cluster
