@@ -21,7 +21,8 @@ def test_a_changed_value_is_planned_and_never_printed(tenant, person):
     person.plan([it.manifest, source | {"stringData": {"key": old}}], exits=0)
     files = [merged(it.manifest, {"spec": {"forProvider": {"recoveryWindowDays": 7}}})]
     plan = person.plan([*files, source | {"stringData": {"key": new}}], exits=2)
-    assert plan.changes("Secret", it.name)["valueFrom.secret"] == ("[redacted]", "[redacted]")
+    shown = plan.changes("Secret", it.name)["valueFrom.secret"]
+    assert shown == (it.status["atProvider"]["versionId"], "key key of Secret source")
     assert plan.marked("destructive") == {"valueFrom.secret", "spec.forProvider.recoveryWindowDays"}
 
     it.pause()
