@@ -101,5 +101,7 @@ objects!(
         pub arn: Option<String>,
         /// The id of the current version. There is none while the secret has no value.
         pub version_id: Option<String>,
+        /// The KMS key in use, unless that is aws/secretsmanager.
+        pub kms_key_id: Option<String>,
     }
 );

@@ -23,7 +23,7 @@ def test_a_changed_value_is_planned_and_never_printed(tenant, person):
     plan = person.plan([*files, source | {"stringData": {"key": new}}], exits=2)
     shown = plan.changes("Secret", it.name)["valueFrom.secret"]
     assert shown == (it.status["atProvider"]["versionId"], "key key of Secret source")
-    assert plan.marked("destructive") == {"valueFrom.secret", "spec.forProvider.recoveryWindowDays"}
+    assert plan.marked("destructive") == {"valueFrom.secret", "recoveryWindowDays"}
 
     it.pause()
     SECRET.call(tenant.account, it.name, "put_secret_value", SecretString=by_hand)

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from sandbox import ApiError, eventually
+from sandbox import ApiError, eventually, seed
 from tests.operator.kinds import BY_NAME
 from tests.operator.kinds.iam import document, text
 from tests.operator.kinds.secrets_manager import ELSEWHERE, SECRET, function
@@ -237,6 +237,13 @@ def test_no_policy_or_replica_goes_further_than_it_may(tenant):
     it.delete().gone()
     assert theirs.get_secret_value(SecretId=name)["SecretString"] == "theirs"
     assert OWNER not in str(theirs.describe_secret(SecretId=name))
+
+
+def test_a_key_that_has_left_the_spec_stays_in_use_and_in_the_status(tenant):
+    key = seed.kms_key(tenant.account)
+    it = tenant.make(SECRET, kmsKeyId=key).ready().declare(kmsKeyId=None).ready()
+    assert it.status["atProvider"]["kmsKeyId"] == key
+    assert tenant.account.writes(operation="UpdateSecret") == []
 
 
 def test_kubectl_still_means_the_core_kind_by_secrets(tenant):

@@ -406,6 +406,17 @@ fn policy_statements() {
         [{"kmsMasterKeyId": "k"}, {"kmsMasterKeyId": ""}, "lets new messages be read without the right to use the key k"],
     ]);
     check_kind::<Queue>(json!({}), rows);
+
+    let function = "arn:aws:lambda:r:444455556666:function:f";
+    let rotated = json!({"rotation": {"lambdaArn": function, "schedule": "rate(1 day)"}});
+    let rows = json!([
+        [{}, to(json!("*")), "allows s3:get on b/* to anyone"],
+        [to(json!("*")), {}, ""],
+        [{"kmsKeyId": "k"}, {"kmsKeyId": ""}, "lets the value be read without the right to use the key k"],
+        [{}, rotated, format!("has {function}, outside this account, set the value")],
+        [rotated, {}, ""],
+    ]);
+    check_kind::<crate::secrets_manager::Secret>(json!({}), rows);
 }
 
 #[test]

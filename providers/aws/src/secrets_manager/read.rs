@@ -34,7 +34,8 @@ pub async fn secret(aws: &Caller<'_>, spec: &Parameters) -> Answer<Reading<Secre
 
     let mut stages = found.version_ids_to_stages.iter().flatten();
     let current = stages.find(|(_, stages)| stages.iter().any(|stage| stage == value::CURRENT));
-    let facts = Facts { arn: Some(arn.clone()), version_id: current.map(|(id, _)| id.clone()) };
+    let version_id = current.map(|(id, _)| id.clone());
+    let facts = Facts { arn: Some(arn.clone()), version_id, kms_key_id: found.kms_key_id.clone() };
     let mut have = as_spec(&found);
     let mut extra = Extra {
         is_scheduled_for_deletion: is_scheduled,

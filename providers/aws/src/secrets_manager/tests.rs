@@ -30,7 +30,7 @@ fn with_source(value: &[u8]) -> Context {
 
 fn planned(mut want: Parameters, context: &Context, have: Parameters, extra: Extra) -> Result<Plan<Step<Secret>>> {
     Secret::prepare(&mut want, context)?;
-    let facts = Facts { arn: Some(ARN.into()), version_id: Some("v1".into()) };
+    let facts = Facts { arn: Some(ARN.into()), version_id: Some("v1".into()), kms_key_id: None };
     plan(want, context, &Live::new(ARN, windlass_contract::tags::desired(context, None), have, facts).with(extra))
 }
 

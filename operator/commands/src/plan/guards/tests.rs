@@ -19,6 +19,10 @@ const CASES: &str = r#"
     spec.managementPolicies | ["*"] | ["Observe", "Create", "Update", "Delete"] | -
     spec.forProvider.forceDestroy | null | true | destructive
     spec.forProvider.forceDestroy | null | false | -
+    spec.forProvider.recoveryWindowDays | null | 0 | destructive
+    spec.forProvider.recoveryWindowDays | 7 | null | shown
+    spec.forProvider.blockPublicPolicy | null | false | widens
+    spec.forProvider.blockPublicPolicy | false | null | shown
     spec.forProvider.deletionWindowDays | null | 7 | destructive
     spec.forProvider.deletionWindowDays | 7 | null | shown
     spec.forProvider.deletionProtection | null | false | destructive
