@@ -114,7 +114,8 @@ class Key(Kind):
         }
 
     def snapshot(self, account, name):
-        held = in_any_account(account, self.settings(account, name))
+        held = json.loads(json.dumps(self.settings(account, name)).replace(name, "NAME"))
+        held = in_any_account(account, held)
         return held | {"tags": self.user_tags(account, name)}
 
     def tags(self, account, name):
