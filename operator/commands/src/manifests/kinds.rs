@@ -161,7 +161,11 @@ impl Kinds {
             |field: &str, near: &str| FieldError::new(field, format!("{version} has no {kind}. Did you mean {near}?"));
         let siblings = resources().filter(|(_, resource)| resource.group == group);
         let siblings = siblings.map(|(_, resource)| resource.kind.as_str()).collect_vec();
-        // Other services have kinds of the same name: the Cluster of RDS is not a misplaced Cluster of EKS.
+        // Crossplane calls a DBCluster a Cluster, which here is a kind of EKS.
+        if let Some(near) = siblings.iter().find(|sibling| sibling.strip_prefix("DB") == Some(kind)) {
+            return Err(no_such_kind("kind", near));
+        }
+        // Other services have kinds of the same name: the Cluster of ECS is not a misplaced Cluster of EKS.
         let is_related = |other: &&str| {
             let is_same_service = misspelt(service(version), [service(other)]).is_some();
             let names_no_other_service = !siblings.is_empty() || version.starts_with(OWN_DOMAIN);
