@@ -6,6 +6,7 @@ import pytest
 
 from sandbox import eventually
 from sandbox.documents import documents
+from tests.operator.database_parents import database_cases
 from tests.operator.manifests import come_up, fact, ref, role, subnet, vpc, written
 from tests.operator.parents import Platform, cases
 from tests.operator.tenant import EXTERNAL_NAME, OWNER, REGION, Tenant, merged
@@ -64,7 +65,7 @@ def test_every_field_that_attaches_needs_a_share_and_a_withdrawal_strips_nothing
     tenant, team, operator
 ):
     account, platform = tenant.account, Platform(tenant)
-    table = cases(platform, account)
+    table = cases(platform, account) | database_cases(platform, account)
 
     # Nothing is created, and each field is named.
     mark, refused = account.mark(), {}
