@@ -43,7 +43,9 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "any_cloud: run on the kinds of the other clouds too")
     config.addinivalue_line("markers", "aws_only(why): an exception in a module of any_cloud")
     config.addinivalue_line("markers", "with_tags: run only on kinds that take tags")
-    config.addinivalue_line("markers", "sample(*names): run on these in place of the usual sample")
+    config.addinivalue_line(
+        "markers", "sample(*names, only): the usual sample is these; with only, no other kind fits"
+    )
 
 
 def kinds_for(test):
@@ -56,6 +58,8 @@ def kinds_for(test):
         return [BUCKET]
     else:
         names = marker("sample").args if marker("sample") else SAMPLE
+    if marker("sample") and marker("sample").kwargs.get("only"):
+        names = [name for name in names if name in marker("sample").args]
     kinds = [kind for kind in KINDS if kind.kind in names]
     if marker("any_cloud") and not marker("aws_only"):
         kinds += [kind for kind in OF_OTHER_CLOUDS if kind.kind in names or not option("--kind")]

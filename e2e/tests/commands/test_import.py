@@ -29,6 +29,7 @@ def leave_behind(tenant, kind, it):
         elb = tenant.account.client("elbv2")
         arns = [each["TargetGroupArn"] for each in elb.describe_target_groups()["TargetGroups"]]
         elb.remove_tags(ResourceArns=arns, TagKeys=[OWNER])
+    kind.disown_parts(tenant.account, it.name)
     kind.set_tags(tenant.account, it.name, kind.user_tags(tenant.account, it.name))
 
 

@@ -276,7 +276,7 @@ class Tenant:
 
     def assert_quiet(self, kind, name):
         """No write to the cloud or to Kubernetes for several polls."""
-        self.polls(kind, name, 1)
+        self.polls(kind, name, kind.polls_to_settle)
         cloud, kubernetes = self.account.mark(), self.cluster.mark()
         self.polls(kind, name)
         assert self.account.writes(cloud) == []

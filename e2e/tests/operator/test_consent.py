@@ -51,7 +51,11 @@ def test_an_owner_whose_resource_was_taken_and_destroyed_reports_the_loss(tenant
     heir.delete().wait("Reconciling", reason="InUse", saying=address(owner))
     heir.annotate(ALLOW, "nobody").gone()
     owner.event("VanishedExternalResource", saying=heir.name, type_="Warning")
-    assert "taken over by" in owner.ready().status["lastLoss"]["message"]
+    if kind.is_made_again:
+        owner.ready()
+    else:
+        owner.stalled("Vanished")
+    assert "taken over by" in owner.status["lastLoss"]["message"]
     assert "adoptedBy" not in owner.status
 
 

@@ -91,7 +91,8 @@ def test_a_foreground_prune_of_everything_at_once_finishes(tenant, kind):
     def remaining():
         return [each["metadata"]["name"] for each in tenant.api.list("Secret", tenant.namespace)]
 
-    assert remaining() == secrets
+    # A stored password is not in Git, so no prune deletes it. It must go with its resource.
+    assert [name for name in remaining() if "-password-" not in name] == secrets
     # The worst order: each thing is deleted before what needs it, and all before the cloud answers.
     with tenant.account.hold("before", write=True) as deletion:
         for name in secrets:

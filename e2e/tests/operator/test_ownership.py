@@ -155,7 +155,8 @@ def test_observing_needs_no_ownership_and_reports_drift(tenant, kind):
     observe = {"managementPolicies": ["Observe"]}
     it = tenant.make(kind, existing, of=existing, spec=observe, tags={"team": "web"}).ready()
     assert it.status["drift"] == [
-        {"field": f"{kind.tags_path}.team", "actual": "theirs", "desired": "web"}
+        {"field": f"{kind.tags_path}.team", "actual": "theirs", "desired": "web"},
+        *({"field": f"{part}.tags.team", "desired": "web"} for part in kind.tagged_parts),
     ]
     kind.assert_described(tenant.account, existing, it.status)
     tenant.assert_quiet(kind, existing)

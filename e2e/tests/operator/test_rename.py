@@ -79,7 +79,7 @@ def test_a_deletion_waits_for_an_object_that_cannot_take_over_yet(tenant, kind):
     assert kind.inventory(tenant.account) == []
 
 
-@pytest.mark.sample("VPC")
+@pytest.mark.sample("VPC", only=True)
 @pytest.mark.aws_only("assigned ids")
 @together
 def test_adopt_from_names_a_resource_whose_id_is_not_in_git(tenant, kind):

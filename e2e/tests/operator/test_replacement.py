@@ -6,7 +6,7 @@ from tests.operator.kinds import BY_NAME
 from tests.parallel import together
 
 
-@pytest.mark.sample("NodeGroup", "AutoScalingGroup", "FargateProfile")
+@pytest.mark.sample("NodeGroup", "AutoScalingGroup", "FargateProfile", only=True)
 @together
 def test_the_old_group_goes_only_once_the_new_one_is_ready(tenant, kind):
     account = tenant.account

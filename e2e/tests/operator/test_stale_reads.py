@@ -52,13 +52,14 @@ def test_a_read_that_misses_a_resource_neither_makes_it_again_nor_leaks_it(tenan
     assert kind.inventory(account) == []
 
 
-@pytest.mark.sample(*set(ASSIGNED) - {"Zone"})
+@pytest.mark.sample(*set(ASSIGNED) - {"Zone"}, only=True)
 @together
 def test_no_number_of_empty_answers_proves_that_an_id_is_gone(tenant, kind):
     it = aged(tenant.make(kind).ready())
     mark = tenant.account.mark()
     with tenant.account.blank(operation=kind.first_read) as stale:
-        stale.wait(8)
+        # A Key's read is one call, and three reads would be enough to believe an absence.
+        stale.wait(5 if kind.kind == "Key" else 8)
     it.ready().passes(1)
     assert (it.status.get("lastLoss"), tenant.account.writes(mark)) == (None, [])
 
@@ -95,7 +96,7 @@ def test_a_nat_gateway_whose_address_does_not_show_yet_is_asked_for_with_the_sam
     assert len({call.params["ClientToken"] for call in kind.sent_creates(account)}) == 1
 
 
-@pytest.mark.sample("VPC", "SecurityGroup")
+@pytest.mark.sample("VPC", "SecurityGroup", only=True)
 @together
 def test_a_second_resource_with_the_owner_tag_is_reported_and_not_deleted(tenant, kind):
     account = tenant.account
@@ -129,7 +130,10 @@ def test_a_stored_time_in_the_future_blocks_nothing(tenant, kind):
     kind.destroy(tenant.account, it.name)
     it.resume()
     eventually(lambda: it.status.get("lastLoss"), timeout=60)
-    it.ready()
+    if kind.is_made_again:
+        it.ready()
+    else:
+        it.stalled("Vanished")
 
 
 @pytest.mark.any_cloud

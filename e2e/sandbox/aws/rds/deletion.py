@@ -33,10 +33,7 @@ def delete_db_cluster(call: Invocation) -> Json:
     require(
         call.params.get("DeleteDBInstances") or not staying, message, "InvalidDBClusterStateFault"
     )
-    reply = _delete(call, database, "DBCluster", "DBClusterSnapshot")
-    for member in staying:
-        clock.progress(member).begin("deleting")
-    return reply
+    return _delete(call, database, "DBCluster", "DBClusterSnapshot")
 
 
 def _delete(call: Invocation, database: Any, sort: str, snapshot_sort: str) -> Json:
@@ -67,4 +64,10 @@ def _delete(call: Invocation, database: Any, sort: str, snapshot_sort: str) -> J
     work.running = {}
     work.begin("deleting")
     database.Status = database.DBInstanceStatus = "deleting"
-    return common.described(call, database)
+    for member in database.members if clock.is_cluster(database) else []:
+        if clock.progress(member).status != "deleting":
+            clock.progress(member).begin("deleting")
+    reply = common.described(call, database)
+    # The tagging API does not move the clock, and would go on listing what is gone at once.
+    clock.region(call)
+    return reply

@@ -128,6 +128,10 @@ class Kind(ABC):
     holds_data: bool
     # False if its object stops when it has vanished, because a new one would lack its data.
     is_made_again = True
+    # The paths of the parts of `least` that get the resource's tags too.
+    tagged_parts: tuple[str, ...] = ()
+    # The polls after which its status is at rest. A kind that stays Ready during a change needs 2.
+    polls_to_settle = 1
     # What it can leave behind in an account. A kind that goes with its cluster or zone has none.
     listings: tuple[Listing, ...] = ()
     # The IAM prefixes that differ from boto3's name for the service, and the IAM actions that
@@ -262,6 +266,10 @@ class Kind(ABC):
     def plant_reserved_tags(self, account, name):
         """Adds `aws:` tags where the gateway can, and returns them."""
         return {}
+
+    def disown_parts(self, account, name):
+        """Takes the owner tag off those of its parts that have one."""
+        return
 
     def someone_elses(self, account):
         """Makes one by hand, tagged for another team, and returns its name."""

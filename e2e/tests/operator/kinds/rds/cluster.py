@@ -27,10 +27,11 @@ class DBCluster(Database):
     listings = (
         Listing("DBCluster", "rds", "describe_db_clusters", "DBClusters[].DBClusterIdentifier"),
     )
+    tagged_parts = ("instances.a",)
     # One writer and 15 readers.
     quotas: ClassVar = Database.quotas | {"instances": 16}
     chosen_at_creation = (
-        *("engineVersion", "username", "securityGroupIds", "kmsKeyId"),
+        *("engineVersion", "username", "securityGroupIds", "kmsKeyId", "port"),
         *("preferredBackupWindow", "preferredMaintenanceWindow"),
     )
 

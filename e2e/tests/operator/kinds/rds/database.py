@@ -5,8 +5,9 @@ from functools import cache
 from typing import ClassVar
 
 from sandbox import eventually, seed
+from sandbox.records import TAG_INDEX
 from tests.operator.kinds.base import TAG_QUOTAS, Field, Kind, unless_missing
-from tests.operator.tenant import REGION
+from tests.operator.tenant import OWNER, REGION
 
 BY_HAND = "a-password-set-by-hand"
 SMALL, LARGE = "db.t4g.medium", "db.r7g.large"
@@ -37,7 +38,8 @@ def key(account):
 def is_settled(found):
     """A modification shows as pending before it shows in the status."""
     status = found.get("DBInstanceStatus") or found["Status"]
-    return status == "available" and not found.get("PendingModifiedValues")
+    are_active = all(each["Status"] == "active" for each in found["VpcSecurityGroups"])
+    return status == "available" and are_active and not found.get("PendingModifiedValues")
 
 
 def user_parameters(account, group, sort="db"):
@@ -60,6 +62,7 @@ class Database(Kind):
     api_version = "rds.aws.windlass.dev/v1beta1"
     holds_data = True
     is_made_again = False
+    polls_to_settle = 2
     sort: str
     engine: str
     # What the names of its own groups have after the database's name.
@@ -186,6 +189,12 @@ class Database(Kind):
             rds.add_tags_to_resource(**named, Tags=changed)
         if unwanted := [it for it in present if it not in tags and not it.startswith("aws:")]:
             rds.remove_tags_from_resource(**named, TagKeys=unwanted)
+
+    def disown_parts(self, account, name):
+        index = account.client(TAG_INDEX).get_resources(ResourceTypeFilters=["rds"])
+        for arn in (each["ResourceARN"] for each in index["ResourceTagMappingList"]):
+            if f":{name}-" in arn:
+                account.client("rds").remove_tags_from_resource(ResourceName=arn, TagKeys=[OWNER])
 
     def plant_reserved_tags(self, account, name):
         account.plant_tags(self.arn(account, name), planted := {"aws:stack": "s"})

@@ -19,7 +19,8 @@ class DBInstance(Database):
     )
     chosen_at_creation = (
         *("engineVersion", "username", "allocatedStorage", "storageType", "securityGroupIds"),
-        *("preferredBackupWindow", "preferredMaintenanceWindow", "kmsKeyId"),
+        *("preferredBackupWindow", "preferredMaintenanceWindow", "kmsKeyId", "port"),
+        *("licenseModel", "caCertificateIdentifier"),
     )
 
     def __init__(self):
