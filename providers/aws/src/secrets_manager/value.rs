@@ -5,6 +5,7 @@ use windlass_contract::references::is_unresolved;
 use windlass_contract::{Class, Need, Purpose, Reason, SecretValue, short_hash};
 use windlass_crds::aws::secret::{Facts, Parameters, ValueFrom};
 
+pub use super::Comparison;
 use super::{Call, NOT_FOUND, Secret, client};
 use crate::resource::prelude::*;
 
@@ -14,17 +15,6 @@ pub const KEY: &str = "valueFrom";
 /// Its last word makes the engine and the commands treat the difference as one that holds a secret.
 const FIELD: &str = "valueFrom.secret";
 const MOST_BYTES: usize = 65536;
-
-/// How the current version compares with the Kubernetes Secret.
-#[derive(Clone, Default, PartialEq)]
-pub enum Comparison {
-    /// There is nothing to compare it with, or this object does not own the secret.
-    #[default]
-    Unknown,
-    Same,
-    Different,
-    Unreadable(Error),
-}
 
 pub fn need(from: &ValueFrom) -> Need {
     Need { name: from.secret_ref.name.clone(), key: from.secret_ref.key.clone() }
