@@ -199,6 +199,20 @@ def cases(platform, account):
             | {"certificateAuthorityArn": f"arn:aws:acm-pca:{place}:certificate-authority/a"},
         ),
         "Key": Case({"region": "eu-west-1", "primaryKeyArn": key}),
+        "Secret": Case(
+            {},
+            {"kmsKeyId": key},
+            (key,),
+            {
+                "rotation": {
+                    "lambdaArn": f"arn:aws:lambda:{place}:function:f",
+                    "schedule": "rate(1 day)",
+                }
+            },
+        ),
+        "Secret/replica": Case(
+            {"region": "eu-west-1", "replicas": [{"region": REGION, "kmsKeyId": key}]}
+        ),
         "Queue": Case(
             {},
             {"redrivePolicy": {"deadLetterTargetArn": queue, "maxReceiveCount": 3}}
