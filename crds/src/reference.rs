@@ -20,6 +20,8 @@ pub struct Reference {
     pub exclusive: bool,
     /// The order of the values matters. The literal ones come first, so only the end of the list can be references.
     pub ordered: bool,
+    /// The resource keeps using the other one after the field has left the spec. This fact holds that one's ARN.
+    pub kept_as: Option<&'static str>,
     pub relation: Relation,
     /// The type of resource that the field names, by which the provider reads its owner.
     pub parent_type: &'static str,
@@ -92,6 +94,7 @@ impl Reference {
             crosses_regions: false,
             exclusive: false,
             ordered: false,
+            kept_as: None,
             relation: Relation::Unclassified,
             parent_type: if let [usual, ..] = sources { usual.kind } else { NO_KIND },
             open_to_generated: false,
@@ -121,6 +124,10 @@ impl Reference {
 
     pub const fn ordered(self) -> Self {
         Self { ordered: true, ..self }
+    }
+
+    pub const fn kept_as(self, fact: &'static str) -> Self {
+        Self { kept_as: Some(fact), ..self }
     }
 
     pub const fn across_regions(self) -> Self {

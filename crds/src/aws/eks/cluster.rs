@@ -10,7 +10,7 @@ references: [
     Reference::many("vpcConfig.subnetIds", SUBNET).attaches(),
     Reference::many("vpcConfig.securityGroupIds", &[fact("SecurityGroup", "id")]).attaches(),
     Reference::one("encryptionConfig.keyArn", KEY).attaches(),
-    Reference::one("autoMode.nodeRoleArn", ROLE).attaches(),
+    Reference::one("autoMode.nodeRoleArn", ROLE).attaches().kept_as("nodeRoleArn"),
     Reference::literal("outpostConfig.outpostArn").attaches(),
 ]);
 
@@ -189,6 +189,8 @@ objects!(
         pub local_cluster_id: Option<String>,
         /// The key of yours that encrypts its data.
         pub key_arn: Option<String>,
+        /// The role of the nodes in Auto Mode's built-in pools.
+        pub node_role_arn: Option<String>,
         /// The security group that EKS made, which Fargate pods and managed nodes use.
         pub security_group_id: Option<String>,
         /// The VPC that it is in.
