@@ -92,7 +92,8 @@ pub fn conclude(inputs: &Inputs, reconcile: &mut Reconcile, external: &External,
         if is_complete {
             record.stage = Stage::Established;
         }
-        if is_complete && record.operation.is_none() {
+        // An update whose answer was lost has no recorded operation, and may still be taking up a dropped reference.
+        if is_complete && record.operation.is_none() && !matches!(plan.progress, Progress::Busy(_)) {
             record.uses = non_empty(external.resolution.used.clone());
         }
     }
