@@ -18,6 +18,7 @@ pub mod record;
 pub mod report;
 pub mod resolution;
 pub mod resolve;
+mod restored;
 pub mod schedule;
 mod secrets;
 mod siblings;

@@ -17,7 +17,7 @@ use super::ownership::{Evidence, Ownership, Timeouts, ownership};
 use super::resolve::wait_before_create;
 use super::siblings::siblings;
 use super::state::{External, Inputs, Plan, Reconcile, Rights, View, describe, external_name, stage};
-use super::{limits, operation, password, record, report};
+use super::{limits, operation, password, record, report, restored};
 
 /// One read of the cloud.
 pub struct Reading {
@@ -30,6 +30,8 @@ pub struct Reading {
 pub async fn read(inputs: &Inputs<'_>, reconcile: &mut Reconcile, external: &mut External) -> Result<Reading, Problem> {
     let (engine, object, record) = (inputs.engine, &reconcile.object, reconcile.status.record.as_ref());
     external.context.memory = record::memory(reconcile, external, engine.clock);
+    external.context.memory.may_have_existed =
+        restored::lacks_record(inputs, reconcile).await.map_err(|error| Phase::Observe.problem(error))?;
     external.context.name = external_name(reconcile).into();
     external.context.password =
         password::load(inputs, object, external).await.map_err(|error| Phase::Resolve.problem(error))?;

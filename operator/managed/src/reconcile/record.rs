@@ -11,11 +11,11 @@ use super::expectations::Expectations;
 use super::state::{External, Inputs, Plan, Reconcile, Status, describe, external_name, stage};
 
 /// What the kind is told of earlier reconciles.
-pub fn memory(Reconcile { status, state, .. }: &Reconcile, external: &External, clock: Clock) -> Memory {
+pub fn memory(Reconcile { status, .. }: &Reconcile, external: &External, clock: Clock) -> Memory {
     let has_it = matches!(stage(status), Some(Stage::Configuring | Stage::Established));
     let existed = has_it || status.last_loss.is_some() || status.adopted_by.is_some();
     let Some(record) = &status.record else {
-        return Memory { existed, may_have_existed: state.was_restored, ..Default::default() };
+        return Memory { existed, ..Default::default() };
     };
     let requested = record.create_requested_at.as_ref().filter(|_| record.stage == Stage::Requested);
     Memory {
