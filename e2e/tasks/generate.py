@@ -21,6 +21,7 @@ _OWN_ROLE = """\
 # Written by ./dev generate: the policy is what `windlass iam-policy` prints.
 # For a Windlass that runs in this cluster: give its ARN as the chart's serviceAccount.roleArn.
 # It may write IAM roles and policies, so it is as strong as an administrator.
+# Certificates, keys, databases and secrets need a second policy; see docs/install.md.
 apiVersion: iam.aws.windlass.dev/v1beta1
 kind: Role
 metadata: {name: windlass}

@@ -9,6 +9,7 @@ import pytest
 from sandbox import Account, Cluster, Gateway, Minio, Operator
 from sandbox.process import PYTHON_GC_THRESHOLD
 from tests.operator.kinds import BUCKET, BY_NAME, KINDS, OF_OTHER_CLOUDS, SAMPLE
+from tests.operator.permissions import SECOND_POLICY
 from tests.schedule import scheduled
 
 # Of kinds that run side by side. More would leave each too little of two cores.
@@ -121,7 +122,9 @@ def installed(tmp_path_factory, cluster, gateway):
 
 @pytest.fixture(scope="session")
 def full_policy(installed):
-    return json.loads(installed.run("iam-policy").stdout)
+    """The two policies that docs/install.md gives the role."""
+    printed = (installed.run("iam-policy", *each).stdout for each in ([], [SECOND_POLICY]))
+    return {"Statement": [it for each in printed for it in json.loads(each)["Statement"]]}
 
 
 @pytest.fixture(scope="session")

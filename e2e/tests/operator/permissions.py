@@ -5,6 +5,7 @@ from tests.operator.kinds import KINDS
 
 PREFIXES = {"service-quotas": "servicequotas", TAG_INDEX: "tag"}
 PREFIXES |= {service: prefix for kind in KINDS for service, prefix in kind.iam_prefixes.items()}
+SECOND_POLICY = "--service=acm,kms,rds,secretsmanager"
 # Azure's services, and STS.
 OUTSIDE = {"blob", "entra", "sts"}
 RENAMED = {operation: action for kind in KINDS for operation, action in kind.iam_actions.items()}

@@ -5,7 +5,7 @@ import json
 from botocore.loaders import create_loader
 
 from tests.operator.kinds import BUCKET, KINDS
-from tests.operator.permissions import allowed_by, not_allowed, services_in
+from tests.operator.permissions import SECOND_POLICY, allowed_by, not_allowed, services_in
 
 FEATURES = {"load-balancing", "dns", "eks-outposts", "sweeps", "drift-events"}
 SERVICES = sorted({kind.group.split(".")[0] for kind in KINDS} | FEATURES)
@@ -41,20 +41,23 @@ def test_other_services_are_left_out(tenant, operator, full_policy):
     assert "s3:CreateBucket" in not_allowed(
         tenant.account.calls(), policy(operator, "--service", "elbv2")
     )
-    assert policy(operator, "--service", ",".join(SERVICES)) == full_policy
+    assert allowed_by(policy(operator, "--service", ",".join(SERVICES))) == allowed_by(full_policy)
 
 
 def test_the_policy_has_no_wildcard_action_and_fits_a_role(installed, full_policy):
     assert not any("*" in action for action in allowed_by(full_policy))
     inline, managed = 10240, 6144
-    assert size(full_policy) <= inline
+    first = installed.run("iam-policy")
+    assert size(json.loads(first.stdout)) <= inline
+    assert SECOND_POLICY.replace("=", " ") in first.stderr
+    assert size(policy(installed, SECOND_POLICY)) <= managed
     assert all(size(policy(installed, "--service", each)) <= managed for each in SERVICES)
 
 
 def test_roles_are_passed_and_linked_only_to_named_services(installed, full_policy):
     delegating = {"iam:PassRole", "iam:CreateServiceLinkedRole"}
     found = [each for each in full_policy["Statement"] if delegating & set(each["Action"])]
-    assert [bool(each.get("Condition")) for each in found] == [True, True]
+    assert [bool(each.get("Condition")) for each in found] == [True] * 4
     assert not delegating & allowed_by(policy(installed, "--service", "sqs,route53"))
 
 
@@ -63,13 +66,14 @@ def test_eks_alone_may_pass_a_role_to_ec2_for_a_nodes_access_entry(installed):
     assert "ec2.amazonaws.com" in services_in(eks, "iam:PassedToService")
 
 
-def test_in_each_partition_a_service_goes_by_both_of_its_names(installed, full_policy):
+def test_in_each_partition_a_service_goes_by_both_of_its_names(installed):
+    first = policy(installed)
     for partition in create_loader().load_data("partitions")["partitions"]:
         facts = partition["outputs"]
         printed = installed.run("iam-policy", env={"AWS_REGION": facts["implicitGlobalRegion"]})
         local = json.loads(printed.stdout)
         for key in ("iam:PassedToService", "iam:AWSServiceName"):
-            usual = services_in(full_policy, key)
+            usual = services_in(first, key)
             own = {each.replace("amazonaws.com", facts["dnsSuffix"]) for each in usual}
             assert services_in(local, key) == usual | own
         assert size(local) <= 10240

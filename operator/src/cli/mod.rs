@@ -67,7 +67,7 @@ enum Command {
     /// Print the least AWS IAM policy that Windlass needs
     #[command(after_help = "Example:\n  windlass iam-policy --service s3 --read-only")]
     IamPolicy {
-        /// The services whose kinds you use [default: all]
+        /// The services whose kinds you use [default: all, but the operator's policy leaves out acm, kms, rds and secretsmanager]
         #[arg(long = "service", value_delimiter = ',', value_name = "NAME")]
         #[arg(value_parser = PossibleValuesParser::new(iam_policy::services()))]
         services: Vec<String>,
@@ -127,6 +127,12 @@ impl Cli {
                     (false, false) => Holder::Operator,
                 };
                 output::print(&format!("{:#}\n", iam_policy::document(&services, holder)))?;
+                if services.is_empty() && holder == Holder::Operator {
+                    output::print_stderr(&format!(
+                        "Certificates, keys, databases and secrets need a second policy: windlass iam-policy --service {}",
+                        iam_policy::SEPARATE.join(",")
+                    ));
+                }
             }
             Command::Completion { shell } => {
                 let mut script = Vec::new();

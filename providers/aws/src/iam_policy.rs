@@ -40,6 +40,10 @@ const SWEEPS: AwsDescriptor = AwsDescriptor { read_actions: "tag:GetResources", 
 const DRIFT_EVENTS: AwsDescriptor =
     AwsDescriptor { read_actions: "sqs:DeleteMessage sqs:ReceiveMessage", ..AwsDescriptor::new("") };
 
+/// With these services the operator's policy would exceed the 10,240 characters that a role's inline policies may have
+/// together. They get a managed policy of their own.
+pub const SEPARATE: [&str; 4] = ["acm", "kms", "rds", "secretsmanager"];
+
 /// Each descriptor with the name that `--service` selects it by, which for a kind is the first part of its API group.
 static SERVICES: LazyLock<Vec<(String, AwsDescriptor)>> = LazyLock::new(|| {
     let kinds = KINDS.iter().flat_map(|entry| {
@@ -72,12 +76,14 @@ pub fn services() -> impl Iterator<Item = &'static str> {
     SERVICES.iter().map(|(name, _)| name.as_str()).unique()
 }
 
-/// The policy document for the chosen services, or for all if none is chosen.
+/// The policy document for the chosen services, or for all if none is chosen. The operator gets the [`SEPARATE`]
+/// services only if they are chosen.
 ///
 /// The services share its statements, so that the whole fits among a role's inline policies.
 pub fn document(chosen: &[String], holder: Holder) -> Value {
     let asks_for = |name: &String, service: &str| name == service || (name == "load-balancing" && service == "elbv2");
-    let is_chosen = |service: &str| chosen.is_empty() || chosen.iter().any(|name| asks_for(name, service));
+    let is_default = |service: &str| chosen.is_empty() && (holder != Holder::Operator || !SEPARATE.contains(&service));
+    let is_chosen = |service: &str| is_default(service) || chosen.iter().any(|name| asks_for(name, service));
     let words = |part: fn(&AwsDescriptor) -> &'static str| -> BTreeSet<&str> {
         let services = SERVICES.iter().filter(|(name, _)| is_chosen(name));
         services.flat_map(|(_, service)| part(service).split_whitespace()).collect()
