@@ -5,6 +5,7 @@ import shlex
 import shutil
 import sys
 import time
+from base64 import b64decode
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -21,6 +22,7 @@ from tasks.checks import build
 
 STATE = REPOSITORY / ".sandbox"
 BUCKET = "team-assets"
+CONNECTION = "orders-database"
 GIT_POLL_SECONDS = 5
 _MANIFEST = f"""\
 apiVersion: s3.aws.windlass.dev/v1beta1
@@ -62,6 +64,7 @@ def demo(*, with_argocd: bool = False) -> None:
             _explain(environment, operator, _commit_of_your_own(application))
         else:
             _apply_examples(cluster, operator)
+            _apply_application(cluster, operator)
             _apply_ingresses(cluster, operator)
             region = cluster.api.get("Bucket", BUCKET)["spec"]["forProvider"]["region"]
             _show_repair(cluster, account, region)
@@ -118,7 +121,24 @@ def _apply_ingresses(cluster: Cluster, operator: Operator) -> None:
 def _apply_examples(cluster: Cluster, operator: Operator) -> None:
     _announce("Applying the examples")
     _show_kubectl(cluster, "apply", "-f", "examples/")
+    _wait_until_ready(cluster, operator)
+    _show_kubectl(cluster, "get", "managed")
 
+
+def _apply_application(cluster: Cluster, operator: Operator) -> None:
+    _announce("Applying an application's key, bucket, databases, secret and certificate")
+    _show_kubectl(cluster, "apply", "-f", "examples/application/")
+    _wait_until_ready(cluster, operator)
+    _show_kubectl(cluster, "get", "-f", "examples/application/")
+
+    _announce(f"What the application reads in the Secret {CONNECTION}")
+    data = cluster.api.get("Secret", CONNECTION)["data"]
+    details = {key: b64decode(value).decode() for key, value in data.items()}
+    for key, value in details.items():
+        print(f"{key}: {value.replace(details['password'], '********')}")
+
+
+def _wait_until_ready(cluster: Cluster, operator: Operator) -> None:
     def unready() -> Json:
         operator.check_running()
         conditions = {
@@ -134,7 +154,6 @@ def _apply_examples(cluster: Cluster, operator: Operator) -> None:
         }
 
     eventually(unready, equals={}, timeout=120, what="every example to be Ready")
-    _show_kubectl(cluster, "get", "managed")
 
 
 def _show_repair(cluster: Cluster, account: Account, region: str) -> None:
@@ -224,6 +243,7 @@ def _things_to_try(front_ends: list[str]) -> str:
     return (
         "  kubectl get managed --all-namespaces\n"
         "  windlass status\n"
+        f"  kubectl get secret {CONNECTION} -o jsonpath='{{.data.uri}}' | base64 -d\n"
         f"  windlass plan -f examples -f examples/ingress {shlex.join(front_ends)}\n"
         "and, if you have the AWS CLI:\n"
         f"  aws s3api get-bucket-tagging --bucket {BUCKET}\n"

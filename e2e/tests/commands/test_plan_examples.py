@@ -19,10 +19,18 @@ from tests.operator.kinds.eks.common import role
 from tests.operator.manifests import all_ready, placed, unready
 from tests.operator.platform_drift import drifts
 from tests.operator.tenant import merged, unique
+from tests.operator.test_application import HOLDING_DATA
 from tests.operator.test_platform import rendered, tamper
 
 EXAMPLES = REPOSITORY / "examples"
-MANAGED = ("buckets.yaml", "load-balancers.yaml", "events", "platform", "platform-chart")
+MANAGED = (
+    "buckets.yaml",
+    "load-balancers.yaml",
+    "events",
+    "application",
+    "platform",
+    "platform-chart",
+)
 
 
 @pytest.fixture
@@ -61,6 +69,8 @@ def assert_created_as_planned(plan, account):
     made = Counter({name: kind.accepted_creates(account) for name, kind in BY_NAME.items()})
     # A group's own rules are made by the same call as a SecurityGroupRule.
     assert made.pop("SecurityGroupRule") >= planned.pop("SecurityGroupRule", 0)
+    # A cluster's instance and a certificate's validation record are parts of their objects.
+    planned += {"DBInstance": planned["DBCluster"], "Record": planned["Certificate"]}
     # One call may make several records.
     batches = [
         call
@@ -154,6 +164,11 @@ def test_the_operator_does_what_the_plan_said(tenant, operator, person, example)
     for cluster in (it for it in drafts if it.kind == "Cluster"):
         assert plan("--destroy", exits=1).doing("refuse") == set(objects)
         cluster.declare(forceDestroy=True).ready()
+    if example == "application":
+        holding_data = {key for key, it in objects.items() if it.kind in HOLDING_DATA}
+        assert plan("--destroy", exits=1).doing("refuse") >= holding_data
+        for key in holding_data:
+            objects[key].declare(forceDestroy=True).ready()
     last = plan("--destroy", exits=2)
     for it in drafts:
         it.delete()

@@ -152,7 +152,7 @@ def do_without_the_clusters_group(site):
     set_spec(site, "AutoScalingGroup", "prod-mixed", dependsOn=None)
 
 
-def assert_a_second_reconcile_writes_nothing(site):
+def assert_a_second_reconcile_writes_nothing(site, refused):
     request = {"metadata": {"annotations": {"crossplane.io/reconcile-requested-at": "again"}}}
     everything = objects(site)
 
@@ -176,7 +176,7 @@ def assert_a_second_reconcile_writes_nothing(site):
     assert [
         each["metadata"]["name"] for _, each in objects(site) if "drift" in each["status"]
     ] == []
-    settles(site, REFUSED)
+    settles(site, refused)
 
 
 def assert_a_record_is_edited(site):
@@ -244,9 +244,31 @@ def test_the_examples_come_up_stay_quiet_and_leave_nothing(site):
 
     do_without_the_clusters_group(site)
     settles(site, REFUSED)
-    assert_a_second_reconcile_writes_nothing(site)
+    assert_a_second_reconcile_writes_nothing(site, REFUSED)
     assert_a_record_is_edited(site)
 
     delete_everything(site, before)
     assert census(site.moto) == before
     assert (records(site), site.network.inbound(site.network.node_group)) == (set(), set())
+
+
+@pytest.mark.timeout(300)
+def test_the_application_comes_up_stays_quiet_and_goes(site):
+    files = ("-fexamples/provider-config.yaml", "-fexamples/application")
+    site.operator.start("run", "--poll=1h", "--no-leader-election")
+    site.cluster.kubectl("apply", *files)
+    settles(site, {})
+    assert_a_second_reconcile_writes_nothing(site, {})
+
+    for kind, each in objects(site):
+        if each["kind"] in ("DBCluster", "DBInstance", "Key", "Secret"):
+            set_spec(site, kind, each["metadata"]["name"], forProvider={"forceDestroy": True})
+    site.cluster.kubectl("delete", "--wait=false", *files)
+    # Windlass looks for a cluster that is gone by its id too, in case it was renamed.
+    lacking = ("RefusedByCloud", "db-cluster-resource-id")
+    settles(site, {"DBCluster orders-analytics": lacking}, only=False)
+    set_spec(site, "DBCluster", "orders-analytics", deletionPolicy="Orphan")
+    settles(site, {})
+    rds = site.moto.client("rds")
+    assert rds.describe_db_instances()["DBInstances"] == []
+    assert rds.describe_db_clusters()["DBClusters"] == []

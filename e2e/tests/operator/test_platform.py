@@ -134,7 +134,7 @@ def tamper(cases):
 
 def recover_from_drift(tenant, objects):
     cases = drifts(tenant.account, objects)
-    assert {kind for kind, _ in cases} == {kind.kind for kind in KINDS}
+    assert {kind for kind, _ in cases} == {each["kind"] for each in PLATFORM}
     before = {key: case.read() for key, case in cases.items()}
     assert all(before.values())
     tamper(cases)
@@ -145,7 +145,8 @@ def recover_from_drift(tenant, objects):
 
 
 def test_every_kind_has_an_example():
-    assert {each["kind"] for each in PLATFORM} == {kind.kind for kind in KINDS}
+    examples = PLATFORM + manifests.read("examples/application")
+    assert {each["kind"] for each in examples} == {kind.kind for kind in KINDS}
 
 
 @pytest.mark.timeout(400)
