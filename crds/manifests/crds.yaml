@@ -1867,6 +1867,20 @@ spec:
                     description: The bucket's host name in its region.
                     nullable: true
                     type: string
+                  formerKmsKeyIds:
+                    description: >-
+                      The keys that it had before. Older objects may need them, so their Keys are not
+                      deleted.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  kmsKeyId:
+                    description: >-
+                      The KMS key that encrypts new objects, as last read while encryption was
+                      declared.
+                    nullable: true
+                    type: string
                   region:
                     description: The bucket's region.
                     nullable: true
@@ -19455,6 +19469,10 @@ spec:
                       EBS.
                     nullable: true
                     type: string
+                  nodeRoleArn:
+                    description: The role of the nodes in Auto Mode's built-in pools.
+                    nullable: true
+                    type: string
                   oidcIssuer:
                     description: The issuer of its service account tokens.
                     nullable: true
@@ -25180,6 +25198,10 @@ spec:
                     description: The secret's ARN, which ends in six characters that AWS picks.
                     nullable: true
                     type: string
+                  kmsKeyId:
+                    description: The KMS key in use, unless that is aws/secretsmanager.
+                    nullable: true
+                    type: string
                   versionId:
                     description: The id of the current version. There is none while the secret has no value.
                     nullable: true
@@ -28945,6 +28967,18 @@ spec:
                     description: The queue's ARN.
                     nullable: true
                     type: string
+                  formerKmsKeyIds:
+                    description: >-
+                      The keys that it has had since it was last seen empty. Their Keys are not
+                      deleted.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
+                  kmsMasterKeyId:
+                    description: The KMS key that encrypts new messages.
+                    nullable: true
+                    type: string
                   url:
                     description: The queue's URL.
                     nullable: true
@@ -31245,6 +31279,10 @@ spec:
                     description: The host name to connect to.
                     nullable: true
                     type: string
+                  kmsKeyId:
+                    description: The ARN of the key that encrypts it.
+                    nullable: true
+                    type: string
                   masterUserSecretArn:
                     description: The secret in which AWS manages the password.
                     nullable: true
@@ -32701,6 +32739,10 @@ spec:
                     description: The status of each instance, by its name in AWS.
                     nullable: true
                     type: object
+                  kmsKeyId:
+                    description: The ARN of the key that encrypts it.
+                    nullable: true
+                    type: string
                   masterUserSecretArn:
                     description: The secret in which AWS manages the password.
                     nullable: true

@@ -765,6 +765,14 @@ spec:
                     description: As declared.
                     nullable: true
                     type: boolean
+                  formerKmsKeyIds:
+                    description: >-
+                      The keys that it had before. Older objects may need them, so their Keys are not
+                      deleted.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
                   grant:
                     description: The bucket's ACL.
                     items:
@@ -797,6 +805,12 @@ spec:
                     type: string
                   id:
                     description: The bucket's name.
+                    nullable: true
+                    type: string
+                  kmsKeyId:
+                    description: >-
+                      The KMS key that encrypts new objects, as last read while encryption was
+                      declared.
                     nullable: true
                     type: string
                   lifecycleRule:
@@ -1640,6 +1654,14 @@ spec:
                     description: As declared.
                     nullable: true
                     type: boolean
+                  formerKmsKeyIds:
+                    description: >-
+                      The keys that it had before. Older objects may need them, so their Keys are not
+                      deleted.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
                   grant:
                     description: The bucket's ACL.
                     items:
@@ -1672,6 +1694,12 @@ spec:
                     type: string
                   id:
                     description: The bucket's name.
+                    nullable: true
+                    type: string
+                  kmsKeyId:
+                    description: >-
+                      The KMS key that encrypts new objects, as last read while encryption was
+                      declared.
                     nullable: true
                     type: string
                   lifecycleRule:
