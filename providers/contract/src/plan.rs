@@ -74,6 +74,9 @@ pub struct Change<Step> {
 pub enum NewPassword {
     /// The stored one, or else a random one.
     Generated,
+    /// A random one in place of the stored one, which must not come back. The text identifies what has ended the
+    /// stored one. The same text gives the same password, so that a repeat of the change resets nothing.
+    Replacing(String),
     Given(SecretValue),
 }
 

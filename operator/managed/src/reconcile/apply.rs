@@ -65,6 +65,10 @@ pub async fn apply(
                     let stored = password::confirm(inputs, &reconcile.object, context).await;
                     stored.map_err(|error| phase(change).problem(error))?;
                 }
+                // A note may say that the password is stored, so it must wait until that is true.
+                if let Some(record) = reconcile.status.record.as_mut().filter(|_| !change.notes.is_empty()) {
+                    record.notes.get_or_insert_default().extend(change.notes.clone());
+                }
             }
             Err(error) => {
                 reconcile.state.attempt.failed.insert(change.key.clone(), phase(change).problem(error));
@@ -206,7 +210,7 @@ fn expect(
     }
 }
 
-/// Stores the ids and notes of a change that is done. For any other, returns why it is not.
+/// Stores the ids of a change that is done. For any other, returns why it is not.
 fn store_outcome(
     inputs: &Inputs,
     status: &mut Status,
@@ -234,9 +238,6 @@ fn store_outcome(
             record.operation = Some(Operation { id, change, digest, time, failure: None });
         }
         (Outcome::Started(_) | Outcome::Done, _) => {}
-    }
-    if let Some(record) = status.record.as_mut().filter(|_| !change.notes.is_empty()) {
-        record.notes.get_or_insert_default().extend(change.notes.clone());
     }
     Ok(())
 }

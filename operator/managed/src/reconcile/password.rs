@@ -6,16 +6,20 @@ use std::collections::BTreeMap;
 
 use k8s_openapi::ByteString;
 use k8s_openapi::api::core::v1::Secret;
+use kube::ResourceExt;
 use kube::api::ObjectMeta;
 use serde_json::json;
 use windlass_contract::{Context, Effect, Error, Goal, NewPassword, Purpose, Reason, SecretValue, short_hash};
 use windlass_runtime::cluster::Write;
 use windlass_runtime::{Object, unchanged};
 
+use super::owners::successor;
 use super::state::{Change, External, Inputs};
 
 const TYPE: &str = "windlass.dev/password";
 const KEY: &str = "password";
+/// The annotation that holds the text of the last [`NewPassword::Replacing`].
+const REPLACED_AFTER: &str = "windlass.dev/replaced-after";
 /// Oracle takes 30 characters at most.
 const LENGTH: usize = 30;
 /// These need no escaping in a URL or a shell.
@@ -38,9 +42,14 @@ pub async fn load(inputs: &Inputs<'_>, object: &Object, external: &External) -> 
     // If somebody has deleted the Secret, the connection Secret has the only copy.
     let Some(connection) = object.status["connectionSecret"].as_str() else { return Ok(None) };
     let is_ours = |secret: &Secret| secret.metadata.owner_references.iter().flatten().any(|it| it.uid == object.uid());
-    let copy = inputs.engine.get::<Secret>(namespace, connection).await?.filter(is_ours);
+    // An object that only observes can be pointed at another resource, and its Secret then still has the last one's.
+    let is_current = |secret: &Secret| {
+        let mut identity = [("id", &context.name), ("region", &context.region)].into_iter();
+        identity.all(|(key, value)| value_in(secret, key).is_none_or(|it| it == value.as_bytes()))
+    };
+    let copy = inputs.engine.get::<Secret>(namespace, connection).await?.filter(is_ours).filter(is_current);
     let Some(password) = copy.as_ref().and_then(password_in) else { return Ok(None) };
-    store(inputs, object, context, &password).await?;
+    store(inputs, object, context, &password, None).await?;
     Ok(Some(password))
 }
 
@@ -58,23 +67,40 @@ pub async fn prepare(
         (Some(NewPassword::Generated), None) => {
             let password = generate()?;
             if change.effect == Effect::Create {
-                store(inputs, object, context, &password).await?;
+                store(inputs, object, context, &password, None).await?;
             }
             password
         }
+        (Some(NewPassword::Replacing(cause)), _) => replace(inputs, object, context, cause).await?,
     };
     Ok(Some(Context { password: Some(password), ..context.clone() }))
+}
+
+/// The new password is stored before it is sent, so that a crash in between cannot bring the old one back.
+async fn replace(inputs: &Inputs<'_>, object: &Object, context: &Context, cause: &str) -> Result<SecretValue, Error> {
+    let is_replaced = |secret: &Secret| secret.annotations().get(REPLACED_AFTER).is_some_and(|it| it == cause);
+    if let Some(password) = get(inputs, object, context).await?.filter(is_replaced).as_ref().and_then(password_in) {
+        return Ok(password);
+    }
+    let password = generate()?;
+    store(inputs, object, context, &password, Some(cause)).await?;
+    Ok(password)
 }
 
 /// Stores the password that the cloud has accepted. `context` is what [`prepare`] has returned.
 pub async fn confirm(inputs: &Inputs<'_>, object: &Object, context: &Context) -> Result<(), Error> {
     let Some(password) = &context.password else { return Ok(()) };
-    store(inputs, object, context, password).await
+    store(inputs, object, context, password, None).await
 }
 
 /// Deletes the Secret of a resource that is gone.
 pub async fn forget(inputs: &Inputs<'_>, object: &Object, external: &External) -> Result<(), Error> {
     if !external.declaration.has_password() {
+        return Ok(());
+    }
+    // A successor in this namespace uses the same Secret, and may have sent its own create with that password.
+    let successor = successor(inputs.engine, inputs.kind, object, &external.context);
+    if successor.is_some_and(|successor| successor.key.namespace == object.key.namespace) {
         return Ok(());
     }
     let (namespace, name) = (&object.key.namespace, secret_name(inputs, &external.context));
@@ -84,14 +110,24 @@ pub async fn forget(inputs: &Inputs<'_>, object: &Object, external: &External) -
     Ok(())
 }
 
-async fn store(inputs: &Inputs<'_>, object: &Object, context: &Context, password: &SecretValue) -> Result<(), Error> {
+async fn store(
+    inputs: &Inputs<'_>,
+    object: &Object,
+    context: &Context,
+    password: &SecretValue,
+    replaced_after: Option<&str>,
+) -> Result<(), Error> {
     let name = secret_name(inputs, context);
     let data = Some(BTreeMap::from([(KEY.into(), ByteString(password.expose().into()))]));
+    let annotations = replaced_after.map(|cause| BTreeMap::from([(REPLACED_AFTER.to_owned(), cause.to_owned())]));
     let write = match get(inputs, object, context).await? {
         Some(secret) if secret.data == data => return Ok(()),
-        Some(secret) => Write::Replace(json!(Secret { data, ..secret })),
+        Some(mut secret) => {
+            secret.annotations_mut().extend(annotations.into_iter().flatten());
+            Write::Replace(json!(Secret { data, ..secret }))
+        }
         None => {
-            let metadata = ObjectMeta { name: Some(name.clone()), ..Default::default() };
+            let metadata = ObjectMeta { name: Some(name.clone()), annotations, ..Default::default() };
             let object = json!(Secret { metadata, data, type_: Some(TYPE.into()), ..Default::default() });
             Write::Create { object, check_only: false }
         }
@@ -120,9 +156,12 @@ fn has_our_type(secret: &Secret) -> bool {
     secret.type_.as_deref() == Some(TYPE)
 }
 
+fn value_in<'a>(secret: &'a Secret, key: &str) -> Option<&'a [u8]> {
+    Some(secret.data.as_ref()?.get(key)?.0.as_slice()).filter(|value| !value.is_empty())
+}
+
 fn password_in(secret: &Secret) -> Option<SecretValue> {
-    let password = secret.data.as_ref()?.get(KEY).filter(|password| !password.0.is_empty())?;
-    Some(SecretValue::new(password.0.clone()))
+    Some(SecretValue::new(value_in(secret, KEY)?.to_vec()))
 }
 
 /// It starts with a letter and has a capital, a small letter and a digit, so that every engine accepts it.

@@ -98,7 +98,7 @@ impl Resource for DbCluster {
             read_surroundings(aws, spec, None, &mut extra).await?;
             return Ok(Reading { live: None, extra });
         };
-        let (mut have, mut extra) = observe(&cluster)?;
+        let (mut have, mut extra) = observe(aws.context, &cluster)?;
         extra.members = members::read(aws, spec.instances.as_deref(), &cluster).await?;
         read_surroundings(aws, spec, Some(&mut have.database), &mut extra).await?;
         let listable = members::found(&extra.members).filter(|(member, _)| !member.is_autoscaled());
@@ -291,7 +291,7 @@ fn scaling(spec: &Parameters) -> Option<sdk::ServerlessV2ScalingConfiguration> {
 }
 
 /// The settings as they are going to be once the pending changes are made.
-fn observe(cluster: &sdk::DbCluster) -> Result<(Parameters, Extra)> {
+fn observe(context: &Context, cluster: &sdk::DbCluster) -> Result<(Parameters, Extra)> {
     let present = Parameters {
         database: Database {
             database_name: cluster.database_name.clone(),
@@ -330,6 +330,8 @@ fn observe(cluster: &sdk::DbCluster) -> Result<(Parameters, Extra)> {
         arn: cluster.db_cluster_arn.clone().unwrap_or_default(),
         status: cluster.status.clone().unwrap_or_default(),
         pending,
+        managed_secret: cluster.master_user_secret().and_then(|secret| secret.secret_arn.clone()),
+        backups_shorten_from: database::backups_shorten_from(context, &present.database, &have.database),
         running_version: cluster.engine_version.clone(),
         global_cluster: cluster.global_cluster_identifier.clone(),
         ..Default::default()
@@ -346,7 +348,6 @@ fn live(context: &Context, cluster: &sdk::DbCluster, have: Parameters, extra: &E
             host: cluster.endpoint.clone(),
             port: cluster.port,
             reboot_required: Some(found().any(|(_, it)| it.needs_reboot)),
-            master_user_secret_arn: cluster.master_user_secret().and_then(|secret| secret.secret_arn.clone()),
             ..database::facts(context, &have.database, extra)
         },
         reader_host: cluster.reader_endpoint.clone(),

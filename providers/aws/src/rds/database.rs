@@ -18,6 +18,7 @@ use crate::inventory::imported::take;
 use crate::resource::Spec;
 use crate::resource::prelude::*;
 
+const BACKUPS: &str = "backupRetentionPeriod";
 const BACKUP_DAYS: i32 = 7;
 
 pub fn prepare(spec: &mut Database, context: &Context) -> Result<()> {
@@ -149,6 +150,7 @@ pub fn facts(context: &Context, have: &Database, extra: &Extra) -> DatabaseFacts
         engine_version: extra.running_version.clone(),
         pending_changes: Some(pending).filter(|pending| !pending.is_empty()),
         password_known: Some(password::known(context, have).is_some()),
+        master_user_secret_arn: extra.managed_secret.clone(),
         subnet_group_name: have.subnet_group_name.clone(),
         parameter_group_name: have.parameter_group_name.clone(),
         deletion_protection: have.deletion_protection,
@@ -157,6 +159,8 @@ pub fn facts(context: &Context, have: &Database, extra: &Extra) -> DatabaseFacts
 }
 
 pub fn complete(want: &mut Database, have: Option<&Database>, extra: &Extra) {
+    // The field's default would cancel the pending value, but could be shorter than the present one too.
+    want.backup_retention_period = want.backup_retention_period.or(extra.backups_shorten_from);
     want.parameter_group_name = extra.wanted_group(0).or(want.parameter_group_name.take());
     if want.manage_master_user_password.or(have.and_then(|have| have.manage_master_user_password)) != Some(true) {
         want.master_user_secret_kms_key_id = None;
@@ -220,14 +224,19 @@ pub fn refine<R: Rds>(
     }
 }
 
+/// See [`Extra::backups_shorten_from`]. `upcoming` has the pending values.
+pub fn backups_shorten_from(context: &Context, present: &Database, upcoming: &Database) -> Option<i32> {
+    let is_shortened = upcoming.backup_retention_period < present.backup_retention_period;
+    present.backup_retention_period.filter(|_| is_shortened && context.memory.managed.contains(BACKUPS))
+}
+
 fn refine_backups<R: Rds>(planner: &mut Planner<R>, want: &Database, have: &Database) {
-    const FIELD: &str = "backupRetentionPeriod";
-    if want.backup_retention_period >= have.backup_retention_period {
+    if want.backup_retention_period >= planner.state.extra.backups_shorten_from.or(have.backup_retention_period) {
         return;
     }
-    planner.warn(FIELD, "deletes the automated backups that are older than that");
+    planner.warn(BACKUPS, "deletes the automated backups that are older than that");
     // Only a value that somebody has written may destroy backups.
-    if !planner.plan.managed.contains(FIELD) {
+    if !planner.plan.managed.contains(BACKUPS) {
         planner.plan.changes.retain(|change| changes::call_of(change) != Some(Call::Backups));
     }
 }

@@ -319,6 +319,8 @@ pub(super) fn observe(context: &Context, instance: &sdk::DbInstance) -> Result<(
         arn: instance.db_instance_arn.clone().unwrap_or_default(),
         status: instance.db_instance_status.clone().unwrap_or_default(),
         pending,
+        managed_secret: instance.master_user_secret().and_then(|secret| secret.secret_arn.clone()),
+        backups_shorten_from: database::backups_shorten_from(context, &present.database, &have.database),
         running_version: instance.engine_version.clone(),
         ..Default::default()
     };
@@ -333,7 +335,6 @@ pub(super) fn live(context: &Context, instance: &sdk::DbInstance, have: Paramete
         host: instance.endpoint().and_then(|endpoint| endpoint.address.clone()),
         port: instance.endpoint().and_then(|endpoint| endpoint.port),
         reboot_required: Some(server::needs_reboot(instance)),
-        master_user_secret_arn: instance.master_user_secret().and_then(|secret| secret.secret_arn.clone()),
         ..database::facts(context, &have.database, extra)
     };
     let phase = match status::phase(&extra.status) {

@@ -24,30 +24,29 @@ fn first(context: &Context) -> Option<(&str, &str)> {
     context.memory.notes.get(FIRST)?.split_once(':')
 }
 
-/// Whether `restoreFrom` was written in answer to the loss. Without the notes, only the latest snapshot counts as that.
-fn is_chosen(context: &Context, want: &Database, extra: &Extra) -> bool {
-    let declared = declared(want);
-    match (first(context), context.memory.notes.get(LAST)) {
-        _ if declared.is_empty() => false,
-        (Some((_, first)), Some(last)) => declared != first && declared != *last,
-        _ => extra.source.as_ref().is_some_and(|source| Some(&source.name) == extra.latest_snapshot.as_ref()),
-    }
+/// What `restoreFrom` named before the loss. An object that has come without its status cannot tell.
+fn named_before(context: &Context) -> Option<[&str; 2]> {
+    Some([first(context)?.1, context.memory.notes.get(LAST)?.as_str()])
 }
 
 pub fn check_loss(context: &Context, want: &Database, extra: &Extra) -> Result<()> {
     let has_remains = extra.latest_snapshot.is_some() || extra.retained_backups.is_some();
     let is_lost = context.memory.existed || (context.memory.may_have_existed && has_remains);
-    if !is_lost || is_chosen(context, want, extra) {
+    let (stale, before) = (declared(want), named_before(context));
+    let is_chosen = !stale.is_empty() && before.is_some_and(|before| !before.contains(&stale.as_str()));
+    if !is_lost || is_chosen {
         return Ok(());
     }
-    let stale = declared(want);
     let mut sentences = vec![match stale.as_str() {
         "" => "the database has vanished, and Windlass does not put an empty one in its place".to_owned(),
         stale => format!("the database has vanished, and {stale} in restoreFrom may lack what it held"),
     }];
     sentences.push(match &extra.latest_snapshot {
         Some(latest) if *latest == stale => "That is its latest snapshot".into(),
-        Some(latest) => format!("To restore its latest snapshot, set spec.forProvider.{FIELD}: {latest}"),
+        Some(latest) => {
+            let then = if before.is_some() { "" } else { ", then delete this object and apply it again" };
+            format!("To restore its latest snapshot, set spec.forProvider.{FIELD}: {latest}{then}")
+        }
         None => "It has no snapshot".into(),
     });
     sentences.extend(extra.retained_backups.iter().map(|id| {
@@ -92,7 +91,8 @@ pub fn check_source(scope: Scope, want: &Database, extra: &Extra) -> Result<()> 
 
 /// Keeps the notes, and refuses an edit of `restoreFrom` that only a replacement could carry out.
 pub fn refine<R: Rds>(planner: &mut Planner<R>) {
-    let Some(live) = planner.live else {
+    // Whoever sees that the database is being deleted may name its snapshot before it has gone.
+    let Some(live) = planner.live.filter(|live| live.phase != Phase::Deleting) else {
         return [FIRST, LAST].into_iter().for_each(|note| changes::carry_note(planner, note));
     };
     let declared = declared(R::database(&planner.state.want));

@@ -79,6 +79,10 @@ pub struct Extra {
     pub pending: Pending,
     /// RDS has accepted a new password, which does not work yet.
     pub is_setting_password: bool,
+    /// The ARN of the secret in which AWS manages the password.
+    pub managed_secret: Option<String>,
+    /// The present retention in days, while a shorter one that the spec has declared is pending.
+    pub backups_shorten_from: Option<i32>,
     pub running_version: Option<String>,
     /// The full version that an upgrade is to ask for.
     pub upgrade_target: Option<String>,
@@ -184,6 +188,8 @@ pub struct Snapshot {
     pub key: Option<String>,
     pub size: Option<i32>,
     pub storage_type: Option<String>,
+    pub iops: Option<i32>,
+    pub throughput: Option<i32>,
 }
 
 impl Extra {

@@ -20,6 +20,8 @@ const DUE: &str = "due";
 const STORED: &str = "stored";
 /// Like [`STORED`], while RDS sets the first password of a restored database.
 const FIRST: &str = "first";
+/// The note of the last secret in which AWS has managed the password.
+const MANAGED_IN: &str = "password/managedIn";
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'.').remove(b'_').remove(b'~');
 
 /// What a request says about the password.
@@ -87,8 +89,19 @@ fn given<'a>(context: &'a Context, want: &Database) -> Result<Option<&'a str>> {
     Err(Error::terminal(Reason::InvalidSecret, message).at(FIELD))
 }
 
-fn new_password(given: Option<&str>) -> NewPassword {
-    given.map_or(NewPassword::Generated, |text| NewPassword::Given(SecretValue::new(text)))
+/// The password from before AWS took over does not come back, because a leak may have been the reason to hand it over.
+fn new_password(given: Option<&str>, managed_in: Option<String>) -> NewPassword {
+    match given {
+        Some(text) => NewPassword::Given(SecretValue::new(text)),
+        None => managed_in.map_or(NewPassword::Generated, NewPassword::Replacing),
+    }
+}
+
+/// Keeps the note [`MANAGED_IN`], and returns it.
+fn note_managed_secret<R: Rds>(planner: &mut Planner<R>) -> Option<String> {
+    let arn = planner.state.extra.managed_secret.as_ref().or(planner.context.memory.notes.get(MANAGED_IN))?.clone();
+    planner.plan.notes.insert(MANAGED_IN.into(), arn.clone());
+    Some(arn)
 }
 
 pub fn check_create(context: &Context, want: &Database) -> Result<()> {
@@ -98,14 +111,18 @@ pub fn check_create(context: &Context, want: &Database) -> Result<()> {
 pub fn plan_create<R: Rds>(planner: &mut Planner<R>) {
     let (context, state) = (planner.context, planner.state.clone());
     let want = R::database(&state.want);
+    let managed_in = note_managed_secret(planner);
+    // A restore takes no password, and leaves the database with that of the snapshot.
+    if want.restore_from.is_some() {
+        planner.plan.notes.insert(NOTE.into(), DUE.into());
+        return;
+    }
     if is_managed(want) {
         return;
     }
-    // A restore takes no password, and leaves the database with that of the snapshot.
-    let is_restored = want.restore_from.is_some();
-    planner.plan.notes.insert(NOTE.into(), if is_restored { DUE } else { STORED }.into());
-    if let Some(create) = planner.change(CREATE).filter(|_| !is_restored) {
-        create.password = Some(new_password(given(context, want).unwrap_or_default()));
+    planner.plan.notes.insert(NOTE.into(), STORED.into());
+    if let Some(create) = planner.change(CREATE) {
+        create.password = Some(new_password(given(context, want).unwrap_or_default(), managed_in));
         create.after(need(want));
     }
 }
@@ -113,6 +130,7 @@ pub fn plan_create<R: Rds>(planner: &mut Planner<R>) {
 pub fn refine<R: Rds>(planner: &mut Planner<R>) {
     let (context, state) = (planner.context, planner.state.clone());
     let (want, have) = (R::database(&state.want), R::database(&state.have));
+    let managed_in = note_managed_secret(planner);
     let key = have.master_user_secret_kms_key_id.as_deref();
     changes::refuse_new_key(planner, Call::Password, "masterUserSecretKmsKeyId", key);
     if want.manage_master_user_password.unwrap_or(is_managed(have)) {
@@ -125,6 +143,8 @@ pub fn refine<R: Rds>(planner: &mut Planner<R>) {
     let (known, is_due) = (known(context, have), is_managed(have) || is_noted(context, DUE));
     let was_stored = is_noted(context, STORED) || is_first(context);
     let note = match is_due {
+        // RDS may show its own secret until it has set the password that ends it.
+        true if is_noted(context, STORED) && state.extra.is_setting_password => Some(STORED),
         true => Some(DUE),
         false if is_first(context) && state.extra.is_setting_password => Some(FIRST),
         false => (known.is_some() || was_stored).then_some(STORED),
@@ -149,14 +169,14 @@ pub fn refine<R: Rds>(planner: &mut Planner<R>) {
     if is_already_set && !is_due && known.is_none() && !was_stored {
         let differences = diff::one(FIELD, None, Some("stored as the password that the database has"));
         let change = changes::add(planner, FIELD, differences, Task::StorePassword);
-        (change.password, change.takes_turns) = (Some(new_password(given)), false);
+        (change.password, change.takes_turns) = (Some(new_password(given, None)), false);
         return;
     }
     if !is_managed(have) {
         planner.edit(FIELD, difference(want), Call::Password, Verb::Set, ());
     }
     if let Some(change) = changes::find(planner, Call::Password) {
-        change.password = Some(new_password(given));
+        change.password = Some(new_password(given, managed_in));
         change.notes.push((NOTE.into(), if is_due && !is_managed(have) { FIRST } else { STORED }.into()));
         change.after(need(want));
     }

@@ -28,6 +28,7 @@ macro_rules! snapshot {
             key: $from.kms_key_id,
             size: $from.allocated_storage,
             storage_type: $from.storage_type,
+            ..Default::default()
         }
     };
 }
@@ -35,7 +36,10 @@ macro_rules! snapshot {
 /// A copy has the time at which it was copied, which says nothing about how recent its data is.
 fn of_instance(mut it: DbSnapshot) -> Snapshot {
     it.snapshot_create_time = it.original_snapshot_create_time.or(it.snapshot_create_time);
-    snapshot!(it, db_snapshot_identifier, db_snapshot_arn, db_instance_identifier, dbi_resource_id, encrypted)
+    let (iops, throughput) = (it.iops.filter(|it| *it > 0), it.storage_throughput.filter(|it| *it > 0));
+    let rest =
+        snapshot!(it, db_snapshot_identifier, db_snapshot_arn, db_instance_identifier, dbi_resource_id, encrypted);
+    Snapshot { iops, throughput, ..rest }
 }
 
 fn of_cluster(it: DbClusterSnapshot) -> Snapshot {

@@ -42,7 +42,8 @@ impl Volume {
         let storage_type = want.storage_type.as_ref().or(have.storage_type.as_ref());
         let storage_type =
             storage_type.or(source.and_then(|it| it.storage_type.as_ref())).map_or("gp3", String::as_str);
-        let (iops, throughput) = (want.iops.or(have.iops), want.storage_throughput.or(have.storage_throughput));
+        let iops = want.iops.or(have.iops).or(source.and_then(|it| it.iops));
+        let throughput = want.storage_throughput.or(have.storage_throughput).or(source.and_then(|it| it.throughput));
         let (iops, throughput) = match performance(&want.database.engine, storage_type, size) {
             Performance::Included(_) => (None, None),
             Performance::AtLeast(least) => (iops.max(Some(least.0)), throughput.max(Some(least.1))),

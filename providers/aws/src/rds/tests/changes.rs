@@ -72,6 +72,15 @@ fn only_a_written_value_shortens_the_backups() {
 }
 
 #[test]
+fn a_pending_end_of_the_backups_is_cancelled_by_removing_the_field() {
+    let mut case = Case::new().pending(|it| it.backup_retention_period(0));
+    assert!(case.is_settled(json!({})), "somebody else has asked for it");
+    case.apply(json!({"backupRetentionPeriod": 0}));
+    assert_eq!(case.requests(json!({})), json!([{"backupRetentionPeriod": 30}]));
+    assert!(case.plan(json!({"backupRetentionPeriod": 7})).changes[0].harm.is_some());
+}
+
+#[test]
 fn versions_move_only_forwards() {
     let keep = |version: &str| Move::Keep(version.into());
     let aurora = "8.0.mysql_aurora.3.05.2";

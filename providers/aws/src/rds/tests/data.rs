@@ -5,6 +5,7 @@ use windlass_contract::Goal;
 use super::*;
 use crate::rds::deletion::final_snapshot;
 use crate::rds::model::Snapshot;
+use crate::rds::storage::Volume;
 
 /// An absent database, and the snapshot `old`.
 pub fn restorable(latest: Option<&'static str>) -> Case {
@@ -45,6 +46,27 @@ fn a_lost_database_comes_back_only_from_a_snapshot_chosen_since() {
 }
 
 #[test]
+fn a_snapshot_that_is_named_while_the_database_is_being_deleted_counts() {
+    let mut case = Case::new();
+    case.apply(json!({}));
+    case.context.memory.existed = true;
+    let mut case = case.with(|it| it.db_instance_status("deleting"));
+    case.apply(from("old"));
+    assert_eq!(keys(&Case { context: case.context, ..restorable(None) }.plan(from("old"))), ["resource"]);
+}
+
+#[test]
+fn a_restore_keeps_the_performance_of_the_snapshot() {
+    for (name, throughput) in [("gp3", Some(900)), ("io2", None)] {
+        let (size, storage_type, iops) = (Some(500), Some(name.to_owned()), Some(20000));
+        let source = Some(Snapshot { size, storage_type, iops, throughput, ..Default::default() });
+        let (unset, extra) = (Parameters::default(), Extra { source, ..Default::default() });
+        let expected = Volume { size: 500, storage_type: name.into(), iops, throughput };
+        assert_eq!(Volume::new(&unset, &unset, &extra), expected);
+    }
+}
+
+#[test]
 fn an_object_without_its_status_goes_by_what_is_left() {
     let from_backup = |latest| {
         let mut case = restorable(latest);
@@ -54,7 +76,9 @@ fn an_object_without_its_status_goes_by_what_is_left() {
     assert_eq!(keys(&from_backup(None).plan(json!({}))), ["resource"]);
     assert_eq!(from_backup(Some("newer")).error(json!({})).reason, Reason::Vanished);
     assert_eq!(from_backup(Some("newer")).error(from("old")).reason, Reason::Vanished);
-    assert_eq!(keys(&from_backup(Some("old")).plan(from("old"))), ["resource"]);
+    // The database may have been made from this snapshot long ago, and have had no other.
+    assert_eq!(from_backup(Some("old")).error(from("old")).reason, Reason::Vanished);
+    assert!(from_backup(Some("newer")).error(json!({})).message.contains("newer, then delete this object"));
     let retained = from_backup(None).around(|extra| extra.retained_backups = Some("db-9".into()));
     assert!(retained.error(json!({})).message.contains("db-9"));
 }

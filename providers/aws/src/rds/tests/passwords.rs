@@ -120,10 +120,40 @@ fn the_password_can_be_handed_to_aws_and_taken_back() {
         (connection(&case, "password"), connection(&case, "masterUserSecretArn")),
         (None, Some("arn:secret".into()))
     );
-    assert_eq!(set(&case, json!({})), [NewPassword::Generated]);
+    assert_eq!(set(&case, json!({})), [NewPassword::Replacing("arn:secret".into())]);
     assert!(managed(Case::new()).is_settled(json!({})), "an adopted database stays with AWS");
     let waiting = managed(Case::new()).plan(by_ref(json!({})));
     assert_eq!(waiting.changes[0].needs, [Need::secret("mine", "password").to_string()]);
+}
+
+#[test]
+fn the_password_from_before_aws_took_over_does_not_return_with_a_restore() {
+    let mut before = managed(with_passwords(Case::new(), Some("old-password"), None));
+    before.apply(json!({"manageMasterUserPassword": true}));
+    let spec = json!({"restoreFrom": {"snapshot": "old"}});
+    let mut lost = Case { context: before.context, ..data::restorable(None) };
+    lost.apply(spec.clone());
+    let restored = Case { context: lost.context, ..Case::new() };
+    assert_eq!(set(&restored, spec), [NewPassword::Replacing("arn:secret".into())]);
+}
+
+#[test]
+fn a_restored_database_shows_no_password_before_aws_has_taken_over() {
+    let mut case = with_passwords(data::restorable(None), Some("old-password"), None);
+    case.apply(json!({"restoreFrom": {"snapshot": "old"}, "manageMasterUserPassword": true}));
+    assert_eq!(connection(&Case { context: case.context, ..Case::new() }, "password"), None);
+}
+
+#[test]
+fn a_password_that_is_taken_back_is_sent_once_although_the_secret_of_aws_lingers() {
+    let spec = json!({"manageMasterUserPassword": false});
+    let mut case = managed(with_passwords(Case::new(), Some("new-password"), None));
+    case.apply(spec.clone());
+    let mut case = case.pending(|it| it.master_user_password("****"));
+    // The change waits while RDS is busy, so only the plan's own notes are kept.
+    let plan = case.plan(spec.clone());
+    remember(&mut case.context, &plan);
+    assert!(Case { context: case.context, ..Case::new() }.is_settled(spec));
 }
 
 #[test]
