@@ -23,7 +23,8 @@ PLAIN = {"engine": "postgres", "instanceClass": SMALL}
 
 
 def test_groups_and_instances_are_folded_into_every_database_that_uses_them(offline):
-    objects, _ = convert(offline, written.network() + databases())
+    objects, said = convert(offline, written.network() + databases())
+    assert "convert the object from the cluster" in " ".join(said.split())
     shared = {
         "region": REGION,
         "engineVersion": "17",

@@ -214,8 +214,14 @@ fn password(fields: &mut Fields) {
     let field = spelling(fields, &["passwordSecretRef", "masterPasswordSecretRef", "masterUserPasswordSecretRef"]);
     let is_generated = fields.take_flag(spelling(fields, &["autoGeneratePassword", "autogeneratePassword"]));
     let (secret, is_generated) = (fields.take(field), is_generated == Some(true));
-    if fields.out["manageMasterUserPassword"] == true || (is_generated && !source.is_live()) {
+    if fields.out["manageMasterUserPassword"] == true {
         return;
+    }
+    // A manifest from Git does not show whether its database exists.
+    if is_generated && !source.is_live() {
+        let remark = "Windlass generates the password of a new database, but does not know that of one that exists. \
+            For a take-over, convert the object from the cluster, or its password may go with Crossplane's Secret";
+        return fields.note(field, remark);
     }
     if secret.is_null() {
         if source.is_live() && source.spec["writeConnectionSecretToRef"].is_object() && source.is_community() {
