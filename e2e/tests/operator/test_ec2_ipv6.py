@@ -114,3 +114,24 @@ def test_a_range_that_aws_keeps_has_its_settings_turned_on_again(tenant):
         it.declare(ipv6CidrBlockIndex=2).stalled("RefusedByCloud", saying="InvalidCidrBlock.InUse")
         it.pause()
     assert ipv6_of(account, name) == (["ipv6-1"], SETTINGS)
+
+
+def test_a_range_with_addresses_in_use_is_left_alone_until_they_are_free(tenant, person):
+    account, network = tenant.account, vpc(tenant, amazonProvidedIpv6CidrBlock=True)
+    it = subnet(tenant, network, 1, ipv6CidrBlockIndex=1, **SETTINGS)
+    come_up(network, it)
+    edits = {it: {"ipv6CidrBlockIndex": 2}, network: {"amazonProvidedIpv6CidrBlock": False}}
+    for each, edit in edits.items():
+        plan = person.plan([merged(each.manifest, {"spec": {"forProvider": edit}})], exits=2)
+        assert plan.marked("destructive") == {field.removesuffix("Index") for field in edit}
+
+    ec2, block = account.client("ec2"), fact(network, "ipv6CidrBlock")
+    made = ec2.create_network_interface(SubnetId=fact(it))["NetworkInterface"]
+    interface = {"NetworkInterfaceId": made["NetworkInterfaceId"]}
+    ec2.assign_ipv6_addresses(**interface, Ipv6Addresses=[str(ip_network(nth(block, 1))[16])])
+    mark = account.mark()
+    it.declare(**edits[it]).wait("Reconciling", saying=made["NetworkInterfaceId"])
+    assert account.writes(mark) == []
+
+    ec2.delete_network_interface(**interface)
+    assert ipv6_of(account, it.ready().name) == ([nth(block, 2)], SETTINGS)

@@ -99,10 +99,11 @@ impl Resource for Vpc {
         Ok(Live { phase, ..Live::new(id, tags, have, facts) }.with(associations))
     }
 
-    /// Tells the previews of its subnets that a range is coming.
     fn refine(planner: &mut Planner<Self>) {
-        let is_wanted = planner.state.want.amazon_provided_ipv6_cidr_block == Some(true);
-        if is_wanted && planner.change("amazonProvidedIpv6CidrBlock").is_some() {
+        if planner.state.want.amazon_provided_ipv6_cidr_block != Some(true) {
+            planner.warn("amazonProvidedIpv6CidrBlock", "gives up the IPv6 range, which AWS does not give back");
+        } else if planner.change("amazonProvidedIpv6CidrBlock").is_some() {
+            // This tells the previews of its subnets that a range is coming.
             let range = unknown(format!("ipv6CidrBlock of VPC {}", planner.context.object_name));
             planner.plan.preview("ipv6CidrBlock", range);
         }

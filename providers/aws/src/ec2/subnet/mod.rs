@@ -4,7 +4,10 @@ mod ipv6_index;
 #[cfg(test)]
 mod tests;
 
+use std::time::Duration;
+
 use aws_sdk_ec2::types::{self as sdk, AttributeBooleanValue, ResourceType, SubnetState};
+use windlass_contract::Reason;
 use windlass_crds::aws::ec2::subnet::{Facts, Object, Parameters};
 
 use crate::cidr;
@@ -30,9 +33,13 @@ pub struct Extra {
     association: Option<String>,
     /// The range that `ipv6CidrBlockIndex` stands for, or why there is none.
     indexed_block: Option<Result<String>>,
+    /// A network interface with an address in the IPv6 range. It is read only while the range is to be removed.
+    address_user: Option<String>,
 }
 
 const IPV6_BLOCK: &str = "ipv6CidrBlock";
+/// The same commit may remove what uses the range, and interfaces outlive their instances and load balancers.
+const RELEASE: Duration = Duration::from_secs(1800);
 /// AWS turns these on only while the subnet has an IPv6 range, and removes the range only while they are off.
 const IPV6_SETTINGS: [(&str, Call); 3] = [
     ("assignIpv6AddressOnCreation", Call::AssignIpv6),
@@ -46,7 +53,7 @@ impl Resource for Subnet {
     type Extra = Extra;
 
     const DESCRIPTOR: AwsDescriptor = AwsDescriptor {
-        read_actions: "ec2:DescribeSubnets ec2:DescribeTags ec2:DescribeVpcs",
+        read_actions: "ec2:DescribeNetworkInterfaces ec2:DescribeSubnets ec2:DescribeTags ec2:DescribeVpcs",
         write_actions: "ec2:AssociateSubnetCidrBlock ec2:CreateSubnet ec2:CreateTags ec2:DeleteSubnet ec2:DeleteTags
             ec2:DisassociateSubnetCidrBlock ec2:ModifySubnetAttribute",
         names_in_call: |call| super::changed_ids(call, &["Subnet"], "subnet-"),
@@ -94,6 +101,14 @@ impl Resource for Subnet {
             let (vpc_id, current) = (&have.unwrap_or(spec).vpc_id, have.and_then(|it| it.ipv6_cidr_block.as_deref()));
             reading.extra.indexed_block = Some(ipv6_index::read(aws, vpc_id, index, current).await?);
         }
+        if let Some(live) = reading.live.as_ref().filter(|live| live.spec.ipv6_cidr_block.is_some()) {
+            let mut want = spec.clone();
+            Self::complete(&mut want, &reading)?;
+            let is_managed = want.ipv6_cidr_block.is_some() || aws.context.memory.managed.contains(IPV6_BLOCK);
+            if is_managed && want.ipv6_cidr_block != live.spec.ipv6_cidr_block && !aws.is_deleting() {
+                reading.extra.address_user = address_user(aws, &live.id).await?;
+            }
+        }
         Ok(reading)
     }
 
@@ -119,6 +134,17 @@ impl Resource for Subnet {
                 "cannot be changed in an IPv6-only subnet. Restore it, or declare a second object and remove this one";
             planner.refuse(IPV6_BLOCK, Error::invalid(IPV6_BLOCK, problem));
             awaits_block = false;
+        }
+        // AWS would refuse too, but only after the settings have been turned off, and so at every poll.
+        if let Some(interface) = &extra.address_user {
+            let message = format!(
+                "{interface} has an address in the subnet's IPv6 range. Restore the range in the spec, or free its addresses"
+            );
+            planner.refuse(IPV6_BLOCK, Error::waiting(Reason::CloudBusy, RELEASE, message).at(IPV6_BLOCK));
+            awaits_block = false;
+        }
+        if have.ipv6_cidr_block.is_some() {
+            planner.plan.warn(IPV6_BLOCK, "takes away the subnet's IPv6 range");
         }
         match &extra.indexed_block {
             Some(Ok(block)) => planner.plan.preview(IPV6_BLOCK, block.as_str()),
@@ -151,6 +177,7 @@ impl Resource for Subnet {
         let State { want, have, id, extra, .. } = state;
         let needs_block = IPV6_SETTINGS.iter().any(|(_, call)| *call == edit.call) && is_on(want, edit.call);
         let block_is_new = want.ipv6_cidr_block.is_some() && want.ipv6_cidr_block != have.ipv6_cidr_block;
+        let keeps_block = have.ipv6_native == Some(true) || extra.address_user.is_some();
         match edit.call {
             // A subnet has room for one range, so the next reconcile adds the new one.
             Call::Ipv6Block if extra.association.is_some() => remove_ipv6_block(aws, state).await,
@@ -160,7 +187,7 @@ impl Resource for Subnet {
                 done(call!(aws, "ec2:AssociateSubnetCidrBlock", request))
             }
             // AWS associates a range in the background, and refuses these settings until it has.
-            _ if needs_block && block_is_new && have.ipv6_native != Some(true) => {
+            _ if needs_block && block_is_new && !keeps_block => {
                 Ok(Outcome::Pending("waiting for the subnet's IPv6 range".into()))
             }
             call => modify(aws, state, call, is_on(want, call)).await,
@@ -214,8 +241,15 @@ fn reading_of(aws: &Caller<'_>, id: String, tags: Tags, subnet: &sdk::Subnet) ->
     } else {
         Phase::Ready
     };
-    let extra = Extra { association: ipv6.and_then(|block| block.association_id.clone()), indexed_block: None };
+    let extra = Extra { association: ipv6.and_then(|block| block.association_id.clone()), ..Default::default() };
     Live { phase, ..Live::new(id, tags, have, facts) }.with(extra)
+}
+
+/// The first of the subnet's network interfaces that has an IPv6 address or prefix.
+async fn address_user(aws: &Caller<'_>, id: &str) -> Answer<Option<String>> {
+    let interfaces = super::interfaces(aws, vec![super::filter("subnet-id", [id])]).await?;
+    let users = interfaces.into_iter().filter(|it| !it.ipv6_addresses().is_empty() || !it.ipv6_prefixes().is_empty());
+    Ok(users.filter_map(|it| it.network_interface_id).min())
 }
 
 /// Whether the switch that this call sets is on.
@@ -257,7 +291,7 @@ async fn remove_ipv6_block(aws: &Caller<'_>, state: &State<Subnet>) -> Answer<Ou
     }
     let request = aws.ec2().disassociate_subnet_cidr_block().set_association_id(state.extra.association.clone());
     let answer = done(call!(aws, "ec2:DisassociateSubnetCidrBlock", request));
-    // AWS keeps a range whose addresses are in use, and their users still need the settings.
+    // An address may have been taken since the read. AWS then keeps the range, and its users still need the settings.
     if answer.as_ref().is_err_and(|failure| !failure.error.unanswered) {
         for call in declared {
             modify(aws, state, call, true).await?;

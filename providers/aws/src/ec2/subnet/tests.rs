@@ -26,7 +26,7 @@ fn planned(have: Value, want: Value, indexed_block: Option<Result<String>>) -> P
     let mut context = context("subnet-1");
     context.memory.managed.insert(IPV6_BLOCK.into());
     let live = Live::<Subnet>::new("subnet-1", Tags::new(), spec(&have), Facts::default());
-    let mut plan = plan(spec(&want), &context, &live.with(Extra { association: None, indexed_block })).unwrap();
+    let mut plan = plan(spec(&want), &context, &live.with(Extra { indexed_block, ..Default::default() })).unwrap();
     plan.changes.remove(0);
     plan
 }
