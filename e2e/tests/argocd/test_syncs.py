@@ -5,6 +5,7 @@ first installation come first, and the one that uninstalls comes last.
 """
 
 import json
+import shutil
 from pathlib import Path
 
 import pytest
@@ -12,8 +13,11 @@ import pytest
 from sandbox import eventually
 from sandbox.argocd.service import NAMESPACE as ARGOCD_NAMESPACE
 from sandbox.chart import NAMESPACE, OPERATOR_USER, source_crds
+from sandbox.paths import REPOSITORY
 from tests.operator.kinds import BUCKET, LOAD_BALANCER
-from tests.operator.tenant import EXTERNAL_NAME, OWNER, merged
+from tests.operator.manifests import written
+from tests.operator.tenant import EXTERNAL_NAME, OWNER, REGION, merged
+from tests.operator.test_platform import CHART
 
 pytestmark = pytest.mark.timeout(600)
 
@@ -327,6 +331,32 @@ def test_the_actions_pause_resume_and_reconcile(team, argocd):
     )
     it.repaired("tags")
     app.wait()
+
+
+def test_a_value_that_the_platform_cannot_follow_ends_the_sync_before_any_change(team):
+    """Argo CD skips the chart's `lookup`. Without a ProviderConfig, no object reaches AWS."""
+    app, source = team.app, team.app.manifest["spec"]["source"]
+    shutil.copytree(REPOSITORY / CHART, app.repository.directory / source["path"])
+    app.repository.commit("Add the platform")
+    values = {"region": REGION, "zones": [f"{REGION}a", f"{REGION}c"], "ipFamily": "ipv6"}
+    source["helm"] = {"releaseName": "shop", "valuesObject": values}
+    app.apply().wait(health=None)
+    network = [
+        written(team, "VPC", "shop"),
+        written(team, "RouteTable", "shop-public"),
+        written(team, "EgressOnlyInternetGateway", "shop"),
+    ]
+    before = [each.get()["spec"] for each in network]
+
+    values["ipFamily"] = "ipv4"
+    app.apply()
+    eventually(
+        lambda: app.status.get("operationState", {}).get("message", ""),
+        lambda message: "shop-fixed-values" in message and "immutable" in message,
+        timeout=120,
+    )
+    assert [each.get()["spec"] for each in network] == before
+    assert not any("deletionTimestamp" in each.get()["metadata"] for each in network)
 
 
 def test_neither_a_prune_nor_deleting_the_application_removes_a_crd(

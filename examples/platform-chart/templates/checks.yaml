@@ -3,14 +3,17 @@
 {{- if dig "status" "atProvider" "arn" "" $cluster }}
 {{- $live := $cluster.spec.forProvider }}
 
-{{- $subnets := list }}
+{{- $zones := list }}
 {{- range dig "vpcConfig" "subnetIdRefs" list $live }}
-  {{- $subnets = append $subnets .name }}
+  {{- $zones = append $zones (trimPrefix (printf "%s-private-" $.Release.Name) .name) }}
 {{- end }}
-{{- range .Values.zones }}
-  {{- if not (has (printf "%s-private-%s" $.Release.Name .) $subnets) }}
-    {{- fail (printf "zones: EKS keeps a cluster in the zones that it was created in. Put %s in addedZones instead" .) }}
-  {{- end }}
+{{- /* The order counts too: it fixes the subnets' ranges and the NAT gateway's zone. An edit that EKS has refused may be undone. */}}
+{{- $isRefused := false }}
+{{- range dig "status" "drift" list $cluster }}
+  {{- $isRefused = or $isRefused (eq .field "vpcConfig.subnetIds") }}
+{{- end }}
+{{- if and (ne (join "," $zones) (join "," .Values.zones)) (not $isRefused) }}
+  {{- fail (printf "zones: EKS keeps a cluster in the zones that it was created in. Leave them %v, and put a new one in addedZones instead" $zones) }}
 {{- end }}
 
 {{- if and (dig "encryptionConfig" "keyArnRef" "" $live) (not .Values.createKmsKey) }}
