@@ -25,11 +25,14 @@ use crate::resource::prelude::*;
 
 /// The tagging API is trusted to show a key that is this old.
 const INDEXED_AFTER: Duration = Duration::from_secs(3600);
-/// A policy that goes by tags denies a new key until its tags have spread, which takes KMS up to five minutes.
+/// How long a key that has denied a read is left alone.
 const DENIED_FOR: Duration = Duration::from_secs(600);
+/// The same after a create without a reply. A policy that goes by tags denies the new key until its tags have spread,
+/// and the search has to ask again before the create is repeated.
+const DENIED_AFTER_CREATE: Duration = Duration::from_secs(60);
 const CONCURRENT_READS: usize = 8;
 
-/// The keys of one account and region that a search need not read, each with the time when that ends, if it does.
+/// The keys of one account and region that a search need not read, each with the time of its denial, if that is why.
 #[derive(Clone, Default)]
 struct Skipped(Arc<Mutex<HashMap<String, Option<Instant>>>>);
 
@@ -79,12 +82,13 @@ async fn indexed(aws: &Clients) -> Answer<HashMap<String, Tags>> {
 }
 
 /// It learns the age of each other key once, so a later search costs no call for it.
-async fn too_new_for_index(aws: &Clients, indexed: &HashMap<String, Tags>) -> Answer<Vec<Found>> {
+async fn too_new_for_index(aws: &Caller<'_>, indexed: &HashMap<String, Tags>) -> Answer<Vec<Found>> {
     let shared = aws.client(|_| Skipped::default());
     // Searches take turns, so that many new objects do not each read every key.
     let mut skipped = shared.0.lock().await;
     let listed: HashSet<_> = ids::all_keys(aws).await?.into_iter().collect();
-    skipped.retain(|id, until| listed.contains(id) && until.is_none_or(|until| Instant::now() < until));
+    let pause = if aws.context.memory.create_sent.is_some() { DENIED_AFTER_CREATE } else { DENIED_FOR };
+    skipped.retain(|id, denied| listed.contains(id) && denied.is_none_or(|denied| denied.elapsed() < pause));
     let unknown = listed.into_iter().filter(|id| !indexed.contains_key(id) && !skipped.contains_key(id)).collect_vec();
 
     let reads = unknown.into_iter().map(|id| async move { (if_new(aws, &id).await, id) }).collect_vec();
@@ -93,7 +97,7 @@ async fn too_new_for_index(aws: &Clients, indexed: &HashMap<String, Tags>) -> An
         match answer {
             Ok(Some(key)) => found.push(key),
             Ok(None) => drop(skipped.insert(id, None)),
-            Err(failure) if is_denied(&failure) => drop(skipped.insert(id, Some(Instant::now() + DENIED_FOR))),
+            Err(failure) if is_denied(&failure) => drop(skipped.insert(id, Some(Instant::now()))),
             Err(failure) => return Err(failure),
         }
     }
