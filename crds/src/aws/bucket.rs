@@ -464,5 +464,7 @@ objects!(
         pub bucket_regional_domain_name: Option<String>,
         /// The KMS key that encrypts new objects, as last read while encryption was declared.
         pub kms_key_id: Option<String>,
+        /// The keys that it had before. Older objects may need them, so their Keys are not deleted.
+        pub former_kms_key_ids: Option<Vec<String>>,
     }
 );

@@ -82,5 +82,7 @@ objects!(
         pub url: Option<String>,
         /// The KMS key that encrypts new messages.
         pub kms_master_key_id: Option<String>,
+        /// The keys that it has had since it was last seen empty. Their Keys are not deleted.
+        pub former_kms_key_ids: Option<Vec<String>>,
     }
 );

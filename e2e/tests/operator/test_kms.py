@@ -158,13 +158,53 @@ def test_a_reference_to_a_missing_key_makes_nothing_and_changes_nothing(tenant):
     second = written(tenant, "Key", "second", forceDestroy=True)
     come_up(second, bucket, queue)
     assert in_use() == {fact(second, "arn")}
-    first.delete().gone()
+    # The bucket's older objects are still under the first key. The empty queue has none.
+    message = first.delete().wait("Reconciling", reason="InUse", saying="uploads")["message"]
+    assert ("jobs" in message, fact(bucket, "formerKmsKeyIds")) == (False, [fact(first, "arn")])
+    first.set_spec(deletionPolicy="Orphan").gone()
 
     # Without the fields both keep the key, and so they hold up its deletion.
     bucket.declare(encryption=None).ready()
     queue.declare(kmsMasterKeyIdRef=None).ready()
     message = second.delete().wait("Reconciling", reason="InUse", saying="uploads")["message"]
-    assert ("jobs" in message, len(KEY.sent_deletes(account))) == (True, 1)
+    assert ("jobs" in message, KEY.sent_deletes(account)) == (True, [])
+
+
+def test_a_queue_keeps_its_former_key_until_it_is_empty(tenant):
+    account, sqs = tenant.account, tenant.account.client("sqs")
+    key = written(tenant, "Key", "old", forceDestroy=True)
+    queue = written(tenant, "Queue", "jobs", kmsMasterKeyIdRef=ref(key))
+    come_up(key, queue)
+    sqs.send_message(QueueUrl=fact(queue, "url"), MessageBody="order")
+    queue.declare(kmsMasterKeyIdRef=None, kmsMasterKeyId="alias/aws/sqs").ready()
+    key.delete().wait("Reconciling", reason="InUse", saying="jobs")
+    queue.passes(1)
+    assert (fact(queue, "formerKmsKeyIds"), KEY.sent_deletes(account)) == ([fact(key, "arn")], [])
+    sqs.purge_queue(QueueUrl=fact(queue, "url"))
+    queue.passes(1)
+    key.gone()
+
+
+def test_a_rename_that_keeps_the_alias_never_puts_a_new_key_behind_it(tenant):
+    fields = {"aliases": [unique("alias/k")], "forceDestroy": True}
+    old = written(tenant, "Key", "old", **fields).apply().ready()
+    id_, new = fact(old), written(tenant, "Key", "new", **fields).apply()
+    old.delete().wait("Reconciling", reason="InUse", saying=f"{EXTERNAL_NAME}: {id_}")
+    assert fact(new.annotate(EXTERNAL_NAME, id_).ready()) == id_
+    old.gone()
+    assert (len(KEY.sent_creates(tenant.account)), KEY.sent_deletes(tenant.account)) == (1, [])
+
+
+def test_an_orphan_that_is_deleted_together_with_its_key_keeps_that_key(tenant):
+    key = written(tenant, "Key", "data", forceDestroy=True)
+    stays = {"spec": {"deletionPolicy": "Orphan"}, "encryption": encrypted(kmsKeyIdRef=ref(key))}
+    bucket = written(tenant, "Bucket", "uploads", **stays)
+    come_up(key, bucket)
+    key.delete().wait("Reconciling", reason="InUse")
+    bucket.delete().stalled("DeletionProtected", saying=f"Key {tenant.namespace}/data")
+    key.set_spec(deletionPolicy="Orphan").gone()
+    bucket.gone()
+    assert KEY.sent_deletes(tenant.account) == []
 
 
 def test_a_replica_shares_its_primary_key_and_encrypts_a_buckets_copies(tenant):

@@ -7,6 +7,7 @@ use aws_sdk_sqs::types::QueueAttributeName as Name;
 use windlass_contract::Reason;
 use windlass_crds::aws::queue::{Facts, Object, Parameters, Redrive};
 
+use crate::kms::KeyHistory;
 use crate::resource::field::{itself, policy_text};
 use crate::resource::prelude::*;
 
@@ -139,16 +140,18 @@ impl Resource for Queue {
         };
         let counts =
             ["", "NotVisible", "Delayed"].map(|which| attribute(&format!("ApproximateNumberOfMessages{which}")));
-        let kms_master_key_id = have.kms_master_key_id.clone().filter(|key| !key.is_empty());
-        let facts = Facts { arn: attribute("QueueArn"), url: Some(url.clone()), kms_master_key_id };
-        let live = Live::new(attribute("CreatedTimestamp").unwrap_or_default(), tags, have, facts);
         let holds_messages = counts.iter().flatten().any(|count| count != "0");
+        let KeyHistory { current: kms_master_key_id, former } = key_history(aws.context, &have, holds_messages);
+        let former_kms_key_ids = non_empty(former);
+        let facts = Facts { arn: attribute("QueueArn"), url: Some(url.clone()), kms_master_key_id, former_kms_key_ids };
+        let live = Live::new(attribute("CreatedTimestamp").unwrap_or_default(), tags, have, facts);
         Ok(Live { connection: [("url".into(), url)].into(), ..live }.with(holds_messages))
     }
 
     fn refine(planner: &mut Planner<Self>) {
         let State { want, have, .. } = &*planner.state.clone();
         planner.preview_arn(arn(planner.context));
+        planner.plan.notes.extend(key_history(planner.context, have, planner.state.extra).into_notes());
         planner.refuse_rewritten_principals("policy");
         if want.message_retention_seconds.zip(have.message_retention_seconds).is_some_and(|(new, old)| new < old) {
             planner.warn("messageRetentionSeconds", "drops the messages that are older than the new retention");
@@ -230,6 +233,12 @@ fn settings(want: &Parameters, include: impl Fn(&str) -> bool) -> HashMap<Name, 
     let want = json!(want);
     let chosen = SETTINGS.into_iter().filter(|(field, _)| include(field) && !want[field].is_null());
     chosen.map(|(field, attribute)| (attribute.into(), itself(&want[field]))).collect()
+}
+
+/// A message stays under the key that it was sent with, so only an empty queue is rid of its former keys.
+fn key_history(context: &Context, have: &Parameters, holds_messages: bool) -> KeyHistory {
+    let earlier = if holds_messages { KeyHistory::noted(&context.memory.notes) } else { KeyHistory::default() };
+    earlier.with(have.kms_master_key_id.clone().filter(|key| !key.is_empty()))
 }
 
 fn arn(context: &Context) -> String {

@@ -57,8 +57,9 @@ pub async fn prepare(inputs: &Inputs<'_>, reconcile: &mut Reconcile) -> Result<O
         refresh_facts(inputs, reconcile, kept.is_some()).await?;
         return Err(hold.into());
     }
-    if kept.is_none() {
-        holds::for_migration(engine, &object)?;
+    match kept {
+        None => holds::for_migration(engine, &object)?,
+        Some(_) => named_by::hold_orphan(engine, &object)?,
     }
     Ok(kept.map(Outcome::Kept))
 }

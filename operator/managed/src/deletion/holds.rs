@@ -17,8 +17,10 @@ fn waiting(reason: Reason, timeout: Duration, message: impl Into<String>) -> Res
 /// Argo CD prunes a renamed object before it applies the new one, and `kubectl delete` marks objects one by one.
 /// Each object counts from its own deletion timestamp, so the delays of a chain overlap.
 pub fn for_delay(engine: &Engine, object: &Arc<Object>, remaining: Duration, keeps: bool) -> Result<(), Problem> {
+    let may_be_held =
+        || protection::is_near_protected(engine, object) || !named_by::needed_by(engine, object).is_empty();
     // A controller deletes its generated objects in order, and on purpose.
-    if remaining.is_zero() || object.is_generated() || (keeps && !protection::is_near_protected(engine, object)) {
+    if remaining.is_zero() || object.is_generated() || (keeps && !may_be_held()) {
         return Ok(());
     }
     let message = "waiting to see what else is deleted or applied together with this object";

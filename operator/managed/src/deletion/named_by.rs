@@ -3,13 +3,17 @@
 //! A cloud deletes a key although a bucket or a database depends on it. Such a kind takes part by reporting
 //! `identifiers` among its facts.
 
+use std::sync::Arc;
+
 use itertools::Itertools;
 use serde_json::{Value, json};
-use windlass_contract::parents;
+use windlass_contract::{Error, Reason, parents};
+use windlass_crds::envelope::annotation::EXTERNAL_NAME;
 use windlass_runtime::shares::{self, Consent};
-use windlass_runtime::{Object, Problem, Request, Use, in_use};
+use windlass_runtime::{ARRIVAL, Object, Phase, Problem, Request, Use, in_use};
 
-use super::protection::is_same_place;
+use super::outcome::reason_to_keep;
+use super::protection::{is_being_deleted, is_same_place};
 use crate::engine::Engine;
 use crate::kinds::{MANAGED_CONTROLLER, managed};
 
@@ -18,11 +22,73 @@ pub fn hold(engine: &Engine, owner: &Object, facts: &Value) -> Result<(), Proble
     if parents::identifiers(facts).next().is_none() {
         return Ok(());
     }
+    if let Some(new) = renamed(engine, owner, facts) {
+        wake_on(engine, owner, Use::Object(new.key.clone()));
+        let message = format!(
+            "{} names the same resource, but not by its id. If this is a rename, give that object the annotation \
+             {EXTERNAL_NAME}: {}. Otherwise delete that object until this one has gone",
+            engine.registry.describe(&new.key),
+            owner.reported_name()
+        );
+        return Err(Phase::Delete.problem(Error::waiting(Reason::InUse, ARRIVAL, message)));
+    }
     let objects = engine.registry.managed().flat_map(|(kind, _)| engine.store.all(kind));
-    let users = objects.filter(|user| uses(engine, user, owner, facts)).map(|user| user.key.clone()).sorted();
-    let (users, reader) = (users.collect_vec(), Request { controller: MANAGED_CONTROLLER, key: owner.key.clone() });
-    users.iter().for_each(|user| engine.store.track(&reader, Use::Object(user.clone())));
-    if users.is_empty() { Ok(()) } else { Err(in_use(&engine.registry, &users, "no longer name it")) }
+    let users = objects.filter(|user| uses(engine, user, owner, facts)).map(|user| user.key.clone());
+    let users = users.sorted().collect_vec();
+    users.iter().for_each(|user| wake_on(engine, owner, Use::Object(user.clone())));
+    let way_out = "no longer need it. To keep the resource instead, set spec.deletionPolicy: Orphan";
+    if users.is_empty() { Ok(()) } else { Err(in_use(&engine.registry, &users, way_out)) }
+}
+
+/// A new object beside `owner` that asks for one of its identifiers, as a renamed Key asks for its alias.
+/// The deletion would free the alias for a new key, which could decrypt nothing that was written under that alias.
+fn renamed(engine: &Engine, owner: &Object, facts: &Value) -> Option<Arc<Object>> {
+    engine.store.in_namespace(owner.key.kind, &owner.key.namespace).into_iter().find(|other| {
+        let fields = other.spec["forProvider"].as_object().into_iter().flat_map(|fields| fields.values());
+        let listed = fields.filter_map(Value::as_array).flatten().filter_map(Value::as_str);
+        let mut named = listed.chain(other.annotation(EXTERNAL_NAME));
+        !other.is_terminating() && !other.has_record() && named.any(|id| is_identifier(engine, id, other, owner, facts))
+    })
+}
+
+/// The objects whose deletion would destroy something that the resource of `user` needs, such as its key.
+pub fn needed_by(engine: &Engine, user: &Object) -> Vec<Arc<Object>> {
+    // A controller deletes its generated objects in order, and on purpose.
+    let kind = managed(&engine.registry, user.key.kind).filter(|_| user.has_record() && !user.is_generated());
+    let types = kind.into_iter().flat_map(|(kind, _)| kind.descriptor().references).map(|it| it.parent_type).unique();
+    let owners = types.filter_map(|name| engine.registry.managed_kind(name)).flat_map(|kind| engine.store.all(kind));
+    let is_needed = |owner: &Object| owner.has_record() && uses(engine, user, owner, &owner.status["atProvider"]);
+    owners.filter(|owner| is_needed(owner) && reason_to_keep(engine, owner).is_none()).collect()
+}
+
+/// Holds an object whose resource stays. If it left, nothing would tell the key that is deleted with it of that use.
+pub fn hold_orphan(engine: &Engine, orphan: &Object) -> Result<(), Problem> {
+    for owner in needed_by(engine, orphan).iter().filter(|owner| is_being_deleted(engine, owner)) {
+        let kind = engine.registry[owner.key.kind].resource.kind.clone();
+        let by_name = Use::ExternalName { kind, name: owner.reported_name().into() };
+        // In a rename, the new object keeps the resource.
+        if engine.store.users(&by_name).iter().any(|other| !is_being_deleted(engine, other)) {
+            continue;
+        }
+        let watched = [Use::Object(owner.key.clone()), Use::UsersOf(by_name.into())];
+        watched.into_iter().for_each(|used| wake_on(engine, orphan, used));
+        let message = format!(
+            "held back, because its resource stays and needs that of {}, which is being deleted. \
+             To keep both, set spec.deletionPolicy: Orphan there too",
+            engine.registry.describe(&owner.key)
+        );
+        return Err(Phase::Delete.problem(Error::terminal(Reason::DeletionProtected, message)));
+    }
+    Ok(())
+}
+
+fn wake_on(engine: &Engine, waiting: &Object, used: Use) {
+    engine.store.track(&Request { controller: MANAGED_CONTROLLER, key: waiting.key.clone() }, used);
+}
+
+/// The ARN of a resource, or of its alias, means the same in every account and region.
+fn is_identifier(engine: &Engine, id: &str, user: &Object, owner: &Object, facts: &Value) -> bool {
+    parents::identifiers(facts).contains(&id) && (id.starts_with("arn:") || is_same_place(engine, user, owner))
 }
 
 /// Whether `user` has one of the resource's identifiers in its spec or among its facts, or still has the resource from
@@ -31,10 +97,7 @@ pub fn hold(engine: &Engine, owner: &Object, facts: &Value) -> Result<(), Proble
 pub fn uses(engine: &Engine, user: &Object, owner: &Object, facts: &Value) -> bool {
     let Some((users_kind, _)) = managed(&engine.registry, user.key.kind) else { return false };
     let (kind, references) = (&engine.registry[owner.key.kind].resource.kind, users_kind.descriptor().references);
-    // The ARN of a resource, or of its alias, means the same in every account and region.
-    let is_identifier = |id: &str| {
-        parents::identifiers(facts).contains(&id) && (id.starts_with("arn:") || is_same_place(engine, user, owner))
-    };
+    let is_its = |id: &str| is_identifier(engine, id, user, owner, facts);
     let recorded = json!(format!("{kind}/{}/{}", owner.key.namespace, owner.key.name));
     let is_shared = || shares::consent(&engine.store, owner, user.key.kind, &user.key.namespace) == Consent::Given;
 
@@ -42,12 +105,13 @@ pub fn uses(engine: &Engine, user: &Object, owner: &Object, facts: &Value) -> bo
     let can_name_it = takes_part && references.iter().any(|reference| reference.parent_type == kind);
     let names_it = || {
         let named = parents::named_in(references, &user.spec["forProvider"]);
-        named.iter().any(|parent| parent.reference.parent_type == kind && is_identifier(&parent.id))
+        named.iter().any(|parent| parent.reference.parent_type == kind && is_its(&parent.id))
     };
     let has_had_it = || {
-        let its_facts = user.status["atProvider"].as_object().into_iter().flatten();
+        let its_facts = user.status["atProvider"].as_object().into_iter().flat_map(|all| all.values());
+        let values = its_facts.flat_map(|fact| fact.as_array().map_or(std::slice::from_ref(fact), Vec::as_slice));
         user.status["record"]["uses"].as_array().is_some_and(|used| used.contains(&recorded))
-            || (user.key.kind != owner.key.kind && its_facts.filter_map(|(_, it)| it.as_str()).any(&is_identifier))
+            || (user.key.kind != owner.key.kind && values.filter_map(Value::as_str).any(&is_its))
     };
     can_name_it && (has_had_it() || (names_it() && (user.has_record() || user.is_unread() || is_shared())))
 }

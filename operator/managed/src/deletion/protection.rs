@@ -74,7 +74,7 @@ fn protected(engine: &Engine) -> impl Iterator<Item = (Arc<Object>, Protection)>
 }
 
 /// Kubernetes can take its time to mark each object of a namespace that is being deleted.
-fn is_being_deleted(engine: &Engine, object: &Object) -> bool {
+pub fn is_being_deleted(engine: &Engine, object: &Object) -> bool {
     let namespace = engine.store.get(&Key::new(KindId::NAMESPACE, "", &object.key.namespace));
     object.is_terminating() || namespace.is_some_and(|namespace| namespace.is_terminating())
 }

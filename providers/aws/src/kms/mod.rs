@@ -1,6 +1,7 @@
 //! The Key kind.
 
 mod found;
+mod history;
 mod ids;
 mod kind;
 mod model;
@@ -11,5 +12,6 @@ mod search;
 mod tests;
 
 pub use found::tags;
+pub use history::KeyHistory;
 pub use ids::{AWS_ALIAS, is_same_key, resolve_arn, short_name};
 pub use model::Key;

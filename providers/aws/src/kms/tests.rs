@@ -5,7 +5,7 @@ use windlass_crds::aws::key::{Facts, Parameters};
 
 use super::found::Found;
 use super::model::{ENCRYPT, Extra, Key, SYMMETRIC};
-use super::{is_same_key, search};
+use super::{KeyHistory, is_same_key, search};
 use crate::inventory::imported::overlaid;
 use crate::resource::Step;
 use crate::resource::prelude::*;
@@ -158,4 +158,16 @@ fn a_deleted_key_of_another_type_or_installation_is_passed_over() {
 fn an_id_equals_its_arn_and_a_replica_is_another_key() {
     assert!(is_same_key("mrk-1", PRIMARY) && is_same_key("arn:aws:kms:r:1:alias/a/b", "alias/a/b"));
     assert!(!is_same_key(PRIMARY, "arn:aws:kms:eu-west-1::key/mrk-1") && !is_same_key("alias/a/b", "alias/b"));
+}
+
+#[test]
+fn every_key_that_a_resource_has_had_stays_in_its_notes() {
+    let after = |reads: &[Option<&str>]| {
+        reads.iter().fold(KeyHistory::default(), |history, key| {
+            KeyHistory::noted(&history.with(key.map(String::from)).into_notes().collect())
+        })
+    };
+    assert_eq!(after(&[None, None]), KeyHistory::default());
+    let rolled_back = KeyHistory { current: Some("a".into()), former: ["b".into(), "c".into()].into() };
+    assert_eq!(after(&[Some("a"), Some("b"), None, Some("c"), Some("a"), Some("a")]), rolled_back);
 }

@@ -13,6 +13,7 @@ use super::{apply, arn, validate};
 use crate::clients::Clients;
 use crate::descriptor::AwsDescriptor;
 use crate::partition::Partition;
+use crate::sdk::non_empty;
 use crate::session::AwsSession;
 use crate::sweep_source::{self, SweepResults, SweepSource, TAGGING};
 
@@ -70,6 +71,7 @@ impl Kind for BucketKind {
             ("region", region.clone()),
             ("endpoint", bucket.custom_endpoint.clone().unwrap_or(aws_endpoint)),
         ];
+        let keys = bucket.settings.keys(context);
         Presence::Found(Found {
             id: bucket.created.clone(),
             mark: bucket.mark.clone(),
@@ -79,7 +81,8 @@ impl Kind for BucketKind {
                 region: Some(region.clone()),
                 bucket_domain_name: Some(format!("{name}.s3.{suffix}")),
                 bucket_regional_domain_name: Some(format!("{name}.s3.{region}.{suffix}")),
-                kms_key_id: bucket.settings.key(context),
+                kms_key_id: keys.current,
+                former_kms_key_ids: non_empty(keys.former),
             },
             connection: connection.into_iter().map(|(key, value)| (key.into(), value)).collect(),
         })

@@ -16,14 +16,13 @@ use windlass_crds::aws::bucket::{
 
 use super::{BucketClient, RENAME, from_sdk, s3, taken_by_another_account};
 use crate::failure::{Answer, AnswerExt, Failure};
+use crate::kms::KeyHistory;
 use crate::partition::Partition;
 use crate::sdk::word;
 use crate::session::AwsSession;
 
 /// The note that counts failed attempts to learn the creation date, so that they come to an end.
 pub const DATE_ATTEMPTS: &str = "creationDateAttempts";
-/// The note that holds [`Settings::key`].
-pub const KEY: &str = "kmsKeyId";
 const MAX_DATE_ATTEMPTS: u32 = 5;
 /// How long after it was sent a create may still take effect.
 const CREATE_WINDOW: Duration = Duration::from_secs(60);
@@ -72,11 +71,12 @@ pub struct Settings {
 }
 
 impl Settings {
-    /// The bucket's key. It stays in use when `encryption` leaves the spec and is no longer read, so it is remembered.
-    pub fn key(&self, context: &Context) -> Option<String> {
+    /// The bucket's key stays in use when `encryption` leaves the spec and is no longer read.
+    pub fn keys(&self, context: &Context) -> KeyHistory {
+        let noted = KeyHistory::noted(&context.memory.notes);
         match &self.encryption {
-            Some(Ok((encryption, _))) => encryption.as_ref()?.kms_key_id.clone(),
-            _ => context.memory.notes.get(KEY).cloned(),
+            Some(Ok((encryption, _))) => noted.with(encryption.as_ref().and_then(|it| it.kms_key_id.clone())),
+            _ => noted,
         }
     }
 }

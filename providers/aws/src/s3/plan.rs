@@ -7,7 +7,7 @@ use windlass_contract::{Context, Difference, Effect, Error, Goal, Plan, Purpose,
 use windlass_crds::aws::bucket::*;
 
 use super::canonical::{self, Notification, unless_empty};
-use super::observe::{DATE_ATTEMPTS, KEY, Observed, Reading, Settings};
+use super::observe::{DATE_ATTEMPTS, Observed, Reading, Settings};
 use super::step::Step;
 use crate::policy;
 use crate::sdk::built;
@@ -27,7 +27,7 @@ pub fn plan(spec: &BucketParameters, context: &Context, observed: &Observed) -> 
             if bucket.date_attempts > 0 {
                 plan.notes.insert(DATE_ATTEMPTS.into(), bucket.date_attempts.to_string());
             }
-            plan.notes.extend(bucket.settings.key(context).map(|key| (KEY.into(), key)));
+            plan.notes.extend(bucket.settings.keys(context).into_notes());
             (bucket.tags.clone(), &bucket.settings)
         }
         (Goal::Exist, _) => {
