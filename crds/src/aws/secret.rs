@@ -103,5 +103,7 @@ objects!(
         pub version_id: Option<String>,
         /// The KMS key in use, unless that is aws/secretsmanager.
         pub kms_key_id: Option<String>,
+        /// The same for its replicas.
+        pub replica_kms_key_ids: Option<Vec<String>>,
     }
 );

@@ -9,6 +9,7 @@ from sandbox import ApiError, eventually, seed
 from tests.operator.kinds import BY_NAME
 from tests.operator.kinds.iam import document, text
 from tests.operator.kinds.secrets_manager import ELSEWHERE, SECRET, function
+from tests.operator.manifests import fact, written
 from tests.operator.tenant import EXTERNAL_NAME, OWNER, unique
 
 ONE_KEY, WHOLE = {"secretRef": {"name": "source", "key": "key"}}, {"secretRef": {"name": "source"}}
@@ -121,6 +122,29 @@ def test_a_whole_secret_is_json_and_may_be_a_connection_secret_that_comes_later(
         "InvalidSecret", saying="keystore"
     )
     assert account.writes(mark) == []
+
+
+def test_a_connection_secret_is_not_copied_while_its_object_is_being_created(tenant):
+    writes = {"writeConnectionSecretToRef": {"name": "source"}}
+    pending = written(tenant, "Certificate", "shop", domainNames=["a.example.com"], spec=writes)
+    pending.apply().wait("Reconciling", saying="waiting for ACM to validate")
+    assert tenant.api.get("Secret", "source", tenant.namespace)["data"]
+    it = written(tenant, "Secret", "copy", valueFrom=WHOLE).apply()
+    it.wait("Reconciling", reason="ReferenceNotReady", saying="waiting for Certificate")
+    assert tenant.account.writes(operation="CreateSecret") == []
+    tenant.account.set_certificate(fact(pending, "arn"), "ISSUED")
+    pending.passes(1)
+    it.ready()
+
+
+def test_a_source_without_the_password_does_not_replace_its_last_copy(tenant):
+    put_source(tenant, host="a", password="one")
+    it = tenant.make(SECRET, valueFrom=WHOLE).ready()
+    put_source(tenant, host="b", password="")
+    it.stalled("InvalidSecret", saying="writing would lose it")
+    assert json.loads(value(tenant, it.name)) == {"host": "a", "password": "one"}
+    put_source(tenant, host="b", password="two")
+    holds(tenant, it, '{"host":"b","password":"two"}')
 
 
 def test_a_value_that_is_not_declared_or_not_ours_is_never_read(tenant):

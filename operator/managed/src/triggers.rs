@@ -18,6 +18,13 @@ pub fn wake_related(store: &Store, change: &Change) {
         store.wake_users(&Use::Object(key.clone()), priority);
         store.wake_users(&Use::Members { kind: key.kind, namespace: key.namespace.clone() }, priority);
     }
+    // Whatever copies a connection Secret has waited for the object that writes it to be Ready.
+    if let Some((old, new)) = change.old.zip(change.new).filter(|_| is_managed)
+        && let Some(name) = new.spec["writeConnectionSecretToRef"]["name"].as_str()
+        && old.ready() != new.ready()
+    {
+        store.wake_users(&Use::Secret { namespace: key.namespace.clone(), name: name.into() }, change.priority());
+    }
     if matches!(role, Role::Config(_)) && change.affects(|old, new| shard::of(old) != shard::of(new)) {
         store.wake(key, change.priority());
     }

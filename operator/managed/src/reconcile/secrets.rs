@@ -14,17 +14,21 @@ const UNTIL_WRITTEN: Duration = Duration::from_secs(3600);
 
 /// The value, and the revision of its Secret. An empty value counts as missing, so that it never replaces a good one.
 pub async fn fetch(inputs: &Inputs<'_>, object: &Object, need: &Need) -> Result<(SecretValue, String), Error> {
-    let error = match inputs.engine.secret_with_revision(&object.key.namespace, need).await {
+    let fetched = match inputs.engine.secret_with_revision(&object.key.namespace, need).await {
         Ok((value, _)) if value.expose().trim_ascii().is_empty() => {
-            Error::waiting(Reason::SecretNotFound, ARRIVAL, format!("the {need} is empty. Put a value in it"))
+            Err(Error::waiting(Reason::SecretNotFound, ARRIVAL, format!("the {need} is empty. Put a value in it")))
         }
-        Ok(fetched) => return Ok(fetched),
-        Err(error) => error,
+        fetched => fetched,
     };
-    let is_missing = error.reason == Reason::SecretNotFound;
-    let Some(writer) = is_missing.then(|| future_writer(inputs, object, &need.name)).flatten() else {
-        return Err(error);
+    let writer = match &fetched {
+        Err(error) if error.reason == Reason::SecretNotFound => future_writer(inputs, object, &need.name),
+        // While a database is being created, its connection Secret exists and has no host.
+        Ok(_) if need.key.is_none() => {
+            future_writer(inputs, object, &need.name).filter(|writer| matches!(writer.ready().1, "Creating" | ""))
+        }
+        _ => None,
     };
+    let Some(writer) = writer else { return fetched };
     if inputs.purpose == Purpose::Preview {
         return Ok((SecretValue::new(unknown(need)), String::new()));
     }

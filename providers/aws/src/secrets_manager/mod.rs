@@ -52,6 +52,8 @@ pub enum Comparison {
     Unknown,
     Same,
     Different,
+    /// The current version has a password, and the whole Kubernetes Secret has none.
+    LacksPassword,
     Unreadable(Error),
 }
 

@@ -97,7 +97,9 @@ pub fn teardown(planner: &mut Planner<Secret>) -> Result<()> {
         Comparison::Same if want.recovery_window_days == Some(0) => Some("recoveryWindowDays is 0".to_owned()),
         Comparison::Same => None,
         Comparison::Unreadable(error) => Some(format!("it cannot be compared with its source ({error})")),
-        Comparison::Unknown | Comparison::Different => Some("no Kubernetes Secret in valueFrom has a copy".into()),
+        Comparison::Unknown | Comparison::Different | Comparison::LacksPassword => {
+            Some("no Kubernetes Secret in valueFrom has a copy".into())
+        }
     };
     let Some(cause) = cause else {
         // Somebody may have written a value that this read does not show yet.

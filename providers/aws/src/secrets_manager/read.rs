@@ -2,6 +2,7 @@
 
 use aws_sdk_secretsmanager::operation::describe_secret::DescribeSecretOutput;
 use aws_sdk_secretsmanager::types::{ReplicationStatusType, StatusType, Tag};
+use itertools::Itertools;
 use windlass_contract::references::is_unresolved;
 use windlass_contract::{OWNER_TAG, Purpose, Reason};
 use windlass_crds::aws::secret::{Facts, Parameters, Replica, Rotation};
@@ -35,8 +36,9 @@ pub async fn secret(aws: &Caller<'_>, spec: &Parameters) -> Answer<Reading<Secre
     let mut stages = found.version_ids_to_stages.iter().flatten();
     let current = stages.find(|(_, stages)| stages.iter().any(|stage| stage == value::CURRENT));
     let version_id = current.map(|(id, _)| id.clone());
-    let facts = Facts { arn: Some(arn.clone()), version_id, kms_key_id: found.kms_key_id.clone() };
     let mut have = as_spec(&found);
+    let replica_kms_key_ids = non_empty(have.replicas.iter().flatten().filter_map(|it| it.kms_key_id.clone()).sorted());
+    let facts = Facts { arn: Some(arn.clone()), version_id, kms_key_id: found.kms_key_id.clone(), replica_kms_key_ids };
     let mut extra = Extra {
         is_scheduled_for_deletion: is_scheduled,
         off_limits: off_limits.filter(|_| !aws.context.claimant.observer),

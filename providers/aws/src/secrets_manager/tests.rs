@@ -30,7 +30,7 @@ fn with_source(value: &[u8]) -> Context {
 
 fn planned(mut want: Parameters, context: &Context, have: Parameters, extra: Extra) -> Result<Plan<Step<Secret>>> {
     Secret::prepare(&mut want, context)?;
-    let facts = Facts { arn: Some(ARN.into()), version_id: Some("v1".into()), kms_key_id: None };
+    let facts = Facts { arn: Some(ARN.into()), version_id: Some("v1".into()), ..Default::default() };
     plan(want, context, &Live::new(ARN, windlass_contract::tags::desired(context, None), have, facts).with(extra))
 }
 
@@ -66,6 +66,14 @@ fn a_value_over_the_limit_is_refused_and_the_rest_goes_ahead() {
 }
 
 #[test]
+fn a_password_may_change_or_pass_to_aws_but_not_go_missing() {
+    let is_lost =
+        |wanted| value::compare_whole(&json!({"host": "a", "password": "one"}), &wanted) == Comparison::LacksPassword;
+    assert!(is_lost(json!({"host": "a"})) && is_lost(json!({"host": "a", "password": " "})));
+    assert!(!is_lost(json!({"password": "two"})) && !is_lost(json!({"host": "a", "masterUserSecretArn": ARN})));
+}
+
+#[test]
 fn the_value_does_not_fight_a_rotation_but_follows_its_removal() {
     let mut context = with_source(b"hunter2");
     let run = |context: &Context| {
@@ -95,7 +103,7 @@ fn only_a_recoverable_copy_is_deleted_without_force_destroy() {
     assert!(is_deleted(json!({}), Comparison::Same));
     assert!(!is_deleted(json!({"recoveryWindowDays": 0}), Comparison::Same));
     let denied = Comparison::Unreadable(Error::terminal(Reason::AccessDenied, "denied"));
-    for value in [Comparison::Different, Comparison::Unknown, denied] {
+    for value in [Comparison::Different, Comparison::LacksPassword, Comparison::Unknown, denied] {
         assert!(!is_deleted(json!({}), value.clone()));
         assert!(is_deleted(json!({"forceDestroy": true}), value));
     }

@@ -15,6 +15,9 @@ pub const KEY: &str = "valueFrom";
 /// Its last word makes the engine and the commands treat the difference as one that holds a secret.
 const FIELD: &str = "valueFrom.secret";
 const MOST_BYTES: usize = 65536;
+/// The keys of a database's connection Secret that lead to its password.
+const PASSWORD: &str = "password";
+const MANAGED_PASSWORD: &str = "masterUserSecretArn";
 
 pub fn need(from: &ValueFrom) -> Need {
     Need { name: from.secret_ref.name.clone(), key: from.secret_ref.key.clone() }
@@ -67,8 +70,24 @@ pub async fn compare(aws: &Caller<'_>, spec: &Parameters, facts: &Facts) -> Answ
     let wanted = to_send(spec, aws.context);
     let is_whole = spec.value_from.as_ref().is_some_and(|from| from.secret_ref.key.is_none());
     let as_json = |text: &Option<String>| serde_json::from_str::<Value>(text.as_deref()?).ok();
-    let is_same = held == wanted || (is_whole && as_json(&held.0) == as_json(&wanted.0));
-    Ok(if is_same { Comparison::Same } else { Comparison::Different })
+    Ok(match as_json(&held.0).zip(as_json(&wanted.0)).filter(|_| is_whole) {
+        Some((held, wanted)) => compare_whole(&held, &wanted),
+        None if held == wanted => Comparison::Same,
+        None => Comparison::Different,
+    })
+}
+
+/// A database that a rebuilt cluster has adopted writes its connection Secret without the password.
+/// The copy in AWS is then the only one.
+pub fn compare_whole(held: &Value, wanted: &Value) -> Comparison {
+    let has = |json: &Value, key: &str| json[key].as_str().is_some_and(|text| !text.trim().is_empty());
+    if held == wanted {
+        Comparison::Same
+    } else if has(held, PASSWORD) && !has(wanted, PASSWORD) && !has(wanted, MANAGED_PASSWORD) {
+        Comparison::LacksPassword
+    } else {
+        Comparison::Different
+    }
 }
 
 /// Adds the change of the value, or says why there can be none.
@@ -89,6 +108,14 @@ pub fn plan(planner: &mut Planner<Secret>) {
                 false => error.clone().at(KEY),
             };
             return planner.plan.refuse(KEY, vec![], error);
+        }
+        Comparison::LacksPassword => {
+            let message = format!(
+                "the value in AWS has the key {PASSWORD} and the Kubernetes {} has none, so writing would lose it. \
+                 Bring the password back from AWS, or remove it from the value there",
+                need(from)
+            );
+            return planner.plan.refuse(KEY, differences, Error::terminal(Reason::InvalidSecret, message).at(KEY));
         }
         Comparison::Unknown => return,
         Comparison::Different => {}
