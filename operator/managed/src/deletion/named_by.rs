@@ -1,7 +1,7 @@
 //! Holds the deletion of a resource that other objects use without a reference that counts.
 //!
 //! A cloud deletes a key although a bucket or a database depends on it. Such a kind takes part by reporting
-//! `identifiers` among its facts.
+//! `identifiers` among its facts. Any other kind takes part only through a reference that is marked `kept_as`.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use windlass_contract::{Error, Reason, parents};
 use windlass_crds::envelope::annotation::EXTERNAL_NAME;
 use windlass_runtime::shares::{self, Consent};
-use windlass_runtime::{ARRIVAL, Object, Phase, Problem, Request, Use, in_use};
+use windlass_runtime::{ARRIVAL, KindId, Object, Phase, Problem, Request, Use, in_use};
 
 use super::outcome::reason_to_keep;
 use super::protection::{is_being_deleted, is_same_place};
@@ -19,10 +19,8 @@ use crate::kinds::{MANAGED_CONTROLLER, managed};
 
 /// `facts` are those of the resource that `owner` is about to delete.
 pub fn hold(engine: &Engine, owner: &Object, facts: &Value) -> Result<(), Problem> {
-    if parents::identifiers(facts).next().is_none() {
-        return Ok(());
-    }
-    if let Some(new) = renamed(engine, owner, facts) {
+    let has_identifiers = parents::identifiers(facts).next().is_some();
+    if has_identifiers && let Some(new) = renamed(engine, owner, facts) {
         wake_on(engine, owner, Use::Object(new.key.clone()));
         let message = format!(
             "{} names the same resource, but not by its id. If this is a rename, give that object the annotation \
@@ -32,7 +30,9 @@ pub fn hold(engine: &Engine, owner: &Object, facts: &Value) -> Result<(), Proble
         );
         return Err(Phase::Delete.problem(Error::waiting(Reason::InUse, ARRIVAL, message)));
     }
-    let objects = engine.registry.managed().flat_map(|(kind, _)| engine.store.all(kind));
+    let kinds = engine.registry.managed().map(|(kind, _)| kind);
+    let kinds = kinds.filter(|kind| has_identifiers || !keeping_facts(engine, *kind, owner).is_empty());
+    let objects = kinds.flat_map(|kind| engine.store.all(kind));
     let users = objects.filter(|user| uses(engine, user, owner, facts)).map(|user| user.key.clone());
     let users = users.sorted().collect_vec();
     users.iter().for_each(|user| wake_on(engine, owner, Use::Object(user.clone())));
@@ -95,6 +95,10 @@ fn is_identifier(engine: &Engine, id: &str, user: &Object, owner: &Object, facts
 /// a reference whose share has ended. The facts count because a key stays in use when its field leaves the spec.
 /// An object that has no share and no resource cannot be using it.
 pub fn uses(engine: &Engine, user: &Object, owner: &Object, facts: &Value) -> bool {
+    let shows_it = |fact: &&str| facts["arn"].is_string() && user.status["atProvider"][*fact] == facts["arn"];
+    if keeping_facts(engine, user.key.kind, owner).iter().any(shows_it) {
+        return true;
+    }
     let Some((users_kind, _)) = managed(&engine.registry, user.key.kind) else { return false };
     let (kind, references) = (&engine.registry[owner.key.kind].resource.kind, users_kind.descriptor().references);
     let is_its = |id: &str| is_identifier(engine, id, user, owner, facts);
@@ -114,4 +118,11 @@ pub fn uses(engine: &Engine, user: &Object, owner: &Object, facts: &Value) -> bo
             || (user.key.kind != owner.key.kind && values.filter_map(Value::as_str).any(&is_its))
     };
     can_name_it && (has_had_it() || (names_it() && (user.has_record() || user.is_unread() || is_shared())))
+}
+
+/// The facts in which an object of the kind `user` shows that it still has a resource of the kind of `owner`.
+fn keeping_facts(engine: &Engine, user: KindId, owner: &Object) -> Vec<&'static str> {
+    let references = managed(&engine.registry, user).into_iter().flat_map(|(kind, _)| kind.descriptor().references);
+    let kind = &engine.registry[owner.key.kind].resource.kind;
+    references.filter(|reference| reference.parent_type == kind).filter_map(|reference| reference.kept_as).collect()
 }
