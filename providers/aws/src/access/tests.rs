@@ -188,6 +188,8 @@ fn routes_and_addresses() {
         [null, address(true), "gives instances a public address"],
         [address(false), {}, "lets the subnet give instances a public address"],
         [address(true), {}, ""],
+        [{}, {"networkInterfaces": [{"deviceIndex": 0, "ipv6PrefixCount": 1}]}, "gives instances an IPv6 address"],
+        [{}, {"networkInterfaces": [{"deviceIndex": 0, "ipv6AddressCount": 0}]}, ""],
         [{}, {"keyName": "a"}, "lets the key pair a sign in to instances"],
         [{"instanceProfile": "a"}, {"instanceProfile": "b"}, "gives instances the profile b"],
         [{"securityGroupIds": ["sg-1", "sg-2"]}, {"securityGroupIds": ["sg-1"]}, ""],

@@ -143,13 +143,18 @@ pub fn public_address(it: &Compared) -> Vec<String> {
     let says = |interfaces: &Value, choice: bool| {
         items(interfaces).iter().any(|interface| interface["associatePublicIpAddress"] == choice)
     };
-    if says(it.after, true) && !says(it.before, true) {
-        vec!["gives instances a public address".into()]
-    } else if says(it.before, false) && !says(it.before, true) && !says(it.after, false) {
-        vec!["lets the subnet give instances a public address".into()]
-    } else {
-        vec![]
-    }
+    // Every IPv6 address from Amazon is public.
+    let has_ipv6 = |interfaces: &Value| {
+        let counts = items(interfaces).iter().flat_map(|it| [&it["ipv6AddressCount"], &it["ipv6PrefixCount"]]);
+        counts.filter_map(Value::as_i64).max() > Some(0)
+    };
+    let was_private = says(it.before, false) && !says(it.before, true);
+    let ipv4 = match says(it.after, true) && !says(it.before, true) {
+        true => Some("gives instances a public address"),
+        false => (was_private && !says(it.after, false)).then_some("lets the subnet give instances a public address"),
+    };
+    let ipv6 = (has_ipv6(it.after) && !has_ipv6(it.before)).then_some("gives instances an IPv6 address");
+    ipv4.into_iter().chain(ipv6).map(Into::into).collect()
 }
 
 /// The metadata service hands out the credentials of the instance's role.
