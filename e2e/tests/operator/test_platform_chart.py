@@ -1,12 +1,12 @@
 """The platform chart's optional parts, and what an upgrade does to a release."""
 
+import json
 import shutil
-import subprocess
+from pathlib import Path
 
 import pytest
 import yaml
 
-from sandbox.argocd.repository import system_program
 from sandbox.paths import REPOSITORY
 from sandbox.process import ProcessError
 from sandbox.tools import run_tool
@@ -14,11 +14,18 @@ from tests.operator.census import census
 from tests.operator.kinds import KINDS
 from tests.operator.kinds.ec2.base import only, tags_in
 from tests.operator.kinds.ec2.route_table import routes_in
-from tests.operator.manifests import all_ready, warnings
+from tests.operator.manifests import all_ready, warnings, written
 from tests.operator.tenant import REGION
 from tests.operator.test_platform import CHART, PLACE, rendered
 
-RELEASED = "02f756f"
+# The values of the chart's version 0.1.0, and what it rendered from each set in RELEASED_WITH.
+RELEASED = Path(__file__).with_name("released_platform_chart")
+RELEASED_WITH = {
+    "defaults": "tags.team=web",
+    "others": f"tags.Name=mine,singleNatGateway=false,zones={{{REGION}d,{REGION}a,{REGION}c}},"
+    f"kmsKeyArn=arn:aws:kms:{REGION}:111122223333:key/1,deletionProtection=false,"
+    "admins={arn:aws:iam::111122223333:role/a},nodeGroups.general.version=1.34",
+}
 NETWORK = {"VPC", "Subnet", "InternetGateway", "NATGateway", "RouteTable"}
 ADDED = f"{REGION}b"
 IN_ADDED_ZONE = (
@@ -27,36 +34,16 @@ IN_ADDED_ZONE = (
 )
 
 
-@pytest.fixture
-def released(tmp_path):
-    """The chart of the last release, from Git's history."""
-    command = [system_program("git", "Git"), "archive", "--format=zip", RELEASED, CHART]
-    archive = subprocess.run(command, cwd=REPOSITORY, capture_output=True, check=False)
-    if archive.returncode:
-        pytest.skip(f"this checkout does not have the commit {RELEASED}")
-    (tmp_path / "released.zip").write_bytes(archive.stdout)
-    shutil.unpack_archive(tmp_path / "released.zip", tmp_path / "released")
-    return tmp_path / "released" / CHART
-
-
 def specs(chart, home, values):
     command = ["template", "shop", str(chart), PLACE, f"--set={values}"]
     found = filter(None, yaml.safe_load_all(run_tool("helm", command, home).stdout))
     return {(each["kind"], each["metadata"]["name"]): each["spec"] for each in found}
 
 
-@pytest.mark.parametrize(
-    "values",
-    [
-        "tags.team=web",
-        f"tags.Name=mine,singleNatGateway=false,zones={{{REGION}d,{REGION}a,{REGION}c}},"
-        f"kmsKeyArn=arn:aws:kms:{REGION}:111122223333:key/1,deletionProtection=false,"
-        "admins={arn:aws:iam::111122223333:role/a},nodeGroups.general.version=1.34",
-    ],
-    ids=["defaults", "others"],
-)
-def test_an_upgrade_from_the_released_chart_only_adds_name_tags(released, tmp_path, values):
-    expected = specs(released, tmp_path, values)
+@pytest.mark.parametrize("case", RELEASED_WITH)
+def test_an_upgrade_from_the_released_chart_only_adds_name_tags(tmp_path, case):
+    values, lines = RELEASED_WITH[case], (RELEASED / f"{case}.jsonl").read_text().splitlines()
+    expected = {(kind, name): spec for kind, name, spec in map(json.loads, lines)}
     assert specs(CHART, tmp_path, f"{values},nameTags=false") == expected
     for (kind, name), spec in expected.items():
         if kind in NETWORK:
@@ -65,7 +52,7 @@ def test_an_upgrade_from_the_released_chart_only_adds_name_tags(released, tmp_pa
 
     # With --reuse-values, Helm takes the old chart's defaults in place of the new one's.
     reusing = shutil.copytree(REPOSITORY / CHART, tmp_path / "reusing")
-    shutil.copy(released / "values.yaml", reusing)
+    shutil.copy(RELEASED / "values.yaml", reusing)
     assert specs(reusing, tmp_path, values) == expected
 
 
@@ -134,6 +121,7 @@ def test_a_platform_with_every_option_gains_a_zone_and_then_goes(tenant):
     old, mark = subnets(), account.mark()
     for value, saying in {
         f"zones={{{REGION}a,{REGION}c,{ADDED}}}": "in addedZones instead",
+        f"zones={{{REGION}c,{REGION}a}}": "Leave them",
         "createKmsKey=false": "cannot be read without its key",
         "ipFamily=ipv4": "Leave it ipv6",
         "autoMode=null": "needs its roles",
@@ -168,3 +156,55 @@ def test_a_platform_with_every_option_gains_a_zone_and_then_goes(tenant):
     all_ready(tenant)
     assert census(account) == before
     assert warnings(tenant) == []
+
+
+@pytest.mark.timeout(400)
+def test_a_rollback_deletes_neither_the_clusters_key_nor_auto_modes_role(tenant):
+    tenant.kinds |= {kind.qualified for kind in KINDS}
+    account, helm = tenant.account, tenant.cluster.helm
+    release = ("shop", f"--namespace={tenant.namespace}")
+    values = (
+        f"--set=providerConfig={tenant.config.name},addons=null,nodeGroups=null,forceDestroy=true"
+    )
+    cluster, key = (written(tenant, kind, "shop") for kind in ("Cluster", "Key"))
+    kept = (key, written(tenant, "Role", "shop-auto-nodes"))
+
+    def upgrade(*more):
+        helm("upgrade", "--install", *release, CHART, PLACE, values, *more)
+        all_ready(tenant)
+
+    def roll_back():
+        helm("rollback", *release, "1")
+        cluster.ready()
+        written(tenant, "Policy", "shop-cluster-key").gone()
+        for each in kept:
+            each.wait("Reconciling", reason="InUse", saying="Cluster")
+
+    def orphan(it):
+        kind, name, namespace = it.address
+        tenant.api.patch(kind, name, {"spec": {"deletionPolicy": "Orphan"}}, namespace)
+        return it
+
+    upgrade()
+    upgrade("--set=createKmsKey=true,autoMode=true")
+    before, mark = [each.status["atProvider"] for each in (cluster, *kept)], account.mark()
+    roll_back()
+
+    # This is the way back that the guide gives.
+    for each in kept:
+        orphan(each).gone()
+    upgrade("--set=createKmsKey=true,autoMode=true")
+    assert [each.status["atProvider"] for each in (cluster, *kept)] == before
+
+    # An orphaned cluster goes on running, so its object must not leave the other two to be deleted.
+    roll_back()
+    orphan(written(tenant, "OpenIDConnectProvider", "shop")).delete()
+    orphan(cluster).delete()
+    for each in reversed(kept):
+        cluster.wait("Stalled", reason="DeletionProtected", saying=each.kind)
+        orphan(each).gone()
+    cluster.gone()
+    assert {call.operation for call in account.writes(mark)} == {
+        *("AttachRolePolicy", "DetachRolePolicy", "UpdateAssumeRolePolicy"),
+        *("CreatePolicy", "DeletePolicy"),
+    }
