@@ -208,3 +208,23 @@ def test_a_rollback_deletes_neither_the_clusters_key_nor_auto_modes_role(tenant)
         *("AttachRolePolicy", "DetachRolePolicy", "UpdateAssumeRolePolicy"),
         *("CreatePolicy", "DeletePolicy"),
     }
+
+
+def test_a_zone_that_eks_has_refused_can_move_to_added_zones(tenant, tmp_path):
+    """The chart's version 0.1.0 had no checks, and let such an edit through."""
+    tenant.kinds |= {kind.qualified for kind in KINDS}
+    without_checks = shutil.ignore_patterns("checks.yaml")
+    unchecked = shutil.copytree(REPOSITORY / CHART, tmp_path / "chart", ignore=without_checks)
+
+    def upgrade(chart, value):
+        values = f"--set=providerConfig={tenant.config.name},addons=null,nodeGroups=null,{value}"
+        release = ("shop", str(chart), f"--namespace={tenant.namespace}")
+        tenant.cluster.helm("upgrade", "--install", *release, PLACE, values)
+
+    upgrade(unchecked, "singleNatGateway=true")
+    all_ready(tenant)
+    upgrade(unchecked, f"zones={{{REGION}a,{REGION}c,{ADDED}}}")
+    written(tenant, "Cluster", "shop").wait("Stalled", saying="exact set of AZs")
+    upgrade(CHART, f"addedZones.{ADDED}=2")
+    all_ready(tenant, timeout=60)
+    assert tenant.account.writes(operation="Delete*") == []
