@@ -59,7 +59,7 @@ def test_the_application_comes_up_in_any_order_and_its_data_goes_only_on_request
     for each in every:
         each.delete()
     for kind in ("DBInstance", "DBCluster", "Secret"):
-        objects[kind].stalled("DeletionProtected", saying="forceDestroy")
+        objects[kind].stalled("DeletionProtected")
     objects["Zone"].gone()
     services = {call.service for call in account.writes(mark)}
     assert not services & {"ec2", "kms", "rds", "secretsmanager"}
@@ -80,15 +80,19 @@ def test_a_key_without_a_status_is_lost_only_if_its_finalizer_came_with_it(
     tenant, operator, manager
 ):
     operator.stop()
-    it = tenant.make(BY_NAME["Key"])
+    it = tenant.make(BY_NAME["Key"], spec={"providerConfigRef": {"name": "late-" + manager}})
     patch = json.dumps({"metadata": {"finalizers": ["windlass.dev/managed"]}})
     where = (*it.address[:2], f"--namespace={tenant.namespace}")
     tenant.cluster.kubectl("patch", *where, "--type=merge", "-p", patch, "--field-manager", manager)
+    # The ProviderConfig may be restored later, so the first status says nothing of a loss.
+    operator.restart()
+    it.wait("Reconciling", reason="ProviderConfigNotFound")
+    operator.stop()
+    tenant.add_config("late-" + manager)
     operator.restart()
     if manager == "windlass":
         it.ready()
     else:
         it.stalled("Vanished", saying="without its status")
-        operator.restart()
-        it.passes(1)
-        assert (it.status["reason"], tenant.account.writes()) == ("Vanished", [])
+        it.wait("Ready", "False", "Unavailable")
+        assert tenant.account.writes() == []

@@ -57,6 +57,7 @@ pub fn erase<K: Kind>() -> Arc<dyn AnyKind> {
         settling: K::SETTLING,
         polled_together: K::POLLED_TOGETHER,
         capacity_for: K::CAPACITY_FOR,
+        irreplaceable: K::IRREPLACEABLE,
     };
     Arc::new(TypedKind::<K>(descriptor, PhantomData))
 }

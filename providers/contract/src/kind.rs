@@ -34,6 +34,8 @@ pub trait Kind: Send + Sync + 'static {
     /// For a kind that runs workloads, the kind that it runs them for, such as Cluster for a node group.
     /// Its deletion waits until new capacity for the same one is Ready.
     const CAPACITY_FOR: Option<&'static str> = None;
+    /// A new resource cannot take the place of a lost one. Only such a kind is told [`crate::Memory::may_have_existed`].
+    const IRREPLACEABLE: bool = false;
 
     /// The resource's name under [`Naming::Derived`]. `given` is what [`Naming::Given`] would use.
     fn name(_spec: &Parameters<Self>, given: &str) -> String {
@@ -105,6 +107,8 @@ pub struct Descriptor {
     pub polled_together: usize,
     /// See [`Kind::CAPACITY_FOR`].
     pub capacity_for: Option<&'static str>,
+    /// See [`Kind::IRREPLACEABLE`].
+    pub irreplaceable: bool,
 }
 
 /// Where a resource's name in the cloud comes from.

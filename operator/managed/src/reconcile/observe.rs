@@ -115,6 +115,7 @@ pub fn accept(inputs: &Inputs, reconcile: &mut Reconcile, external: &External, r
     if let Some(error) = plan.as_ref().err().filter(|error| error.reason == Reason::Vanished) {
         let loss = || Loss { time: Some(inputs.engine.clock.time()), message: error.message.clone() };
         reconcile.status.last_loss.get_or_insert_with(loss);
+        reconcile.readiness = Some(Readiness::Unavailable);
     }
     let plan =
         plan.map_err(|error| if rights == Rights::Create { Phase::Create } else { Phase::Update }.problem(error))?;

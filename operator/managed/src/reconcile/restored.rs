@@ -1,23 +1,31 @@
-//! Tells an object from a backup from a new one whose first reconcile has crashed. Each has a finalizer and no status.
+//! Tells an object that has come from a backup, without its status, from a new one.
 
-use windlass_contract::Error;
+use windlass_contract::{Error, Purpose};
 use windlass_runtime::cluster::{Address, FIELD_MANAGER};
 
 use super::state::{Inputs, Reconcile};
 
 /// Whether the object has come from a backup, and Windlass has no record of its resource.
-pub async fn lacks_record(Inputs { engine, .. }: &Inputs<'_>, reconcile: &Reconcile) -> Result<bool, Error> {
-    let Reconcile { object, status, state, .. } = reconcile;
-    if !state.was_restored || status.record.is_some() {
+///
+/// Such an object has brought its finalizer with it. Only `managedFields` still shows that after a restart.
+/// Reading them costs a request, so this is done only for a kind that is irreplaceable.
+pub async fn lacks_record(inputs: &Inputs<'_>, reconcile: &Reconcile) -> Result<bool, Error> {
+    let (Reconcile { object, status, state, .. }, engine) = (reconcile, inputs.engine);
+    let is_irreplaceable = inputs.kind.descriptor().irreplaceable;
+    if status.record.is_some() || !is_irreplaceable || !object.has_finalizer(object.dialect.finalizer()) {
         return Ok(false);
     }
-    // The store leaves managedFields out.
+    // The objects of a dry run have no managedFields.
+    if inputs.purpose != Purpose::Converge {
+        return Ok(state.was_restored);
+    }
     let (resource, key) = (&engine.registry[object.key.kind].resource, &object.key);
     let live = engine.cluster.get(Address { resource, namespace: &key.namespace, name: &key.name }).await?;
     // A backup tool may restore managedFields too, but then their times precede the object's creation.
     let created = live["metadata"]["creationTimestamp"].as_str();
     let mut entries = live["metadata"]["managedFields"].as_array().into_iter().flatten();
     Ok(!entries.any(|entry| {
-        entry["manager"] == FIELD_MANAGER && entry["subresource"].is_null() && entry["time"].as_str() >= created
+        let has_finalizers = entry["fieldsV1"]["f:metadata"]["f:finalizers"].is_object();
+        entry["manager"] == FIELD_MANAGER && has_finalizers && entry["time"].as_str() >= created
     }))
 }

@@ -181,6 +181,7 @@ impl FakeKind {
             settling,
             polled_together: 1,
             capacity_for: None,
+            irreplaceable: false,
         }))
     }
 }

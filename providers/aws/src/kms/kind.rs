@@ -41,6 +41,7 @@ impl Resource for Key {
         ..AwsDescriptor::new("kms")
     };
     const NAME: NameRule = NameRule::Assigned("");
+    const IRREPLACEABLE: bool = true;
     /// KMS says that a change usually shows everywhere within seconds, and sometimes takes minutes.
     const SETTLING: Settling = Settling { shown: Duration::from_secs(20), ..Settling::USUAL };
     const FIELDS: &[Field<Call>] = &[

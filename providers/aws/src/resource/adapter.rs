@@ -35,6 +35,7 @@ impl<R: Resource> Kind for Adapter<R> {
     const NAMING: Naming = R::NAME.naming();
     const POLLED_TOGETHER: usize = if R::SHARES_READS { MOST_IDS } else { 1 };
     const CAPACITY_FOR: Option<&'static str> = R::CAPACITY_FOR;
+    const IRREPLACEABLE: bool = R::IRREPLACEABLE;
 
     fn name(spec: &Spec<R>, given: &str) -> String {
         R::name(spec, given)

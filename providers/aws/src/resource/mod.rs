@@ -58,6 +58,8 @@ pub trait Resource: Sized + Send + Sync + 'static {
     const SHARES_READS: bool = false;
     /// See [`windlass_contract::Kind::CAPACITY_FOR`].
     const CAPACITY_FOR: Option<&'static str> = None;
+    /// See [`windlass_contract::Kind::IRREPLACEABLE`], and [`Resource::check_create`].
+    const IRREPLACEABLE: bool = false;
     /// Fields that an import leaves out while they have this JSON, besides the defaults in [`Resource::FIELDS`].
     const IMPLIED: &'static [(&'static str, &'static str)] = &[];
     /// Each shorthand, with the field that it is folded into.
