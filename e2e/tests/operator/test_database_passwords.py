@@ -129,6 +129,8 @@ def test_a_password_that_aws_manages_is_left_to_it_until_it_is_taken_back(tenant
     assert (details["masterUserSecretArn"], "password" in details) == (arn, False)
     sends_nothing(it, account.mark())
     assert (passwords_sent(account), stored_passwords(tenant)) == ([], [])
+    key = kind.describe(account, it.name)["MasterUserSecret"]["KmsKeyId"]
+    assert facts(it)["otherKmsKeyIds"] == [key]
 
     it.declare(manageMasterUserPassword=False).ready()
     eventually(lambda: connection(tenant).get("password"))

@@ -191,6 +191,8 @@ objects!(
         pub master_user_secret_arn: Option<String>,
         /// The ARN of the key that encrypts it.
         pub kms_key_id: Option<String>,
+        /// The keys of its managed password and of Performance Insights.
+        pub other_kms_key_ids: Option<Vec<String>>,
         /// Its subnet group.
         pub subnet_group_name: Option<String>,
         /// Its parameter group.

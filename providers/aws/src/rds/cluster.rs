@@ -46,6 +46,7 @@ impl Resource for DbCluster {
     };
     const NAME: NameRule = NameRule::Given(1, 63, "-");
     const SETTLING: Settling = super::SETTLING;
+    const IRREPLACEABLE: bool = true;
     const FIELDS: &[Field<Call>] = fields![
         Field::value("serverlessV2Scaling.minCapacity", Call::Settings),
         Field::value("serverlessV2Scaling.maxCapacity", Call::Settings),
@@ -345,6 +346,7 @@ fn live(context: &Context, cluster: &sdk::DbCluster, have: Parameters, extra: &E
         database: DatabaseFacts {
             resource_id: cluster.db_cluster_resource_id.clone(),
             kms_key_id: cluster.kms_key_id.clone(),
+            other_kms_key_ids: server::other_keys(&have.database, found().map(|(_, it)| &it.settings.server)),
             host: cluster.endpoint.clone(),
             port: cluster.port,
             reboot_required: Some(found().any(|(_, it)| it.needs_reboot)),

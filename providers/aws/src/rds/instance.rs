@@ -40,6 +40,7 @@ impl Resource for DbInstance {
     };
     const NAME: NameRule = NameRule::Given(1, 63, "-");
     const SETTLING: Settling = super::SETTLING;
+    const IRREPLACEABLE: bool = true;
     const FIELDS: &[Field<Call>] = fields![
         Field::fixed("availabilityZone"),
         Field::fixed("characterSetName"),
@@ -332,6 +333,7 @@ pub(super) fn live(context: &Context, instance: &sdk::DbInstance, have: Paramete
     let database = DatabaseFacts {
         resource_id: instance.dbi_resource_id.clone(),
         kms_key_id: instance.kms_key_id.clone(),
+        other_kms_key_ids: server::other_keys(&have.database, [&have.server]),
         host: instance.endpoint().and_then(|endpoint| endpoint.address.clone()),
         port: instance.endpoint().and_then(|endpoint| endpoint.port),
         reboot_required: Some(server::needs_reboot(instance)),

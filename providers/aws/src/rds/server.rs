@@ -1,8 +1,9 @@
 //! What a DBInstance and a cluster's instance have in common.
 
 use aws_sdk_rds::types::DbInstance;
+use itertools::Itertools;
 use windlass_contract::references::is_unresolved;
-use windlass_crds::aws::rds::Server;
+use windlass_crds::aws::rds::{Database, Server};
 
 use super::{NO_INSTANCE, client, filter};
 use crate::clients::Clients;
@@ -95,4 +96,11 @@ pub fn add_companions(changed: &mut Server, want: &Server, have: &Server) {
 /// Left out, RDS gives an instance in the default VPC a public address.
 pub fn initial(want: &Server) -> Server {
     Server { publicly_accessible: want.publicly_accessible.or(Some(false)), ..want.clone() }
+}
+
+/// A key stays in use when its field leaves the spec. As a fact, it still holds up its Key's deletion.
+pub fn other_keys<'a>(database: &Database, servers: impl IntoIterator<Item = &'a Server>) -> Option<Vec<String>> {
+    let of_insights = servers.into_iter().filter_map(|server| server.performance_insights_kms_key_id.clone());
+    let keys = of_insights.chain(database.master_user_secret_kms_key_id.clone()).sorted().dedup().collect_vec();
+    Some(keys).filter(|keys| !keys.is_empty())
 }
