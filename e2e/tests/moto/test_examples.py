@@ -263,11 +263,13 @@ def test_the_application_comes_up_stays_quiet_and_goes(site):
     for kind, each in objects(site):
         if each["kind"] in ("DBCluster", "DBInstance", "Key", "Secret"):
             set_spec(site, kind, each["metadata"]["name"], forProvider={"forceDestroy": True})
-    site.cluster.kubectl("delete", "--wait=false", *files)
+    site.api.delete("DBCluster", "orders-analytics", "default")
     # Windlass looks for a cluster that is gone by its id too, in case it was renamed.
     lacking = ("RefusedByCloud", "db-cluster-resource-id")
-    settles(site, {"DBCluster orders-analytics": lacking}, only=False)
+    settles(site, {"DBCluster orders-analytics": lacking})
     set_spec(site, "DBCluster", "orders-analytics", deletionPolicy="Orphan")
+    settles(site, {})
+    site.cluster.kubectl("delete", "--wait=false", "--ignore-not-found", *files)
     settles(site, {})
     rds = site.moto.client("rds")
     assert rds.describe_db_instances()["DBInstances"] == []
