@@ -25202,6 +25202,12 @@ spec:
                     description: The KMS key in use, unless that is aws/secretsmanager.
                     nullable: true
                     type: string
+                  replicaKmsKeyIds:
+                    description: The same for its replicas.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
                   versionId:
                     description: The id of the current version. There is none while the secret has no value.
                     nullable: true
@@ -31287,6 +31293,12 @@ spec:
                     description: The secret in which AWS manages the password.
                     nullable: true
                     type: string
+                  otherKmsKeyIds:
+                    description: The keys of its managed password and of Performance Insights.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
                   parameterGroupName:
                     description: Its parameter group.
                     nullable: true
@@ -32747,6 +32759,12 @@ spec:
                     description: The secret in which AWS manages the password.
                     nullable: true
                     type: string
+                  otherKmsKeyIds:
+                    description: The keys of its managed password and of Performance Insights.
+                    items:
+                      type: string
+                    nullable: true
+                    type: array
                   parameterGroupName:
                     description: Its parameter group.
                     nullable: true
