@@ -30,8 +30,7 @@ fn named_before(context: &Context) -> Option<[&str; 2]> {
 }
 
 pub fn check_loss(context: &Context, want: &Database, extra: &Extra) -> Result<()> {
-    let has_remains = extra.latest_snapshot.is_some() || extra.retained_backups.is_some();
-    let is_lost = context.memory.existed || (context.memory.may_have_existed && has_remains);
+    let is_lost = context.memory.existed || context.memory.may_have_existed;
     let (stale, before) = (declared(want), named_before(context));
     let is_chosen = !stale.is_empty() && before.is_some_and(|before| !before.contains(&stale.as_str()));
     if !is_lost || is_chosen {

@@ -67,13 +67,13 @@ fn a_restore_keeps_the_performance_of_the_snapshot() {
 }
 
 #[test]
-fn an_object_without_its_status_goes_by_what_is_left() {
+fn an_object_without_its_status_gets_no_empty_database() {
     let from_backup = |latest| {
         let mut case = restorable(latest);
         case.context.memory.may_have_existed = true;
         case
     };
-    assert_eq!(keys(&from_backup(None).plan(json!({}))), ["resource"]);
+    assert_eq!(from_backup(None).error(json!({})).reason, Reason::Vanished);
     assert_eq!(from_backup(Some("newer")).error(json!({})).reason, Reason::Vanished);
     assert_eq!(from_backup(Some("newer")).error(from("old")).reason, Reason::Vanished);
     // The database may have been made from this snapshot long ago, and have had no other.
