@@ -1,18 +1,22 @@
-# What `windlass plan`, `status` and `import` read in a cluster. It gives no Secret and no write.
+# What `windlass plan`, `status` and `import` read in a cluster. It gives no Kubernetes Secret and no write.
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole
 metadata: {name: windlass-planner}
 rules:
   - apiGroups:
       - aws.windlass.dev
+      - acm.aws.windlass.dev
       - autoscaling.aws.windlass.dev
       - ec2.aws.windlass.dev
       - eks.aws.windlass.dev
       - elbv2.aws.windlass.dev
       - events.aws.windlass.dev
       - iam.aws.windlass.dev
+      - kms.aws.windlass.dev
+      - rds.aws.windlass.dev
       - route53.aws.windlass.dev
       - s3.aws.windlass.dev
+      - secretsmanager.aws.windlass.dev
       - sqs.aws.windlass.dev
       - azure.windlass.dev
       - storage.azure.windlass.dev

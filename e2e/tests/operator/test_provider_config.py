@@ -126,7 +126,9 @@ def test_a_static_endpoint_catches_every_call_including_sts(tenant, operator, ga
     by_service = {kind.group.partition(".")[0]: kind for kind in reversed(KINDS)}
     for each in [tenant.make(kind) for kind in by_service.values()]:
         each.ready()
-    assert {call.service for call in tenant.account.calls(mark)} == {"sts", *by_service}
+    # A new Key looks for its owner tag in the tagging API.
+    called = {call.service for call in tenant.account.calls(mark)}
+    assert called == {"sts", "resourcegroupstaggingapi", *by_service}
 
 
 def test_allow_limits_kinds_and_namespaces(tenant):
