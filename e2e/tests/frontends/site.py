@@ -239,6 +239,7 @@ class Site:
         places = [(kind, None, "") for kind in _SWEPT]
         places += [(kind, chart.NAMESPACE, GENERATED_FOR) for kind in GENERATED_KINDS]
         places += [(k, each.namespace, "") for k in ("Service", "Pod") for each in self._spaces]
+        places += [(k, each.namespace, "") for each in self._spaces for k in each.kinds]
         for kind, namespace, labels in places:
             # The AWS Load Balancer Controller's kinds exist only if a test has installed them.
             with suppress(LookupError):

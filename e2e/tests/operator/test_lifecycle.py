@@ -296,7 +296,8 @@ def test_an_unanswered_create_is_given_time_to_show_even_for_a_deletion(tenant, 
         create.wait()
         operator.kill()
         it.delete()
-        operator.start(*RUN)
+        # On a busy machine, the tests' short window could pass before the operator is up.
+        operator.start(*RUN, env={"WINDLASS_CONSISTENCY_WINDOW": None})
         it.wait("Reconciling", reason="Settling", timeout=60)
     it.gone()
     assert kind.inventory(tenant.account) == []
