@@ -75,3 +75,15 @@ def test_an_observer_does_not_carry_a_password_to_another_database(new_lab, kind
         observer.annotate(EXTERNAL_NAME, other).ready(PATIENCE)
         eventually(lambda: connection(tenant)["id"], equals=other)
         assert (facts(observer)["passwordKnown"], len(stored_passwords(tenant))) == (False, 1)
+
+
+def test_the_password_of_a_refused_create_is_not_taken_for_that_of_a_namesake(new_lab, kind):
+    with new_lab() as lab:
+        tenant, account = lab.tenant, lab.account
+        with account.deny(operation="CreateDBInstance"):
+            it = tenant.make(kind, spec=CONNECTED)
+            it.stalled("AccessDenied", timeout=PATIENCE)
+            kind.create(account, it.name)
+            tenant.config.set_spec(allow={"adoption": True})
+            it.set_spec(adoptionPolicy="IfUnowned").ready(PATIENCE)
+        assert ("password" in connection(tenant), stored_passwords(tenant)) == (False, [])

@@ -58,6 +58,7 @@ pub async fn apply(
         state.history.add(&mut status.recent_writes, &intent, calls, true, inputs.engine.clock);
         let outcome = outcome?.map_err(|error| Error { message: context.redact(&error.message), ..error });
         expect(inputs, reconcile, external, change, &intent, *rights, &outcome);
+        let was_refused = outcome.as_ref().is_err_and(|error| !error.unanswered);
         match store_outcome(inputs, &mut reconcile.status, external, change, outcome, &mut ids) {
             Ok(()) => {
                 has_written = true;
@@ -71,6 +72,11 @@ pub async fn apply(
                 }
             }
             Err(error) => {
+                if was_refused && change.effect == Effect::Create && external.context.password.is_none() {
+                    // No resource has the password that was just generated, and a namesake may be adopted later.
+                    let forgotten = password::forget(inputs, &reconcile.object, external).await;
+                    forgotten.map_err(|error| phase(change).problem(error))?;
+                }
                 reconcile.state.attempt.failed.insert(change.key.clone(), phase(change).problem(error));
                 not_done.insert(&change.key);
             }

@@ -83,7 +83,8 @@ pub fn successor(engine: &Engine, kind: &dyn AnyKind, owner: &Object, context: &
             && allowed.is_some_and(|allowed| allowed != Owners::new(engine).of(&other.key).address())
     };
     named.chain(unnamed).find(|other| {
-        !other.is_terminating()
+        other.key != owner.key
+            && !other.is_terminating()
             && other.region() == context.region
             && may_reach(engine, other, &context.account)
             // A controller decides for itself when one of its generated objects makes way for another.

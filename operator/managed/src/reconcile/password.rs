@@ -93,7 +93,7 @@ pub async fn confirm(inputs: &Inputs<'_>, object: &Object, context: &Context) ->
     store(inputs, object, context, password, None).await
 }
 
-/// Deletes the Secret of a resource that is gone.
+/// Deletes the Secret of a resource that is gone, or was never created.
 pub async fn forget(inputs: &Inputs<'_>, object: &Object, external: &External) -> Result<(), Error> {
     if !external.declaration.has_password() {
         return Ok(());
