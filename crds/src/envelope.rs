@@ -12,6 +12,7 @@ pub mod annotation {
     pub const POLL_INTERVAL: &str = "crossplane.io/poll-interval";
     pub const RECONCILE_REQUESTED_AT: &str = "crossplane.io/reconcile-requested-at";
     pub const ADOPT_FROM: &str = "windlass.dev/adopt-from";
+    pub const CONFIRM_ABSENT: &str = "windlass.dev/confirm-absent";
     pub const ALLOW_ADOPTION_BY: &str = "windlass.dev/allow-adoption-by";
 }
 

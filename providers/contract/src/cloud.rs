@@ -8,6 +8,7 @@ use windlass_crds::CustomResourceDefinition;
 use windlass_crds::config::{Allow, SecretRef};
 use windlass_crds::dialect::Dialect;
 
+use crate::catalogue::Catalogue;
 use crate::inventory::Inventory;
 use crate::tags::{TagPolicy, Tags};
 use crate::{AnyKind, CallMeter, Fence, Reason, Result, SecretValue, Session};
@@ -22,6 +23,11 @@ pub trait Cloud: Send + Sync {
     }
 
     fn kinds(&self) -> Vec<Arc<dyn AnyKind>>;
+
+    /// Its further kinds, which are served only where their CRDs are installed.
+    fn catalogue(&self) -> Option<&'static dyn Catalogue> {
+        None
+    }
 
     /// Reads the parts of a ProviderConfig's spec that the engine acts on.
     fn config_facts(&self, spec: &Value) -> Result<ConfigFacts>;

@@ -29,6 +29,10 @@ pub struct Context {
     pub tag_policy: TagPolicy,
     /// The needs that could be met. The engine reports the rest; a plan leaves their fields as they are.
     pub secrets: BTreeMap<Need, SecretValue>,
+    /// For each of `secrets`, a text that changes when its Secret does, and that says nothing about the value.
+    pub secret_revisions: BTreeMap<Need, String>,
+    /// How long the cloud's reads may fail to show something new.
+    pub consistency_window: Duration,
     /// For a kind that [has a password](crate::Kind::has_password): the one that the resource has, if Windlass knows it.
     /// While a change with a [`crate::Change::password`] is applied, it is the new one.
     pub password: Option<SecretValue>,

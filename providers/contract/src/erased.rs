@@ -50,6 +50,7 @@ pub trait AnyStep: Send + Sync {
 
 pub fn erase<K: Kind>() -> Arc<dyn AnyKind> {
     let descriptor = Descriptor {
+        name: K::Api::api_resource().kind,
         resource: K::Api::api_resource(),
         references: K::Api::REFERENCES,
         limited: K::Api::LIMITED,

@@ -97,6 +97,8 @@ pub trait Kind: Send + Sync + 'static {
 /// The runtime and the commands learn all that they know about a kind from its descriptor.
 #[derive(Clone, Debug)]
 pub struct Descriptor {
+    /// How references, limits, owner tags, messages and metrics name the kind: `Queue`, or `Topic.sns` for a generated one.
+    pub name: String,
     /// The kind's names in Kubernetes.
     pub resource: ApiResource,
     pub references: &'static [Reference],
@@ -146,6 +148,13 @@ pub enum Presence<AtProvider> {
     /// Absent from this account and region, and its name is in use elsewhere, as the message explains.
     Taken(String),
     Found(Found<AtProvider>),
+    /// The create has not ended, as the error says. If the plan has a create, sending that again is harmless.
+    Pending(crate::Error),
+    /// The create has failed, and has left nothing.
+    CreateFailed(crate::Error),
+    /// The object may have a resource that cannot be found or proved its own, for this cause. A person has to decide.
+    /// The plan is that of an absent resource.
+    Unconfirmed(String),
 }
 
 impl<AtProvider> Presence<AtProvider> {
@@ -153,6 +162,9 @@ impl<AtProvider> Presence<AtProvider> {
         match self {
             Self::Absent => Presence::Absent,
             Self::Taken(message) => Presence::Taken(message),
+            Self::Pending(error) => Presence::Pending(error),
+            Self::CreateFailed(error) => Presence::CreateFailed(error),
+            Self::Unconfirmed(cause) => Presence::Unconfirmed(cause),
             Self::Found(Found { id, mark, availability, at_provider, connection }) => {
                 Presence::Found(Found { id, mark, availability, at_provider: convert(at_provider), connection })
             }
@@ -177,6 +189,11 @@ pub enum Mark {
     Missing,
     /// Missing, on the result of this object's own create, because the store drops tags given at creation.
     Dropped,
+    /// The resource cannot bear a mark, so the engine goes by the objects' records.
+    /// `is_created` says that this object's own create has just reported it as its result.
+    Unsupported {
+        is_created: bool,
+    },
 }
 
 impl Mark {
@@ -187,7 +204,7 @@ impl Mark {
     pub fn owner(&self) -> Option<&str> {
         match self {
             Self::Owner(owner) => Some(owner),
-            Self::Missing | Self::Dropped => None,
+            Self::Missing | Self::Dropped | Self::Unsupported { .. } => None,
         }
     }
 }

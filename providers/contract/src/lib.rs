@@ -5,6 +5,7 @@
 //! and timing. This crate knows no Kubernetes client and no cloud SDK.
 
 pub mod audit;
+pub mod catalogue;
 pub mod change_feed;
 mod cloud;
 mod context;

@@ -101,7 +101,8 @@ pub struct Refusal {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Outcome {
     Done,
-    /// Done, and later steps find this id under the change's key.
+    /// Done, and later steps find this id under the change's key. The claim of a resource with
+    /// [`crate::Mark::Unsupported`] gives its [`crate::Found::id`] this way, and the engine records it.
     Made(String),
     /// Accepted as an operation with this id, which comes back as [`crate::Memory::operation`].
     Started(String),
@@ -198,7 +199,7 @@ impl<Step> Plan<Step> {
         });
     }
 
-    pub(crate) fn map_steps<Other>(self, convert: impl Fn(Step) -> Other) -> Plan<Other> {
+    pub fn map_steps<Other>(self, convert: impl Fn(Step) -> Other) -> Plan<Other> {
         let map_change = |Change {
                               key,
                               effect,

@@ -29,7 +29,7 @@ reasons! {
     ReferenceNotReady, SecretNotFound, SecretNotOwned,
     // The resource belongs to somebody else, or is not there.
     Conflict, DuplicateResources, NameTaken, NotFound, NotOwned, NotShared, OwnedByAnother, SubnetTaken, UnsafeAdoption,
-    Vanished,
+    Unconfirmed, Vanished,
     // A deletion is held back.
     BucketNotEmpty, ContainerNotEmpty, DeletionDelay, DeletionProtected, InUse, ObserveOnly, Paused, QueueNotEmpty,
     ReplacementNotReady, WaitingForSync, ZoneNotEmpty,

@@ -86,7 +86,7 @@ async fn refresh_facts(inputs: &Inputs<'_>, reconcile: &mut Reconcile, keeps: bo
     };
     let Reading { found, plan, ownership, .. } = observe::read(inputs, reconcile, &mut external).await?;
     match (ownership, found) {
-        (Ownership::Unsettled | Ownership::Missing, _) => {}
+        (Ownership::Unsettled | Ownership::Missing | Ownership::Undecided(_), _) => {}
         (Ownership::Ours, Some(found)) => {
             record::found(inputs, reconcile, &external, found.id);
             reconcile.status.at_provider = Some(found.at_provider);
@@ -148,7 +148,8 @@ pub async fn examine(inputs: &Inputs<'_>, reconcile: &mut Reconcile, external: &
         Ownership::Unsettled | Ownership::Missing => {
             return Err(observe::unsettled(inputs, reconcile, Phase::Delete, &ownership));
         }
-        Ownership::Adoptable | Ownership::Foreign(_) => {
+        Ownership::Undecided(error) => return Err(Phase::Delete.problem(error)),
+        Ownership::Adoptable | Ownership::Foreign(_) | Ownership::CreateFailed(_) => {
             let owner = found.and_then(|found| Owners::new(engine).object(found.mark.owner()?));
             let new_owner = owner.filter(|_| reconcile.status.record.is_some()).map(|owner| owner.key.clone());
             return Ok(Next::Finish(new_owner.map_or(Outcome::OwnsNothing, Outcome::HandedOver)));

@@ -13,7 +13,7 @@ use windlass_runtime::{Api, Exit, Health, Object, Phase, Problem, conditions};
 use super::expectations::Cause;
 use super::owners::successor;
 use super::state::{Change, External, Inputs, Plan, Reconcile, Rights, Status, View, describe};
-use super::{intent, operation, password, record};
+use super::{intent, operation, password, record, untagged};
 
 /// Work that the cloud reports as under way, such as emptying a huge bucket, may take this long.
 const UNDER_WAY: Duration = Duration::from_secs(24 * 3600);
@@ -236,6 +236,11 @@ fn store_outcome(
         }
         (Outcome::Made(id), Some(record)) if change.effect == Effect::Create && inputs.naming == Naming::Assigned => {
             record::set_id(record, inputs.naming, id);
+        }
+        (Outcome::Made(id), Some(record)) if change.effect == Effect::Claim && record.stage == Stage::Adopting => {
+            record::set_id(record, inputs.naming, id);
+            record.first_seen_at = Some(untagged::time_of_adoption(inputs, &record.name));
+            record.stage = Stage::Established;
         }
         (Outcome::Made(id), _) => drop(ids.insert(change.key.clone(), id)),
         (Outcome::Started(id), Some(record)) => {

@@ -50,6 +50,11 @@ pub async fn connect_through(
     let session = session.map_err(|error| unconnected(error.about(format!("ProviderConfig {config_name}"))))?;
 
     let pinned = inputs.naming == Naming::Assigned && object.annotation(annotation::EXTERNAL_NAME).is_some();
+    // A person has answered the question what the create has made.
+    let mut problems = reconcile.status.problems.iter().flatten();
+    if pinned && problems.any(|problem| Reason::parse(&problem.reason) == Some(Reason::Unconfirmed)) {
+        reconcile.status.record.take_if(|record| record.stage == Stage::Requested);
+    }
     check_identity(inputs, reconcile, session.account(), pinned, goal).map_err(unconnected)?;
     if pinned || (inputs.naming == Naming::Derived && goal == Goal::Exist) {
         let name = &reconcile.state.attempt.name;
@@ -65,6 +70,7 @@ pub async fn connect_through(
         purpose: inputs.purpose,
         claimant: claimant(inputs, &object, config_name, &facts.allow),
         tag_policy: facts.tags,
+        consistency_window: engine.options.consistency_window,
         ..Default::default()
     };
     let (digest, missing_secrets, limits) = Default::default();

@@ -24,3 +24,5 @@ mod secrets;
 mod siblings;
 pub mod standing;
 pub mod state;
+mod unconfirmed;
+mod untagged;

@@ -5,7 +5,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 use serde_json::Value;
 use tokio::time::Instant;
-use windlass_contract::{Error, Found, Naming, Observation, Presence, Purpose, Reason, short_hash};
+use windlass_contract::{Effect, Error, Found, Naming, Observation, Presence, Purpose, Reason, short_hash};
 use windlass_crds::envelope::ManagementAction;
 use windlass_crds::envelope::annotation::ADOPT_FROM;
 use windlass_crds::status::{Loss, Stage};
@@ -17,7 +17,7 @@ use super::ownership::{Evidence, Ownership, Timeouts, ownership};
 use super::resolve::wait_before_create;
 use super::siblings::siblings;
 use super::state::{External, Inputs, Plan, Reconcile, Rights, View, describe, external_name, stage};
-use super::{limits, operation, password, record, report, restored};
+use super::{limits, operation, password, record, report, restored, unconfirmed, untagged};
 
 /// One read of the cloud.
 pub struct Reading {
@@ -45,9 +45,18 @@ pub async fn read(inputs: &Inputs<'_>, reconcile: &mut Reconcile, external: &mut
     engine.budget.begin_read(&object.key);
     (state.read_by, state.attempt.account) = (Some(sent), Some(external.session.account().into()));
     let observation = external.declaration.look(external.session.as_ref(), &external.context).await;
-    let Observation { presence, mut plan } = observation.map_err(|error| Phase::Observe.problem(error))?;
+    let Observation { mut presence, mut plan } = observation.map_err(|error| Phase::Observe.problem(error))?;
     engine.metrics.observed(&object.key);
+    match &mut presence {
+        Presence::Found(found) => untagged::assume_mark(inputs, reconcile, &external.context, found),
+        Presence::Unconfirmed(cause) => match unconfirmed::question(inputs, reconcile, &external.context, cause) {
+            Some(question) => *cause = question,
+            None => presence = Presence::Absent,
+        },
+        _ => {}
+    }
 
+    let state = &mut reconcile.state;
     plan.iter_mut().for_each(|plan| plan.withhold(&external.resolution.unresolved));
     // The session would refuse each change too, but only after the record had said that it was sent.
     let is_applied = inputs.purpose == Purpose::Converge;
@@ -58,7 +67,7 @@ pub async fn read(inputs: &Inputs<'_>, reconcile: &mut Reconcile, external: &mut
     if let (Naming::Assigned, Presence::Found(Found { id: Some(id), .. })) = (inputs.naming, &presence) {
         state.attempt.name = id.clone();
     }
-    state.absence = state.absence.after(!matches!(presence, Presence::Found(_)), sent);
+    state.absence = state.absence.after(matches!(presence, Presence::Absent | Presence::Taken(_)), sent);
     state.emptiness = state.emptiness.after(plan.as_ref().is_ok_and(|plan| plan.only_seems_empty), sent);
     let (settling, window) = (inputs.kind.descriptor().settling, engine.options.consistency_window);
     let ownership = ownership(&Evidence {
@@ -96,9 +105,14 @@ pub fn accept(inputs: &Inputs, reconcile: &mut Reconcile, external: &External, r
         return Err(unsettled(inputs, reconcile, Phase::Observe, &ownership).into());
     }
     check_derived_name(inputs, reconcile, &ownership)?;
-    let rights = match external.context.claimant.observer && found.is_some() {
-        true => Ok(Rights::Watch),
-        false => rights(inputs, reconcile, external, ownership, found.as_ref()),
+    let has_create = plan.iter().flat_map(|plan| &plan.changes).any(|change| change.effect == Effect::Create);
+    let rights = match &ownership {
+        _ if external.context.claimant.observer && found.is_some() => Ok(Rights::Watch),
+        // The repeat may be the first create to arrive, so it needs all that a first one needs.
+        Ownership::Undecided(error) if has_create && error.reason != Reason::Unconfirmed => {
+            check_create(inputs, reconcile, external)
+        }
+        _ => rights(inputs, reconcile, external, ownership, found.as_ref()),
     };
     // Facts about a resource that is not this object's must not reach the objects that refer to this one.
     let shown = found.as_ref().filter(|_| matches!(rights, Ok(Rights::Watch | Rights::Change)));
@@ -139,7 +153,7 @@ fn check_derived_name(inputs: &Inputs, reconcile: &mut Reconcile, ownership: &Ow
     }
     Err(match ownership {
         Ownership::Unsettled => unsettled(inputs, reconcile, Phase::Observe, ownership).into(),
-        Ownership::Absent => {
+        Ownership::Absent | Ownership::CreateFailed(_) => {
             record::absent(inputs, reconcile);
             Exit::Superseded
         }
@@ -171,6 +185,11 @@ fn rights(
     let (owner, stage_before) = (found.and_then(|found| found.mark.owner()), stage(&reconcile.status));
     match ownership {
         Ownership::Unsettled | Ownership::Missing => Err(unsettled(inputs, reconcile, Phase::Create, &ownership)),
+        Ownership::Undecided(error) => Err(Phase::Create.problem(error)),
+        Ownership::CreateFailed(error) => {
+            record::forget_intent(&mut reconcile.status, inputs.naming);
+            Err(Phase::Create.problem(error))
+        }
         Ownership::Absent => right_to_create(inputs, reconcile, external),
         Ownership::Ours => {
             record::found(inputs, reconcile, external, found.and_then(|found| found.id.clone()));
@@ -217,10 +236,14 @@ fn refuse_mutual_adoption(
 }
 
 pub fn right_to_create(inputs: &Inputs, reconcile: &mut Reconcile, external: &External) -> Result<Rights, Problem> {
-    let is_observer = external.context.claimant.observer;
-    if !is_observer {
+    if !external.context.claimant.observer {
         record::absent(inputs, reconcile);
     }
+    check_create(inputs, reconcile, external)
+}
+
+fn check_create(inputs: &Inputs, reconcile: &mut Reconcile, external: &External) -> Result<Rights, Problem> {
+    let is_observer = external.context.claimant.observer;
     let advice = if inputs.engine.options.observe_only {
         ". Windlass runs with --observe-only, so it creates nothing"
     } else if is_observer || !inputs.envelope.permits(ManagementAction::Create) {

@@ -18,6 +18,10 @@ pub enum Ownership {
     Unsettled,
     /// A resource that was there does not show. Further reads have to confirm that.
     Missing,
+    /// The cloud's create has not ended, or a person has to say what it has made. The record must be kept.
+    Undecided(Error),
+    /// The create has left nothing.
+    CreateFailed(Error),
     Ours,
     Adoptable,
     /// The name stands for something that this object may not touch.
@@ -95,6 +99,9 @@ pub fn ownership<AtProvider>(evidence: &Evidence<AtProvider>) -> Ownership {
 
     let found = match presence {
         Presence::Found(found) => found,
+        Presence::Pending(error) => return Ownership::Undecided(error.clone()),
+        Presence::Unconfirmed(cause) => return Ownership::Undecided(Error::terminal(Reason::Unconfirmed, cause)),
+        Presence::CreateFailed(error) => return Ownership::CreateFailed(error.clone()),
         _ if awaited => return Ownership::Unsettled,
         _ if fresh || absence.is_some_and(|absence| !absence.has_lasted(timeouts.missing)) => {
             return Ownership::Missing;

@@ -20,6 +20,7 @@ pub async fn finish(inputs: &Inputs<'_>, reconcile: &mut Reconcile, external: &m
     for need in external.declaration.needs().into_iter().collect::<BTreeSet<_>>() {
         match secrets::fetch(inputs, object, &need).await {
             Ok((value, revision)) => {
+                external.context.secret_revisions.insert(need.clone(), revision.clone());
                 external.context.secrets.insert(need, value);
                 revisions.push(revision);
             }

@@ -51,7 +51,7 @@ async fn read(engine: &Engine, reconcile: &mut Reconcile) -> Result<StandingDrif
     }
     let reading = observe::read(&inputs, reconcile, &mut external).await?;
     let failed = |error: Error| Phase::Observe.problem(error);
-    if let Ownership::Foreign(error) = reading.ownership {
+    if let Ownership::Foreign(error) | Ownership::Undecided(error) = reading.ownership {
         return Err(failed(error).into());
     }
     let plan = reading.plan.map_err(failed)?;

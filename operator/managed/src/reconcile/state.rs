@@ -157,5 +157,5 @@ pub fn external_name(reconcile: &Reconcile) -> &str {
 /// Such as `Bucket site.example.com`.
 pub fn describe(inputs: &Inputs, reconcile: &Reconcile) -> String {
     let name = Some(external_name(reconcile)).filter(|name| !name.is_empty()).unwrap_or(&reconcile.object.key.name);
-    format!("{} {name}", inputs.kind.descriptor().resource.kind)
+    format!("{} {name}", inputs.kind.descriptor().name)
 }

@@ -174,6 +174,7 @@ impl FakeKind {
     pub fn shared(kind: &str, naming: Naming) -> Arc<dyn AnyKind> {
         let (resource, settling) = (resource(kind), Settling::USUAL);
         Arc::new(Self(Descriptor {
+            name: kind.into(),
             resource,
             references: &[],
             limited: Limited::USUAL,
