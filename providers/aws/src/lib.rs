@@ -15,6 +15,7 @@ mod batch;
 mod caller;
 mod change_feed;
 mod cidr;
+pub mod cloud_control;
 mod credentials;
 mod credentials_file;
 mod descriptor;

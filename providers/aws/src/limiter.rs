@@ -39,6 +39,8 @@ fn service_rate(service: &str) -> Rate {
         "servicequotas" => Rate(5.0, 5.0),
         "acm" => Rate(8.0, 8.0),
         "tag" => Rate(15.0, 15.0),
+        // AWS publishes no rate for Cloud Control. Users report throttling from about 25 calls a second.
+        "cloudformation" => Rate(100.0, 20.0),
         _ => UNDOCUMENTED,
     }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use serde_json::Value;
+use windlass_contract::catalogue::Catalogue;
 use windlass_contract::inventory::Inventory;
 use windlass_contract::tags::TagPolicy;
 use windlass_contract::{
@@ -12,6 +13,7 @@ use windlass_contract::{
 use windlass_crds::aws::provider_config::{ProviderConfig, ProviderConfigSpec};
 use windlass_crds::{CustomResourceDefinition, manifest};
 
+use crate::cloud_control::CloudControl;
 use crate::limiter::Limiters;
 use crate::registry::KINDS;
 use crate::session::AwsSession;
@@ -30,6 +32,10 @@ impl Cloud for Aws {
 
     fn kinds(&self) -> Vec<Arc<dyn AnyKind>> {
         KINDS.iter().map(|entry| entry.inventory.kind()).collect()
+    }
+
+    fn catalogue(&self) -> Option<&'static dyn Catalogue> {
+        Some(&CloudControl)
     }
 
     fn config_facts(&self, spec: &Value) -> Result<ConfigFacts> {

@@ -1,0 +1,64 @@
+//! The types that Cloud Control serves, and their names in Kubernetes.
+
+use std::sync::Arc;
+
+use windlass_contract::catalogue::{Catalogue, GeneratedKind};
+use windlass_contract::{AnyKind, Error, Reason, Result};
+use windlass_crds::ApiResource;
+
+use super::bundle;
+use super::corrections::{CORRECTIONS, matches};
+use super::kind::CloudControlKind;
+use super::resource_type::ResourceType;
+
+const DOMAIN: &str = "awscc.windlass.dev";
+const VERSION: &str = "v1alpha1";
+
+pub struct CloudControl;
+
+impl Catalogue for CloudControl {
+    fn domain(&self) -> &'static str {
+        DOMAIN
+    }
+
+    fn all(&self) -> Box<dyn Iterator<Item = GeneratedKind>> {
+        Box::new(bundle::type_names().filter(|name| !CORRECTIONS.hand_written.contains_key(*name)).map(names))
+    }
+
+    fn select(&self, pattern: &str) -> Result<Vec<GeneratedKind>> {
+        let selected: Vec<_> = self.all().filter(|kind| matches(pattern, kind.type_name)).collect();
+        if selected.is_empty() { Err(not_served(pattern)) } else { Ok(selected) }
+    }
+
+    fn load(&self, type_name: &str) -> Result<Arc<dyn AnyKind>> {
+        let type_ = ResourceType::load(type_name).filter(|_| !CORRECTIONS.hand_written.contains_key(type_name));
+        let type_ = type_.ok_or_else(|| not_served(type_name))?;
+        Ok(Arc::new(CloudControlKind::new(type_, names(type_.name))))
+    }
+}
+
+fn not_served(pattern: &str) -> Error {
+    let message = match CORRECTIONS.hand_written.iter().find(|(name, _)| matches(pattern, name)) {
+        Some((name, kind)) => format!("{name} has a hand-written kind. Use {kind}, which is installed already"),
+        None => format!("Windlass has no type {pattern}. `windlass types WORD` searches the types"),
+    };
+    Error::terminal(Reason::InvalidSpec, message)
+}
+
+/// Owner tags and stored objects hold these names, so the rules must never change.
+pub fn names(type_name: &'static str) -> GeneratedKind {
+    let (service, kind) = type_name.trim_start_matches("AWS::").split_once("::").unwrap_or_default();
+    let service = service.to_lowercase();
+    let group = format!("{service}.{DOMAIN}");
+    let (api_version, plural) = (format!("{group}/{VERSION}"), plural(&kind.to_lowercase()));
+    let resource = ApiResource { group, version: VERSION.into(), api_version, kind: kind.into(), plural };
+    GeneratedKind { type_name, name: format!("{kind}.{service}"), resource }
+}
+
+fn plural(singular: &str) -> String {
+    match singular.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
+        Some(stem) => format!("{stem}ies"),
+        None if ["s", "x", "ch", "sh"].iter().any(|ending| singular.ends_with(ending)) => format!("{singular}es"),
+        None => format!("{singular}s"),
+    }
+}

@@ -1,0 +1,25 @@
+//! Every other AWS type, through the Cloud Control API. One implementation serves them all, and each kind is data:
+//! AWS's own schema of the type.
+
+mod api;
+mod bundle;
+mod catalogue;
+mod corrections;
+mod crd;
+mod create;
+mod desired;
+mod facts;
+mod fields;
+mod kind;
+mod node;
+mod plan;
+mod read;
+mod references;
+mod resource_type;
+mod search;
+mod secrets;
+mod step;
+mod tagging;
+mod update;
+
+pub use catalogue::CloudControl;

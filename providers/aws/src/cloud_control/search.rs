@@ -1,0 +1,86 @@
+//! Finds a resource whose identifier AWS has assigned, by its owner tag.
+
+use aws_sdk_resourcegroupstagging::Client;
+use aws_sdk_resourcegroupstagging::types::TagFilter;
+use itertools::Itertools;
+use serde_json::Value;
+use windlass_contract::OWNER_TAG;
+use windlass_contract::references::is_unresolved;
+use windlass_contract::tags::Tags;
+
+use super::api::Api;
+use super::desired::Desired;
+use super::facts;
+use crate::failure::{Answer, AnswerExt};
+use crate::resource::lookup::{rank, refuse_duplicates};
+
+/// A list shows no tags, so each resource costs a read.
+const MOST_READS: usize = 500;
+
+/// An identifier, and the resource's properties.
+pub type Match = (String, Value);
+
+/// Asks the tagging API. That is cheap, but it lags and does not know every type.
+pub async fn in_tag_index(api: &Api<'_>, desired: &Desired) -> Answer<Option<Match>> {
+    // The API has no wildcard, and the same object in another installation must match too.
+    let filter = TagFilter::builder().key(OWNER_TAG).build();
+    let request = api.clients.client(Client::new).get_resources().tag_filters(filter).resources_per_page(100);
+    let tagged = pages!(api.clients, "tag:GetResources", request, set_pagination_token <- pagination_token, resource_tag_mapping_list)?;
+    let arns = tagged.into_iter().filter_map(|each| {
+        let tags: Tags = each.tags.into_iter().flatten().map(|tag| (tag.key, tag.value)).collect();
+        rank(api.context, &tags).and(each.resource_arn)
+    });
+    let arns = arns.collect_vec();
+    if arns.is_empty() {
+        return Ok(None);
+    }
+    // An identifier is the ARN, or is made of its parts.
+    let steps = |arn: &String| arn.split([':', '/']).skip(5).map(String::from).collect_vec();
+    let candidates = match list(api, desired).await? {
+        Some(mut listed) => {
+            let steps = arns.iter().flat_map(steps).collect_vec();
+            listed.retain(|it| it.split('|').any(|part| arns.iter().chain(&steps).any(|known| known == part)));
+            listed
+        }
+        None => arns.iter().flat_map(|arn| steps(arn).pop().into_iter().chain([arn.clone()])).collect(),
+    };
+    among(api, candidates).await
+}
+
+/// Every identifier of the type, or `None` if they cannot be listed or are too many to read.
+pub async fn everything(api: &Api<'_>, desired: &Desired) -> Answer<Option<Vec<String>>> {
+    Ok(list(api, desired).await?.filter(|listed| listed.len() <= MOST_READS))
+}
+
+async fn list(api: &Api<'_>, desired: &Desired) -> Answer<Option<Vec<String>>> {
+    let input = &api.type_.schema["handlers"]["list"]["handlerSchema"];
+    let names = input["properties"].as_object().into_iter().flatten().map(|(name, _)| name.as_str());
+    let required = || input["required"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    let known = |name: &str| {
+        let value = desired.properties.get(name).filter(|it| !it.is_null() && !is_unresolved(&it.to_string()))?;
+        Some((name.to_owned(), value.clone()))
+    };
+    if !api.type_.has_handler("list") || required().any(|name| known(name).is_none()) {
+        return Ok(None);
+    }
+    let model = input.is_object().then(|| names.chain(required()).filter_map(known).collect::<Value>());
+    // Some handlers need input that their schema does not mention.
+    api.list(model.as_ref()).await.none_on(&["InvalidRequestException", "UnsupportedActionException"])
+}
+
+/// Reads each candidate, and returns the one whose owner tag fits this object best.
+pub async fn among(api: &Api<'_>, candidates: Vec<String>) -> Answer<Option<Match>> {
+    let Some(tagging) = &api.type_.tagging else { return Ok(None) };
+    let mut found = Vec::new();
+    for identifier in candidates.into_iter().unique() {
+        // A candidate may be a guess that is no identifier at all.
+        let read = api.get(&identifier).await.none_on(&["InvalidRequestException", "ValidationException"])?;
+        let Some(properties) = read.flatten() else { continue };
+        let tags = tagging.read(&properties);
+        // AWS accepts other spellings of an identifier, and these must not count as two resources.
+        let identifier = facts::identifier(api.type_, &properties).unwrap_or(identifier);
+        found.extend(rank(api.context, &tags).map(|rank| (rank, identifier, tags, properties)));
+    }
+    refuse_duplicates(api.context, found.iter().map(|(_, identifier, tags, _)| (identifier, tags)))?;
+    Ok(found.into_iter().min_by_key(|it| it.0).map(|(_, identifier, _, properties)| (identifier, properties)))
+}
