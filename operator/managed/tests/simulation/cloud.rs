@@ -3,6 +3,9 @@
 //! The cloud is as unforgiving as a real one can be. Its reads can lag, and it takes no idempotency token. A create
 //! under a name that exists reports success and changes nothing, as S3 does.
 
+mod untagged;
+
+use std::collections::BTreeMap;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -52,6 +55,8 @@ pub struct Account {
     pub created: usize,
     /// Every password that a write has set.
     pub passwords: Vec<String>,
+    /// By client token: when a create of an untagged disk arrived, and the disk's name.
+    requests: BTreeMap<String, (Instant, String)>,
 }
 
 impl Account {
@@ -201,6 +206,9 @@ impl AnyKind for FakeKind {
     }
 
     fn parse(&self, for_provider: &Value) -> Result<Box<dyn Declaration>> {
+        if for_provider["untagged"] == true {
+            return Ok(Box::new(untagged::Untagged { is_restored: for_provider["restored"] == true }));
+        }
         Ok(Box::new(Spec {
             naming: self.0.naming,
             size: for_provider["size"].as_str().unwrap().into(),

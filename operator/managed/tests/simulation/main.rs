@@ -18,4 +18,5 @@ mod passwords;
 mod plan;
 mod stale_reads;
 mod transient_faults;
+mod untagged;
 mod world;

@@ -131,7 +131,11 @@ impl World {
 
     /// Reads an object of any kind in the namespace `web`.
     pub fn read(&self, resource: &ApiResource, name: &str) -> Option<Value> {
-        self.cluster.read(Address { resource, namespace: "web", name })
+        self.read_in(resource, "web", name)
+    }
+
+    pub fn read_in(&self, resource: &ApiResource, namespace: &str, name: &str) -> Option<Value> {
+        self.cluster.read(Address { resource, namespace, name })
     }
 
     pub fn object(&self) -> Value {
