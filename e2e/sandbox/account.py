@@ -8,9 +8,10 @@ from typing import Any, Unpack
 
 from sandbox.azure.storage import Storage
 from sandbox.clients import Key, aws_client
+from sandbox.cloud_control import CloudControl
 from sandbox.control import Control
 from sandbox.observer import Observer
-from sandbox.records import Health, Json, Routing, Settings
+from sandbox.records import CLOUD_CONTROL, Health, Json, Routing, Settings
 from sandbox.snapshot import Snapshot
 
 DEFAULT_REGION = "ap-northeast-2"
@@ -38,6 +39,15 @@ class Account(Observer):
     def azure(self) -> Storage:
         """Its storage account. Calls to it are recorded and disturbed like those to AWS."""
         return Storage(self._control, self.id, self.key, self._own_key)
+
+    @property
+    def cloud_control(self) -> CloudControl:
+        return self.cloud_control_in(DEFAULT_REGION)
+
+    def cloud_control_in(self, region: str) -> CloudControl:
+        return CloudControl(
+            self._control, self.id, region, lambda: self.client(CLOUD_CONTROL, region)
+        )
 
     def new_key(self, user: str = "sandbox") -> Key:
         return Key(**self._control("new_key", account=self.id, user=user))

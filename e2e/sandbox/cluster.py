@@ -141,7 +141,7 @@ class Cluster(Service):
 
     def grant_operator(self, resource: str) -> None:
         """Goes beyond the chart: allows everything on such as `leases.coordination.k8s.io`."""
-        name = f"sandbox-{resource}"
+        name = f"sandbox-{resource}".replace("*", "all")
         plural, _, group = resource.partition(".")
         common: Json = {"apiVersion": "rbac.authorization.k8s.io/v1", "metadata": {"name": name}}
         rule = {"apiGroups": [group], "resources": [plural], "verbs": ["*"]}

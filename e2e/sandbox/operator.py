@@ -16,6 +16,13 @@ Overrides = Mapping[str, str | None]
 CONSISTENCY_SECONDS = 15
 # The `env` with which the operator waits as long as it does for users.
 DEFAULT_WAITS: Overrides = {"WINDLASS_DELETION_DELAY": None, "WINDLASS_CONSISTENCY_WINDOW": None}
+GENERATED_GROUPS = ".awscc.windlass.dev"
+
+
+def generated_kind(type_name: str) -> str:
+    """Such as `Topic.sns.awscc.windlass.dev`."""
+    _, service, kind = type_name.split("::")
+    return f"{kind}.{service.lower()}{GENERATED_GROUPS}"
 
 
 class Operator(Service):
@@ -115,6 +122,17 @@ class Operator(Service):
 
     def install_crds(self, *flags: str, services: Collection[str] = ()) -> None:
         self._cluster.install_crds(self.crds(*flags, services=services))
+
+    def turn_on(self, *types: str) -> None:
+        """Installs the CRDs of these Cloud Control types, unless the cluster has them already."""
+        missing = [it for it in types if not self._cluster.api.serves(generated_kind(it))]
+        if missing:
+            printed = documents(self.run("crds", *(f"--type={each}" for each in missing)).stdout)
+            crds = [it for it in printed if it["metadata"]["name"].endswith(GENERATED_GROUPS)]
+            crds = [it for it in crds if it["kind"] == "CustomResourceDefinition"]
+            for group in {crd["spec"]["group"] for crd in crds}:
+                self._cluster.grant_operator(f"*.{group}")
+            self._cluster.restore_crds(crds)
 
     def _start(self) -> None:
         self.log_path.touch()

@@ -13,6 +13,7 @@ WRITE_HEADER = "x-sandbox-write"
 # The `detail-type` of each sort of event.
 API_CALL, TAG_CHANGE = "AWS API Call via CloudTrail", "Tag Change on Resource"
 TAG_INDEX = "resourcegroupstaggingapi"
+CLOUD_CONTROL = "cloudcontrol"
 
 
 @dataclass
@@ -65,6 +66,22 @@ class Match(TypedDict, total=False):
     write: bool
 
 
+class RequestFailure(TypedDict, total=False):
+    """How a request to Cloud Control ends."""
+
+    # The handler's error code and message. Without a code, the request succeeds.
+    code: str
+    message: str
+    # The handler has done its work all the same. By default it has only if there is no code.
+    acts: bool
+    # The resource is left without tags.
+    drops_tags: bool
+    # False leaves an assigned identifier out of the last event, and a text takes its place.
+    identifier: bool | str
+    # For how many requests this holds: 1 by default, and -1 for all.
+    times: int
+
+
 class Settings(TypedDict, total=False):
     """How AWS behaves towards one account."""
 
@@ -98,6 +115,18 @@ class Settings(TypedDict, total=False):
     index_overrides: dict[str, dict[str, str] | None]
     # The ids of KMS keys whose waiting period ends as soon as their deletion is scheduled.
     expired_keys: list[str]
+    # How Cloud Control's next requests end, by CREATE, UPDATE or DELETE.
+    request_failures: dict[str, RequestFailure]
+    # Its requests stay in progress.
+    holds_requests: bool
+    # An identical retry gets ClientTokenConflictException, and not the first request's event.
+    retries_conflict: bool
+    # By type: the properties that its handlers add to a model that lacks them.
+    added_properties: dict[str, Json]
+    # What its handlers store in the place of these texts.
+    rewritten_values: dict[str, Any]
+    # Its handlers store every number and boolean as text.
+    numbers_as_strings: bool
     withhold_events: bool
     # The `seed` and `date` of a recorded call, for the calls from now on.
     replaying: tuple[int, float] | None

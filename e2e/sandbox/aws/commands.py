@@ -8,6 +8,7 @@ from typing import Any
 
 from sandbox.aws import acm, events, iam, moto_tags, route53, sqs
 from sandbox.aws.autoscaling.tagging import plant as plant_on_scaling_group
+from sandbox.aws.cloud_control.state import key_of, store_of
 from sandbox.aws.ec2 import tagging as ec2_tagging
 from sandbox.aws.eks import tagging as eks_tagging
 from sandbox.aws.elbv2 import snapshot
@@ -59,7 +60,12 @@ class Commands:
 
     def plant_tags(self, resource: str, tags: dict[str, str]) -> None:
         service = resource.split(":")[2] if resource.startswith("arn:") else "s3"
-        if service == "autoscaling":
+        stores = [store_of(self._world, account) for account in resource.split(":")[4:5]]
+        if generic := [
+            it for each in stores for it in each.resources.values() if it.arn == resource
+        ]:
+            generic[0].add_tags(tags)
+        elif service == "autoscaling":
             plant_on_scaling_group(self._world, resource, tags)
         elif service in MOTO_SERVICES:
             moto_tags.plant(resource, tags)
@@ -87,6 +93,20 @@ class Commands:
 
     def set_database_status(self, arn: str, status: str | None) -> None:
         rds.progress(rds.by_arn(self._world, arn)).pinned = status
+
+    def cloud_control_resources(self, account: str, region: str, type_name: str) -> dict[str, Json]:
+        held = store_of(self._world, account).resources.items()
+        return {key[2]: it.model for key, it in held if key == key_of(region, type_name, key[2])}
+
+    def cloud_control_tamper(
+        self, account: str, region: str, type_name: str, identifier: str, properties: Json
+    ) -> None:
+        found = store_of(self._world, account).resources[key_of(region, type_name, identifier)]
+        found.model = {key: it for key, it in (found.model | properties).items() if it is not None}
+
+    def cloud_control_age_requests(self, account: str, seconds: float) -> None:
+        for request in store_of(self._world, account).requests.values():
+            request.started, request.ends = request.started - seconds, request.ends - seconds
 
     def take_withheld_events(self, account: str) -> list[Json]:
         return self._pipeline.recorder.withheld.pop(account, [])

@@ -14,7 +14,7 @@ from moto.core.parse import PROTOCOL_PARSERS, RequestParserError
 
 from sandbox.aws.messages import AwsError, Request, not_emulated
 from sandbox.aws.signature import Signature
-from sandbox.records import TAG_INDEX, Json
+from sandbox.records import CLOUD_CONTROL, TAG_INDEX, Json
 
 _CONTROL_TAGS_PATH = "/v20180820/tags/"
 _CONTROL_TAGS = {"GET": "ListTagsForResource", "POST": "TagResource", "DELETE": "UntagResource"}
@@ -28,6 +28,7 @@ _READS += ("Decrypt", "Encrypt", "GenerateDataKey", "GenerateMac", "ReEncrypt", 
 # These change no resource.
 _MESSAGE_CALLS = ("ChangeMessageVisibility", "DeleteMessage", "ReceiveMessage", "SendMessage")
 _BY_SIGNING_NAME = {
+    "cloudcontrolapi": CLOUD_CONTROL,
     "elasticloadbalancing": "elbv2",
     "servicequotas": "service-quotas",
     "tagging": TAG_INDEX,
@@ -36,6 +37,7 @@ _MALFORMED = {
     "s3": "MalformedXML",
     "s3control": "MalformedXML",
     "acm": "ValidationException",
+    CLOUD_CONTROL: "ValidationException",
     "ec2": "InvalidParameterValue",
     "eks": "InvalidParameterException",
     "events": "ValidationException",

@@ -29,6 +29,7 @@ from sandbox.aws import (
     tag_index,
     waf,
 )
+from sandbox.aws.cloud_control import operations as cloud_control
 from sandbox.aws.decode import check_constraints
 from sandbox.aws.elbv2 import (
     balancers,
@@ -45,7 +46,7 @@ from sandbox.aws.messages import Reply, not_emulated
 from sandbox.aws.moto_bridge import MOTO_SERVICES
 from sandbox.aws.s3 import buckets, documents, lifecycle, objects, policy, protection, tagging
 from sandbox.aws.world import Invocation
-from sandbox.records import TAG_INDEX
+from sandbox.records import CLOUD_CONTROL, TAG_INDEX
 
 _STAND_INS: dict[str, list[ModuleType]] = {
     "s3": [buckets, documents, lifecycle, objects, policy, protection, tagging],
@@ -56,6 +57,7 @@ _STAND_INS: dict[str, list[ModuleType]] = {
     ],
     "acm": [acm],
     "autoscaling": autoscaling.MODULES,
+    CLOUD_CONTROL: [cloud_control],
     "ec2": ec2.MODULES,
     "eks": eks.MODULES,
     "events": events.MODULES,
@@ -71,7 +73,7 @@ _STAND_INS: dict[str, list[ModuleType]] = {
     "wafv2": [waf],
 }
 # moto knows nothing of these stand-ins' resources, so its answers would mislead.
-_WITHOUT_MOTO = ("autoscaling", "elbv2", "eks", "events", "route53", TAG_INDEX)
+_WITHOUT_MOTO = ("autoscaling", CLOUD_CONTROL, "elbv2", "eks", "events", "route53", TAG_INDEX)
 
 
 def perform(call: Invocation) -> Reply:

@@ -5,7 +5,7 @@ from sandbox.aws.identity import denial, refusal
 from sandbox.aws.interference import Rule
 from sandbox.aws.messages import AwsError
 from sandbox.aws.world import Invocation
-from sandbox.records import TAG_INDEX, Call
+from sandbox.records import CLOUD_CONTROL, TAG_INDEX, Call
 
 _THROTTLING = {
     "rest-xml": ("SlowDown", "Please reduce your request rate.", 503),
@@ -46,7 +46,10 @@ def error_for(invocation: Invocation, call: Call, rule: Rule) -> AwsError:
         case "expire":
             return refusal(operation.dialect, "expired")
         case "deny":
-            action = f"{operation.model.service_model.signing_name}:{operation.name}"
+            prefix = operation.model.service_model.signing_name
+            action = (
+                f"{'cloudformation' if call.service == CLOUD_CONTROL else prefix}:{operation.name}"
+            )
             return denial(operation.dialect, invocation.caller, action, call.resource)
         case _:
             return AwsError(**rule.error)

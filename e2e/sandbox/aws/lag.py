@@ -17,6 +17,8 @@ from sandbox.records import TAG_INDEX
 
 _SHARES_STATE_WITH = {"s3control": "s3"}
 _NEVER_STALE = ("sts", "wafv2")
+# Cloud Control keeps its requests itself. Only what its handlers read from the services lags.
+_ABOUT_REQUESTS = ("GetResourceRequestStatus", "ListResourceRequests")
 
 
 class _Past(NamedTuple):
@@ -51,7 +53,7 @@ class History:
         if read.operation.service == TAG_INDEX:
             return self._stale_in_every_service(read)
         recent = self._recent(read, read.operation.service)
-        return recent[0].world if recent else None
+        return recent[0].world if recent and read.operation.name not in _ABOUT_REQUESTS else None
 
     def _stale_in_every_service(self, read: Invocation) -> World | None:
         services = [service for account, service in self._pasts if account == read.account]

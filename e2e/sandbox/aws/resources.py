@@ -1,9 +1,11 @@
 """What a call is about, for the record and for the rules that select by `resource`."""
 
+import json
 import re
+from contextlib import suppress
 from typing import Any
 
-from sandbox.records import Json
+from sandbox.records import CLOUD_CONTROL, Json
 
 # The most specific first.
 _PARAMS = {
@@ -42,6 +44,8 @@ def resource_of(service: str, params: Json) -> str:
     yet, so there it is the owner tag, which ends in the object's name. A database or a secret goes
     by its name, even in a call that gives its ARN.
     """
+    if service == CLOUD_CONTROL:
+        return _first("Identifier RequestToken", params) or _name_of_new(params)
     found = _first(_PARAMS.get(service, _OTHERS), params)
     if service == "eks":
         child = _first(f"{_EKS_CHILDREN} serviceAccount", params)
@@ -49,6 +53,16 @@ def resource_of(service: str, params: Json) -> str:
     if service == "secretsmanager":
         return re.sub(r"^arn:.*?:secret:(.*)-\w{6}$", r"\1", found)
     return found.rpartition(":")[2] if service == "rds" else found
+
+
+def _name_of_new(params: Json) -> str:
+    """The owner tag in the document of a create, or else the last name in it."""
+    document = params.get("DesiredState", "")
+    if owner := re.search(r'"([\w-]+/\w+\.\w+/[\w-]+/[\w.+-]+)"', document):
+        return owner[1]
+    with suppress(ValueError, AttributeError, IndexError):
+        return [str(it) for key, it in json.loads(document).items() if key.endswith("Name")][-1]
+    return str(params.get("TypeName", ""))
 
 
 def _first(names: str, params: Json) -> str:

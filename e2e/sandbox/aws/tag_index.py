@@ -7,6 +7,7 @@ from functools import partial
 from moto.core.resource_tagging import make_tag_matcher, match_resource_type
 
 from sandbox.aws import moto_tags, tags
+from sandbox.aws.cloud_control.state import tags_by_arn
 from sandbox.aws.ec2.tagging import by_arn as ec2_resources
 from sandbox.aws.eks.clock import region as eks_region
 from sandbox.aws.events.state import Buses
@@ -22,6 +23,7 @@ TagsByArn = dict[str, dict[str, str]]
 
 _INVALID = "InvalidParameterException"
 _BUCKET = "arn:aws:s3:::"
+_UNTYPED = {"s3": "bucket", "sns": "topic", "sqs": "queue"}
 _FILTERS = {"TagFilters", "ResourceTypeFilters"}
 _PAGING = {"PaginationToken", "ResourcesPerPage", "TagsPerPage"}
 
@@ -48,22 +50,24 @@ def get_resources(call: Invocation) -> Json:
 
 
 def type_of(arn: str) -> tuple[str, str]:
-    """The service and the resource type. The ARNs of S3 and SQS leave the type out."""
+    """The service and the resource type. The ARNs of S3, SNS and SQS leave the type out."""
     service, path = arn.split(":", 5)[2::3]
-    return service, {"s3": "bucket", "sqs": "queue"}.get(service, re.split("[/:]", path)[0])
+    return service, _UNTYPED.get(service, re.split("[/:]", path)[0])
 
 
 def present_tags(call: Invocation, service: str, arns: Collection[str] | None = None) -> TagsByArn:
     """A copy of the tags of what the index covers of a service, by its name in ARNs."""
     if service == "s3":
         found = _buckets(call, arns)
+    elif service == "cloudcontrolapi":
+        found = tags_by_arn(call.world, call.account, call.region)
     else:
         found = _SERVICES[service](call) if service in _SERVICES else {}
     return {arn: dict(held) for arn, held in found.items() if not arns or arn in arns}
 
 
 def _indexed(call: Invocation, asked: set[str] | None) -> TagsByArn:
-    live: TagsByArn = {}
+    live = tags_by_arn(call.world, call.account, call.region)
     for service in {arn.split(":")[2] for arn in asked} if asked else ("s3", *_SERVICES):
         live |= present_tags(call, service, asked)
     # What has lost all its tags stays listed, unlike what never had any.

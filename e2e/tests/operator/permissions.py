@@ -7,7 +7,7 @@ PREFIXES = {"service-quotas": "servicequotas", TAG_INDEX: "tag"}
 PREFIXES |= {service: prefix for kind in KINDS for service, prefix in kind.iam_prefixes.items()}
 SECOND_POLICY = "--service=acm,kms,rds,secretsmanager"
 # Azure's services, and STS.
-OUTSIDE = {"blob", "entra", "sts"}
+OUTSIDE = {"blob", "cloudcontrol", "entra", "sts"}
 RENAMED = {operation: action for kind in KINDS for operation, action in kind.iam_actions.items()}
 
 # The calls that always need iam:PassRole, and the service that each passes its role to.

@@ -4,6 +4,7 @@ import secrets
 from copy import deepcopy
 
 from sandbox import eventually
+from sandbox.operator import GENERATED_GROUPS, generated_kind
 
 RUN = ("run", "--poll", "1s")
 OWNER = "windlass.dev/owner"
@@ -50,13 +51,17 @@ class Object:
         self.kind, self.name = manifest["kind"], manifest["metadata"]["name"]
         group = manifest["apiVersion"].partition("/")[0]
         self.address = (f"{self.kind}.{group}", self.name, tenant.namespace)
-        if group.endswith((".aws.windlass.dev", ".azure.windlass.dev")):
+        if group.endswith((".aws.windlass.dev", ".azure.windlass.dev", GENERATED_GROUPS)):
             tenant.kinds.add(self.address[0])
 
     @property
     def owner_tag(self):
         installation = self.api.get("Namespace", "kube-system")["metadata"]["uid"]
-        return f"{installation}/{self.kind}/{self.tenant.namespace}/{self.name}"
+        qualified = self.address[0]
+        kind = (
+            qualified.removesuffix(GENERATED_GROUPS) if GENERATED_GROUPS in qualified else self.kind
+        )
+        return f"{installation}/{kind}/{self.tenant.namespace}/{self.name}"
 
     def apply(self):
         self.api.apply(self.manifest)
@@ -233,6 +238,24 @@ class Tenant:
             "kind": kind.kind,
             "metadata": {"name": name, "namespace": self.namespace},
             "spec": {"providerConfigRef": {"name": self.config.name}, "forProvider": base},
+        }
+        patch = {
+            "metadata": {"annotations": annotations},
+            "spec": {"forProvider": for_provider, **(spec or {})},
+        }
+        return Object(self, merged(manifest, patch))
+
+    def generated(self, type_name, name=None, /, *, spec=None, annotations=None, **for_provider):
+        """Like `draft`, for a Cloud Control type. A global type needs `region=None`."""
+        kind, _, group = generated_kind(type_name).partition(".")
+        manifest = {
+            "apiVersion": f"{group}/v1alpha1",
+            "kind": kind,
+            "metadata": {"name": name or unique(), "namespace": self.namespace},
+            "spec": {
+                "providerConfigRef": {"name": self.config.name},
+                "forProvider": {"region": REGION},
+            },
         }
         patch = {
             "metadata": {"annotations": annotations},
