@@ -34,9 +34,23 @@ pub(crate) fn fixed(field: &str) -> Value {
     rules(&[("self == oldSelf", &message)])
 }
 
+/// A field's name as a CEL rule spells it.
+pub fn cel_name(field: &str) -> String {
+    const RESERVED: &str = "as break const continue else false for function if import in let loop namespace null package \
+        return true var void while";
+    match RESERVED.split(' ').any(|word| word == field) {
+        true => format!("__{field}__"),
+        false => field
+            .replace("__", "__underscores__")
+            .replace('.', "__dot__")
+            .replace('-', "__dash__")
+            .replace('/', "__slash__"),
+    }
+}
+
 /// A CEL expression that counts how many of the fields are set.
 pub(crate) fn count_set(fields: &[&str]) -> String {
-    let terms: Vec<_> = fields.iter().map(|field| format!("(has(self.{field}) ? 1 : 0)")).collect();
+    let terms: Vec<_> = fields.iter().map(|field| format!("(has(self.{}) ? 1 : 0)", cel_name(field))).collect();
     terms.join(" + ")
 }
 

@@ -13,6 +13,7 @@ pub mod common;
 pub mod ec2;
 pub mod eks;
 pub mod event_rule;
+pub mod generated;
 pub mod iam;
 pub mod ingress_class_params;
 pub mod key;

@@ -2,6 +2,7 @@
 
 mod args;
 mod convert;
+mod crds;
 mod drift;
 mod dry_run;
 mod import;
@@ -21,7 +22,6 @@ use clap::error::ErrorKind;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use windlass_aws::iam_policy::{self, Holder};
 use windlass_commands::Failure;
-use windlass_crds::dialect::Dialect;
 
 use self::args::Clouds;
 pub use self::output::print_stderr;
@@ -58,12 +58,8 @@ enum Command {
     #[command(after_help = "Follows KUBECONFIG or the in-cluster identity, RUST_LOG, and AWS_ENDPOINT_URL.")]
     Run(Box<run::Arguments>),
     /// Print the CRDs
-    #[command(after_help = "Example:\n  windlass crds | kubectl apply --server-side -f -")]
-    Crds {
-        /// Add Crossplane's ProviderConfig and Bucket, for a cluster without Crossplane's AWS provider
-        #[arg(long)]
-        upbound: bool,
-    },
+    #[command(after_help = crds::HELP)]
+    Crds(crds::Arguments),
     /// Print the least AWS IAM policy that Windlass needs
     #[command(after_help = "Example:\n  windlass iam-policy --service s3 --read-only")]
     IamPolicy {
@@ -116,7 +112,7 @@ impl Cli {
                 Some(conflict) => Self::command().error(ErrorKind::ArgumentConflict, conflict).exit(),
                 None => block_on(run::serve(*arguments, clouds))?,
             },
-            Command::Crds { upbound } => print_crds(clouds, upbound)?,
+            Command::Crds(arguments) => crds::print(&arguments, clouds)?,
             Command::IamPolicy { roles, .. } if !roles.is_empty() => {
                 output::print(&format!("{:#}\n", iam_policy::assume_role_document(&roles)))?;
             }
@@ -142,21 +138,6 @@ impl Cli {
         }
         Ok(ExitCode::SUCCESS)
     }
-}
-
-fn print_crds(clouds: &Clouds, upbound: bool) -> Result<(), Failure> {
-    let of = |dialect| {
-        let clouds = clouds.iter().filter(move |cloud| cloud.dialect() == dialect);
-        clouds.flat_map(|cloud| {
-            std::iter::once(cloud.config_crd()).chain(cloud.kinds().into_iter().map(|kind| kind.crd()))
-        })
-    };
-    let crossplane = upbound.then(|| of(Dialect::Crossplane)).into_iter().flatten();
-    let mut yaml = String::new();
-    for crd in of(Dialect::Windlass).chain(windlass_networking::crds()).chain(crossplane) {
-        yaml += &format!("---\n{}", serde_saphyr::to_string(&crd)?);
-    }
-    output::print(&yaml)
 }
 
 fn block_on<T>(work: impl Future<Output = Result<T, Failure>>) -> Result<T, Failure> {

@@ -1,10 +1,94 @@
 //! The CRD of a generated kind.
 
+use serde_json::{Value, json};
 use windlass_contract::Descriptor;
 use windlass_crds::CustomResourceDefinition;
+use windlass_crds::aws::generated;
+use windlass_crds::reference::{Reference, Shape};
 
+use super::crd_fields::{self, summary};
+use super::fields::{FORCE_DESTROY, REGION, TAGS, field_name};
 use super::resource_type::ResourceType;
+use super::secrets::is_secret;
+use super::{crd_rules, facts};
 
-pub fn crd(_type: &ResourceType, _descriptor: &Descriptor) -> CustomResourceDefinition {
-    CustomResourceDefinition::default()
+/// The API server prices a rule in a list without a bound as if the list filled a whole request.
+/// A CRD can afford about fifteen of these.
+const MOST_RULES_IN_LISTS: usize = 10;
+
+pub fn crd(type_: &ResourceType, descriptor: &Descriptor) -> CustomResourceDefinition {
+    let mut crd = generated::crd(&descriptor.resource);
+    let root = &mut crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"];
+    let about = summary(type_.schema["description"].as_str().unwrap_or_default());
+    root["description"] = json!(format!("{}, through Cloud Control. {about}", type_.name).trim_end());
+
+    let for_provider = &mut root["properties"]["spec"]["properties"]["forProvider"];
+    let lacks = [(REGION, type_.is_global), (TAGS, type_.tagging.is_none()), (FORCE_DESTROY, !type_.holds_data)];
+    let is_lacking = |field: &str| lacks.contains(&(field, true));
+    if let Some(fields) = for_provider["properties"].as_object_mut() {
+        fields.retain(|field, _| !is_lacking(field));
+        fields.extend(crd_fields::of(type_));
+    }
+    if let Some(schema) = for_provider.as_object_mut().filter(|_| type_.is_global) {
+        schema.remove("required");
+    }
+    let references = add_references(for_provider, descriptor.references);
+    drop_costly_rules(for_provider, false, &mut 0);
+
+    crd_rules::add(root, type_, &references);
+    describe_facts(&mut root["properties"]["status"]["properties"]["atProvider"], type_);
+    // A test over all types shows that this does not fail.
+    serde_json::from_value(crd).unwrap_or_default()
+}
+
+/// Returns the references that it has added. One in a part that the schema leaves open needs no fields.
+fn add_references<'a>(for_provider: &mut Value, references: &'a [Reference]) -> Vec<&'a Reference> {
+    let mut added = Vec::new();
+    for reference in references {
+        let mut steps = reference.within();
+        let holder = steps.try_fold(&mut *for_provider, |holder, step| {
+            let inner = holder.get_mut("properties")?.get_mut(step)?;
+            if inner["type"] == "array" { inner.get_mut("items") } else { Some(inner) }
+        });
+        let Some(fields) = holder.and_then(|holder| holder.get_mut("properties")) else { continue };
+        match fields.get_mut(reference.field()).and_then(Value::as_object_mut) {
+            // The references may supply the items that the list lacks.
+            Some(field) if !reference.sources.is_empty() => drop(field.remove("minItems")),
+            None if reference.shape != Shape::Named => continue,
+            _ => {}
+        }
+        generated::add_reference(for_provider, reference);
+        added.push(reference);
+    }
+    added
+}
+
+fn drop_costly_rules(schema: &mut Value, is_in_list: bool, seen: &mut usize) {
+    const RULES: &str = "x-kubernetes-validations";
+    let Some(schema) = schema.as_object_mut() else { return };
+    if let Some(rules) = schema.get(RULES).and_then(Value::as_array).filter(|_| is_in_list) {
+        *seen += rules.len();
+        if *seen > MOST_RULES_IN_LISTS {
+            schema.remove(RULES);
+        }
+    }
+    schema.get_mut("items").into_iter().for_each(|items| drop_costly_rules(items, true, seen));
+    let fields = schema.get_mut("properties").and_then(Value::as_object_mut);
+    fields.into_iter().flatten().for_each(|(_, field)| drop_costly_rules(field, is_in_list, seen));
+}
+
+/// The facts have no types, because a handler does not always answer as its schema says,
+/// and a status that the API server refuses would lose the record.
+fn describe_facts(at_provider: &mut Value, type_: &ResourceType) {
+    let root = type_.root();
+    at_provider[crd_fields::OPEN] = json!(true);
+    let arn = at_provider["properties"]["arn"]["description"].take();
+    at_provider["properties"]["arn"] = json!({"description": arn, crd_fields::OPEN: true});
+    for name in facts::paths(type_).filter_map(|path| path.split('.').next()) {
+        let Some(node) = root.field(name).filter(|node| !is_secret(type_, name, node)) else { continue };
+        let description = Some(crd_fields::about(&node)).filter(|text| !text.is_empty());
+        let description = description.unwrap_or_else(|| format!("The resource's {name}."));
+        at_provider["properties"][field_name(type_, "", name)] =
+            json!({"description": description, crd_fields::OPEN: true});
+    }
 }

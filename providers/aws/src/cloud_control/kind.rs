@@ -95,6 +95,7 @@ impl Declaration for Spec {
 
     fn validate(&self, context: &Context) -> Result<()> {
         validate_identifier(&self.desired, context)?;
+        super::required::check(&self.desired, context)?;
         let Some(tagging) = &self.desired.type_.tagging else { return Ok(()) };
         // Each service has its own rule for the characters of a tag, and AWS checks that.
         crate::tags::validate_for("ec2", TAGS, context, self.desired.tags.as_ref())?;

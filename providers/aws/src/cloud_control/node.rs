@@ -96,6 +96,8 @@ impl<'a> Node<'a> {
             ["number"] | ["integer", "number"] => Form::Number,
             ["boolean"] => Form::Boolean,
             ["array"] => Form::List,
+            // The object has no fields, and stands for one of CloudFormation's functions.
+            ["array", "object"] if self.items().is_some() && self.field_names().next().is_none() => Form::List,
             [] | ["object"] if self.field_names().next().is_some() => Form::Object,
             [] | ["object"] if self.values().is_some() => Form::Map,
             [] if self.items().is_some() => Form::List,

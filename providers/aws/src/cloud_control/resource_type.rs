@@ -95,6 +95,11 @@ impl ResourceType {
         self.schema["handlers"][handler].is_object()
     }
 
+    /// Whether AWS cannot change the property once the resource exists.
+    pub fn is_fixed(&self, path: &str) -> bool {
+        self.create_only.covers(path) || !self.has_handler("update")
+    }
+
     /// Whether the spec always tells the identifier, or only AWS does.
     pub fn naming(&self) -> Naming {
         let is_given = |part: &String| {

@@ -1,0 +1,58 @@
+//! `windlass crds`.
+
+use std::collections::BTreeMap;
+
+use windlass_commands::Failure;
+use windlass_crds::CustomResourceDefinition;
+use windlass_crds::dialect::Dialect;
+
+use super::args::Clouds;
+use super::output;
+
+pub const HELP: &str = "Examples:
+  windlass crds | kubectl apply --server-side -f -
+  windlass crds --type AWS::DynamoDB::Table --type 'AWS::SNS::*' | kubectl apply --server-side -f -";
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Add Crossplane's ProviderConfig and Bucket, for a cluster without Crossplane's AWS provider
+    #[arg(long)]
+    upbound: bool,
+    /// Print only the CRDs of these Cloud Control types. A * stands for any text; may be repeated
+    #[arg(long = "type", value_delimiter = ',', value_name = "PATTERN", conflicts_with = "upbound")]
+    types: Vec<String>,
+}
+
+pub fn print(arguments: &Arguments, clouds: &Clouds) -> Result<(), Failure> {
+    if arguments.types.is_empty() {
+        return print_each(built_in(clouds, arguments.upbound).map(Ok));
+    }
+    // Every pattern is checked first, so that a mistake in one pipes nothing to kubectl.
+    let mut selected = BTreeMap::new();
+    for catalogue in clouds.iter().filter_map(|cloud| cloud.catalogue()) {
+        for pattern in &arguments.types {
+            selected.extend(catalogue.select(pattern.trim())?.into_iter().map(|kind| (kind.type_name, catalogue)));
+        }
+    }
+    print_each(selected.into_iter().map(|(type_name, catalogue)| Ok(catalogue.load(type_name)?.crd())))
+}
+
+fn built_in(clouds: &Clouds, upbound: bool) -> impl Iterator<Item = CustomResourceDefinition> {
+    let of = |dialect| {
+        let clouds = clouds.iter().filter(move |cloud| cloud.dialect() == dialect);
+        clouds.flat_map(|cloud| {
+            std::iter::once(cloud.config_crd()).chain(cloud.kinds().into_iter().map(|kind| kind.crd()))
+        })
+    };
+    let crossplane = upbound.then(|| of(Dialect::Crossplane)).into_iter().flatten();
+    of(Dialect::Windlass).chain(windlass_networking::crds()).chain(crossplane)
+}
+
+fn print_each(crds: impl Iterator<Item = Result<CustomResourceDefinition, Failure>>) -> Result<(), Failure> {
+    for crd in crds {
+        if !output::print_if_read(&format!("---\n{}", serde_saphyr::to_string(&crd?)?))? {
+            break;
+        }
+    }
+    Ok(())
+}

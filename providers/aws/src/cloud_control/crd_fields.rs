@@ -1,0 +1,180 @@
+//! Turns a type's properties into the structural schema of its fields in `forProvider`.
+//!
+//! No field is `required` here, because a reference or `valuesFrom` may fill it. See `crd_rules` and `required`.
+
+use std::sync::LazyLock;
+
+use itertools::Itertools;
+use regex::Regex;
+use serde_json::{Map, Value, json};
+use windlass_crds::aws::generated;
+
+use super::crd_patterns;
+use super::fields::{SECRET_REF, field_name};
+use super::node::{Form, Node, join};
+use super::resource_type::ResourceType;
+use super::secrets::is_secret;
+
+/// The API server neither checks nor prunes what such a field holds. `Desired` still checks its names.
+pub const OPEN: &str = "x-kubernetes-preserve-unknown-fields";
+
+/// Client-side apply keeps the whole CRD in an annotation of 256 KiB. The rest is for the envelope and the rules.
+const MOST_BYTES: usize = 170_000;
+const DEEPEST: usize = 16;
+/// A larger bound says nothing, because etcd stores no such object, and it would raise the price of each rule.
+const LARGEST_SIZE: u64 = 1_500_000;
+/// The API server holds a bound as a float, and refuses every integer if that overflows.
+const LARGEST_NUMBER: f64 = 9e15;
+const LONGEST_DESCRIPTION: usize = 240;
+
+/// A type that is too large loses the descriptions of its inner fields, and then its deepest fields are left open.
+pub fn of(type_: &ResourceType) -> Map<String, Value> {
+    let shorter = (1..=DEEPEST).rev().map(|deepest| (deepest, 2));
+    let fitting = [(DEEPEST, DEEPEST)].into_iter().chain(shorter).find_map(|(deepest, described)| {
+        let mut builder = Builder { type_, deepest, described, ancestors: vec![], bytes: 0 };
+        Some(builder.fields(&type_.root(), "")).filter(|_| builder.bytes <= MOST_BYTES)
+    });
+    fitting.unwrap_or_default()
+}
+
+struct Builder<'a> {
+    type_: &'a ResourceType,
+    /// How many levels of fields the schema has, and how many of those have descriptions.
+    deepest: usize,
+    described: usize,
+    /// The definitions that are being expanded.
+    ancestors: Vec<&'a str>,
+    /// About how long the schema is so far, as JSON.
+    bytes: usize,
+}
+
+impl<'a> Builder<'a> {
+    fn fields(&mut self, node: &Node<'a>, path: &str) -> Map<String, Value> {
+        let (type_, mut fields) = (self.type_, Map::new());
+        for (name, inner) in node.fields() {
+            let inner_path = join(path, name);
+            let is_tags = type_.tagging.as_ref().is_some_and(|tagging| tagging.property == inner_path);
+            if is_tags || type_.read_only.covers(&inner_path) || self.bytes > MOST_BYTES {
+                continue;
+            }
+            let (mut field, is_secret) = (field_name(type_, path, name), is_secret(type_, &inner_path, &inner));
+            let mut schema = if is_secret { generated::secret_ref() } else { self.schema(&inner, &inner_path) };
+            if is_secret {
+                field += SECRET_REF;
+                self.bytes += schema.to_string().len();
+            }
+            if depth(&inner_path) <= self.described {
+                let description = self.describe(&inner, &inner_path, node.is_required(name), is_secret);
+                self.bytes += description.len() + r#""description":"","#.len();
+                if !description.is_empty() {
+                    schema["description"] = description.into();
+                }
+            }
+            self.bytes += field.len() + r#""":,"#.len();
+            fields.insert(field, schema);
+        }
+        fields
+    }
+
+    fn schema(&mut self, node: &Node<'a>, path: &str) -> Value {
+        let is_recursive = node.definitions.iter().any(|definition| self.ancestors.contains(definition));
+        let form = match node.form() {
+            Form::Object | Form::Map | Form::List if is_recursive => Form::Any,
+            Form::Object if depth(path) >= self.deepest => Form::Any,
+            form => form,
+        };
+        let mut schema = without_children(node, form);
+        self.bytes += schema.to_string().len() + if form == Form::Object { r#","properties":{}"#.len() } else { 0 };
+
+        let outer = self.ancestors.len();
+        self.ancestors.extend(&node.definitions);
+        let mut element =
+            |inner: Option<Node<'a>>| inner.map_or(json!({OPEN: true}), |inner| self.schema(&inner, path));
+        match form {
+            Form::List => schema["items"] = element(node.items()),
+            Form::Map => schema["additionalProperties"] = element(node.values()),
+            Form::Object => schema["properties"] = self.fields(node, path).into(),
+            _ => {}
+        }
+        self.ancestors.truncate(outer);
+        schema
+    }
+
+    fn describe(&self, node: &Node, path: &str, is_required: bool, is_secret: bool) -> String {
+        let type_ = self.type_;
+        let is_name = type_.name_property.as_deref() == Some(path);
+        let source = match node.form() {
+            Form::String => "The value comes from this key of a Secret.",
+            Form::List => "This key of a Secret holds one value, or a JSON list of them.",
+            _ => "This key of a Secret holds the value as JSON.",
+        };
+        let notes = [
+            (is_secret, source),
+            (is_required && !is_name, "Required."),
+            (is_name, "Default: the object's name."),
+            (type_.create_only.contains(path) || (depth(path) == 1 && type_.is_fixed(path)), "It cannot be changed."),
+            (type_.write_only.covers(path), "It is write-only, so its drift cannot be seen."),
+        ];
+        let notes = notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note);
+        [about(node).as_str()].into_iter().filter(|text| !text.is_empty()).chain(notes).join(" ")
+    }
+}
+
+fn depth(path: &str) -> usize {
+    path.split('.').count()
+}
+
+/// The type and the bounds. AWS's defaults are left out, because a field that is not declared is not managed.
+fn without_children(node: &Node, form: Form) -> Value {
+    let (name, bounds) = match form {
+        Form::Object => return json!({"type": "object"}),
+        Form::Any if node.types().into_iter().eq(["object"]) => return json!({"type": "object", OPEN: true}),
+        Form::Any => return json!({OPEN: true}),
+        Form::Boolean => return json!({"type": "boolean"}),
+        Form::Map => ("object", ["minProperties", "maxProperties"]),
+        Form::List => ("array", ["minItems", "maxItems"]),
+        Form::String => ("string", ["minLength", "maxLength"]),
+        Form::Integer => ("integer", ["minimum", "maximum"]),
+        Form::Number => ("number", ["minimum", "maximum"]),
+    };
+    let is_usable = |bound: &&Value| match (form, bound.as_f64()) {
+        (Form::Number, Some(_)) => true,
+        (Form::Integer, Some(bound)) => bound.abs() <= LARGEST_NUMBER && bound.fract() == 0.0,
+        _ => bound.as_u64().is_some_and(|bound| (1..=LARGEST_SIZE).contains(&bound)),
+    };
+    let mut schema = json!({"type": name});
+    for keyword in bounds {
+        node.keyword(keyword).filter(is_usable).into_iter().for_each(|bound| schema[keyword] = bound.clone());
+    }
+    let pattern = node.keyword("pattern").and_then(Value::as_str).filter(|_| form == Form::String);
+    match node.keyword("enum").filter(|_| matches!(form, Form::String | Form::Integer)) {
+        Some(choices) => schema["enum"] = choices.clone(),
+        None => pattern.and_then(crd_patterns::portable).into_iter().for_each(|it| schema["pattern"] = it.into()),
+    }
+    schema
+}
+
+pub fn about(node: &Node) -> String {
+    summary(node.keyword("description").and_then(Value::as_str).unwrap_or_default())
+}
+
+/// The first sentences of one of AWS's descriptions, without their markup.
+pub fn summary(description: &str) -> String {
+    static MARKUP: LazyLock<Option<Regex>> =
+        LazyLock::new(|| Regex::new(r"\[([^\]]*)\]\(http[^)]*\)|``|</?(?:p|code|b|i|ul|li|note|important)>").ok());
+    // AWS's documentation is the place for what follows these.
+    const ENDS: [&str; 4] = ["For more information", "For more details", "*Allowed", "*Update requires"];
+    let text = MARKUP.as_ref().map_or(description.into(), |markup| markup.replace_all(description, "$1"));
+    let text = text.split_whitespace().join(" ");
+    let text = ENDS.iter().fold(text.as_str(), |text, end| text.split(end).next().unwrap_or(text));
+    let short = match text.len() > LONGEST_DESCRIPTION {
+        true => &text[..text.floor_char_boundary(LONGEST_DESCRIPTION)],
+        false => text,
+    };
+    match (short.len() < text.len(), short.rsplit_once(". "), short.rsplit_once(' ')) {
+        (true, Some((sentences, _)), _) => format!("{sentences}."),
+        (true, None, Some((words, _))) => format!("{words}..."),
+        _ if short.trim().is_empty() => String::new(),
+        _ => format!("{}.", short.trim_end_matches([' ', '.'])),
+    }
+}
