@@ -2,11 +2,12 @@
 
 use itertools::Itertools;
 use serde_json::Value;
-use windlass_contract::Effect;
 use windlass_contract::audit::{Intent, Operation, Subject};
 use windlass_contract::sensitive::Redacted;
+use windlass_contract::{Effect, Error};
 use windlass_crds::status::{Stage, WriteCause};
 use windlass_runtime::cluster::Address;
+use windlass_runtime::{Api, Object};
 
 use super::record;
 use super::state::{Change, External, Inputs, Reconcile, Rights, external_name, stage};
@@ -57,15 +58,20 @@ pub fn of(
 }
 
 /// The object's `metadata.managedFields`, if this reconcile applies a new edit to an existing resource.
-/// The store leaves them out to save memory, so they cost a request. A failure only leaves the manager unknown.
+/// A failure only leaves the manager unknown.
 pub async fn managed_fields(Inputs { engine, .. }: &Inputs<'_>, Reconcile { object, status, .. }: &Reconcile) -> Value {
     if object.is_current() || object.is_terminating() || stage(status) != Some(Stage::Established) {
         return Value::Null;
     }
-    let (resource, key) = (&engine.registry[object.key.kind].resource, &object.key);
-    let read = engine.cluster.get(Address { resource, namespace: &key.namespace, name: &key.name }).await;
-    let same = read.ok().filter(|live| live["metadata"]["generation"].as_i64() == object.metadata.generation);
-    same.map(|mut live| live["metadata"]["managedFields"].take()).unwrap_or_default()
+    let read = live_metadata(engine, object).await;
+    let same = read.ok().filter(|metadata| metadata["generation"].as_i64() == object.metadata.generation);
+    same.map(|mut metadata| metadata["managedFields"].take()).unwrap_or_default()
+}
+
+/// The object's metadata with `managedFields`. The store leaves those out to save memory, so they cost a request.
+pub async fn live_metadata(api: &Api, Object { key, .. }: &Object) -> Result<Value, Error> {
+    let address = Address { resource: &api.registry[key.kind].resource, namespace: &key.namespace, name: &key.name };
+    Ok(api.cluster.get(address).await?["metadata"].take())
 }
 
 /// The one manager that owns the field. Kubernetes does not record who has removed a field, so that has none.

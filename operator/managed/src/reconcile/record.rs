@@ -12,8 +12,7 @@ use super::state::{External, Inputs, Plan, Reconcile, Status, describe, external
 
 /// What the kind is told of earlier reconciles.
 pub fn memory(Reconcile { status, .. }: &Reconcile, external: &External, clock: Clock) -> Memory {
-    let has_it = matches!(stage(status), Some(Stage::Configuring | Stage::Established));
-    let existed = has_it || status.last_loss.is_some() || status.adopted_by.is_some();
+    let existed = has_resource(status) || status.last_loss.is_some() || status.adopted_by.is_some();
     let Some(record) = &status.record else {
         return Memory { existed, ..Default::default() };
     };
@@ -29,6 +28,11 @@ pub fn memory(Reconcile { status, .. }: &Reconcile, external: &External, clock: 
         existed,
         may_have_existed: false,
     }
+}
+
+/// Whether a read has shown the resource as this object's, and none has shown it gone.
+fn has_resource(status: &Status) -> bool {
+    matches!(stage(status), Some(Stage::Configuring | Stage::Established))
 }
 
 /// The time since a create could last have reached the cloud or, once a read has shown its result, since that read.
@@ -85,7 +89,7 @@ pub fn set_id(record: &mut Record, naming: Naming, id: String) {
 
 /// Another owner has the resource. An assigned id is kept, or the next reconcile would create a second resource.
 pub fn taken_over(status: &mut Status, naming: Naming, new_owner: Option<&str>) {
-    if matches!(stage(status), Some(Stage::Configuring | Stage::Established)) || status.adopted_by.is_some() {
+    if has_resource(status) || status.adopted_by.is_some() {
         status.adopted_by = new_owner.map(Into::into);
     }
     status.record = status.record.take().filter(|_| naming == Naming::Assigned).map(vanished);
@@ -96,10 +100,9 @@ pub fn absent(inputs: &Inputs, reconcile: &mut Reconcile) {
     // An object that has since been pointed at another name has lost nothing there.
     let has_same_name = reconcile.object.reported_name() == external_name(reconcile);
     let adopter = reconcile.status.adopted_by.take().filter(|_| has_same_name);
-    let had_it = matches!(stage(&reconcile.status), Some(Stage::Configuring | Stage::Established));
     let fate = adopter.map(|adopter| format!("taken over by {adopter}, and then deleted")).or_else(|| {
         let author = reconcile.state.attribution.suspect().map(|author| format!(" by {author}")).unwrap_or_default();
-        had_it.then(|| format!("deleted outside Windlass{author}"))
+        has_resource(&reconcile.status).then(|| format!("deleted outside Windlass{author}"))
     });
     if let Some(fate) = fate {
         let (engine, resource) = (inputs.engine, describe(inputs, reconcile));

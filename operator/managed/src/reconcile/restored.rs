@@ -1,8 +1,9 @@
 //! Tells an object that has come from a backup, without its status, from a new one.
 
 use windlass_contract::{Error, Purpose};
-use windlass_runtime::cluster::{Address, FIELD_MANAGER};
+use windlass_runtime::cluster::FIELD_MANAGER;
 
+use super::intent::live_metadata;
 use super::state::{Inputs, Reconcile};
 
 /// Whether the object has come from a backup, and Windlass has no record of its resource.
@@ -19,11 +20,10 @@ pub async fn lacks_record(inputs: &Inputs<'_>, reconcile: &Reconcile) -> Result<
     if inputs.purpose != Purpose::Converge {
         return Ok(state.was_restored);
     }
-    let (resource, key) = (&engine.registry[object.key.kind].resource, &object.key);
-    let live = engine.cluster.get(Address { resource, namespace: &key.namespace, name: &key.name }).await?;
+    let metadata = live_metadata(engine, object).await?;
     // A backup tool may restore managedFields too, but then their times precede the object's creation.
-    let created = live["metadata"]["creationTimestamp"].as_str();
-    let mut entries = live["metadata"]["managedFields"].as_array().into_iter().flatten();
+    let created = metadata["creationTimestamp"].as_str();
+    let mut entries = metadata["managedFields"].as_array().into_iter().flatten();
     Ok(!entries.any(|entry| {
         let has_finalizers = entry["fieldsV1"]["f:metadata"]["f:finalizers"].is_object();
         entry["manager"] == FIELD_MANAGER && has_finalizers && entry["time"].as_str() >= created
