@@ -36,11 +36,22 @@ pub struct Context {
     /// For a kind that [has a password](crate::Kind::has_password): the one that the resource has, if Windlass knows it.
     /// While a change with a [`crate::Change::password`] is applied, it is the new one.
     pub password: Option<SecretValue>,
+    /// Why the resource may have another password. The kind ends the doubt with a change that sets one.
+    pub password_doubt: Option<PasswordDoubt>,
     pub memory: Memory,
     /// For a kind with an exclusive reference. It is empty while the object has nothing left to do.
     pub siblings: Vec<Sibling>,
     /// Empty outside a dry run.
     pub expected_facts: ExpectedFacts,
+}
+
+/// It is stored beside the password, so it outlives a crash and a rename of the object.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PasswordDoubt {
+    /// Another password has been sent, and the cloud may have accepted it.
+    Unconfirmed,
+    /// The resource was created with [`crate::NewPassword::Later`].
+    Due,
 }
 
 /// By kind and name: the facts that a plan is going to change in the resources of this account and region.

@@ -31,7 +31,7 @@ mod session;
 pub mod tags;
 
 pub use cloud::{Cloud, ConfigFacts, SessionHooks, parse_config};
-pub use context::{Context, ExpectedFacts, Goal, Memory, Need, Purpose, SecretValue, Sibling};
+pub use context::{Context, ExpectedFacts, Goal, Memory, Need, PasswordDoubt, Purpose, SecretValue, Sibling};
 pub use erased::{AnyKind, AnyStep, Declaration, Observation, erase, typed};
 pub use error::{Class, Error, Result};
 pub use fence::Fence;

@@ -78,6 +78,8 @@ pub enum NewPassword {
     /// stored one. The same text gives the same password, so that a repeat of the change resets nothing.
     Replacing(String),
     Given(SecretValue),
+    /// The create takes no password, as in a restore, and a later change is to set one.
+    Later,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -105,11 +105,8 @@ async fn destroy(inputs: &Inputs<'_>, reconcile: &mut Reconcile) -> Result<Outco
     for round in 1..=ROUNDS {
         let view = match examine(inputs, reconcile, &mut external).await? {
             Next::Finish(outcome) => {
-                // A resource that is still there, under another owner, still has its password.
-                if reconcile.state.absence.has_begun() {
-                    let forgotten = password::forget(inputs, &reconcile.object, &external).await;
-                    forgotten.map_err(|error| Phase::Delete.problem(error))?;
-                }
+                let forgotten = password::forget_if_gone(inputs, reconcile, &external).await;
+                forgotten.map_err(|error| Phase::Delete.problem(error))?;
                 return Ok(outcome);
             }
             Next::AwaitSuccessor(successor) => {

@@ -12,6 +12,7 @@ use windlass_runtime::{Api, Exit, Health, Object, Phase, Problem, conditions};
 
 use super::expectations::Cause;
 use super::owners::successor;
+use super::password::Ending;
 use super::state::{Change, External, Inputs, Plan, Reconcile, Rights, Status, View, describe};
 use super::{intent, operation, password, record, untagged};
 
@@ -58,25 +59,19 @@ pub async fn apply(
         state.history.add(&mut status.recent_writes, &intent, calls, true, inputs.engine.clock);
         let outcome = outcome?.map_err(|error| Error { message: context.redact(&error.message), ..error });
         expect(inputs, reconcile, external, change, &intent, *rights, &outcome);
-        let was_refused = outcome.as_ref().is_err_and(|error| !error.unanswered);
-        match store_outcome(inputs, &mut reconcile.status, external, change, outcome, &mut ids) {
+        let ending = Ending::of(&outcome);
+        let done = store_outcome(inputs, &mut reconcile.status, external, change, outcome, &mut ids);
+        let stored = password::finish(inputs, &reconcile.object, external, change, with_password.as_ref(), ending);
+        stored.await.map_err(|error| phase(change).problem(error))?;
+        match done {
             Ok(()) => {
                 has_written = true;
-                if let Some(context) = &with_password {
-                    let stored = password::confirm(inputs, &reconcile.object, context).await;
-                    stored.map_err(|error| phase(change).problem(error))?;
-                }
                 // A note may say that the password is stored, so it must wait until that is true.
                 if let Some(record) = reconcile.status.record.as_mut().filter(|_| !change.notes.is_empty()) {
                     record.notes.get_or_insert_default().extend(change.notes.clone());
                 }
             }
             Err(error) => {
-                if was_refused && change.effect == Effect::Create && external.context.password.is_none() {
-                    // No resource has the password that was just generated, and a namesake may be adopted later.
-                    let forgotten = password::forget(inputs, &reconcile.object, external).await;
-                    forgotten.map_err(|error| phase(change).problem(error))?;
-                }
                 reconcile.state.attempt.failed.insert(change.key.clone(), phase(change).problem(error));
                 not_done.insert(&change.key);
             }

@@ -33,8 +33,7 @@ pub async fn read(inputs: &Inputs<'_>, reconcile: &mut Reconcile, external: &mut
     external.context.memory.may_have_existed =
         restored::lacks_record(inputs, reconcile).await.map_err(|error| Phase::Observe.problem(error))?;
     external.context.name = external_name(reconcile).into();
-    external.context.password =
-        password::load(inputs, object, external).await.map_err(|error| Phase::Resolve.problem(error))?;
+    password::load(inputs, object, external).await.map_err(|error| Phase::Resolve.problem(error))?;
     external.context.siblings = siblings(inputs, object, &external.context);
     // The name is that of the last resource, if there was one, so that the next one gets a token of its own.
     external.context.token = short_hash(&[object.uid(), &external.context.name, &external.digest], 32);

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use windlass_contract::references::is_unresolved;
-use windlass_contract::{Need, NewPassword, Reason, SecretValue};
+use windlass_contract::{Need, NewPassword, PasswordDoubt, Reason, SecretValue};
 use windlass_crds::aws::rds::{Database, DatabaseFacts};
 
 use super::changes;
@@ -56,6 +56,11 @@ fn is_noted(context: &Context, value: &str) -> bool {
     context.memory.notes.get(NOTE).is_some_and(|noted| noted == value)
 }
 
+/// The note is all that an earlier release has stored. The engine's doubt also reaches a renamed object.
+fn is_due(context: &Context, have: &Database) -> bool {
+    is_managed(have) || is_noted(context, DUE) || context.password_doubt == Some(PasswordDoubt::Due)
+}
+
 /// Whether no password that Windlass knows has worked yet.
 pub fn is_first(context: &Context) -> bool {
     is_noted(context, FIRST)
@@ -63,7 +68,7 @@ pub fn is_first(context: &Context) -> bool {
 
 /// The stored password, unless it is left from before a restore, or from before AWS took over.
 pub fn known<'a>(context: &'a Context, have: &Database) -> Option<&'a str> {
-    context.password.as_ref()?.expose_text().filter(|_| !is_managed(have) && !is_noted(context, DUE))
+    context.password.as_ref()?.expose_text().filter(|_| !is_due(context, have))
 }
 
 /// The password in the user's Secret. `None` if there is no such Secret, which the engine reports.
@@ -115,6 +120,9 @@ pub fn plan_create<R: Rds>(planner: &mut Planner<R>) {
     // A restore takes no password, and leaves the database with that of the snapshot.
     if want.restore_from.is_some() {
         planner.plan.notes.insert(NOTE.into(), DUE.into());
+        if let Some(create) = planner.change(CREATE).filter(|_| !is_managed(want)) {
+            create.password = Some(NewPassword::Later);
+        }
         return;
     }
     if is_managed(want) {
@@ -140,7 +148,7 @@ pub fn refine<R: Rds>(planner: &mut Planner<R>) {
         }
         return;
     }
-    let (known, is_due) = (known(context, have), is_managed(have) || is_noted(context, DUE));
+    let (known, is_due) = (known(context, have), is_due(context, have));
     let was_stored = is_noted(context, STORED) || is_first(context);
     let note = match is_due {
         // RDS may show its own secret until it has set the password that ends it.
@@ -157,7 +165,7 @@ pub fn refine<R: Rds>(planner: &mut Planner<R>) {
     };
     // A dry run may not be allowed to read either Secret, and then cannot tell.
     let differs = |given: &str| known.is_none_or(|it| it != given && !is_unresolved(it) && !is_unresolved(given));
-    if !is_due && !given.is_some_and(differs) {
+    if !is_due && context.password_doubt.is_none() && !given.is_some_and(differs) {
         if known.is_none() && was_stored && want.password_secret_ref.is_none() {
             let message = "the Secret in which Windlass stored the password is gone, and AWS cannot show a password. \
                 The database still has it. Restore that Secret, or set a new password with spec.forProvider.passwordSecretRef";

@@ -1,5 +1,5 @@
 use windlass_contract::references::unknown;
-use windlass_contract::{Need, NewPassword, SecretValue};
+use windlass_contract::{Need, NewPassword, PasswordDoubt, SecretValue};
 
 use super::*;
 
@@ -96,13 +96,24 @@ fn a_lost_password_is_reported_and_not_reset() {
 fn a_restored_database_gets_a_password_once_and_shows_none_before() {
     let spec = json!({"restoreFrom": {"snapshot": "old"}});
     let mut case = with_passwords(data::restorable(None), Some("old-password"), None);
-    assert_eq!(set(&case, spec.clone()), []);
+    assert_eq!(set(&case, spec.clone()), [NewPassword::Later]);
     case.apply(spec.clone());
     let mut case = Case { context: case.context, ..Case::new() };
     assert_eq!((set(&case, spec.clone()), connection(&case, "password")), (vec![NewPassword::Generated], None));
     case.apply(spec.clone());
     assert!(case.is_settled(spec));
     assert_eq!(connection(&case, "password").unwrap(), "old-password");
+}
+
+#[test]
+fn an_object_without_notes_sets_a_password_that_is_in_doubt() {
+    for (doubt, shown) in [(PasswordDoubt::Due, None), (PasswordDoubt::Unconfirmed, Some("old-password"))] {
+        let mut case = with_passwords(Case::new(), Some("old-password"), Some("old-password"));
+        case.context.password_doubt = Some(doubt);
+        assert_eq!(set(&case, by_ref(json!({}))), given("old-password"));
+        assert_eq!(set(&case, json!({})), [NewPassword::Generated]);
+        assert_eq!(connection(&case, "password").as_deref(), shown);
+    }
 }
 
 #[test]
