@@ -78,7 +78,7 @@ async fn unused_in(
     own: Option<&str>,
 ) -> Answer<BTreeSet<String>> {
     let (aws, mut unused) = (&aws.in_region(region), domains.clone());
-    let listed = if unused.is_empty() { vec![] } else { lookup::list(aws, None).await? };
+    let listed = if unused.is_empty() { vec![] } else { lookup::list_every_sort(aws).await? };
     for summary in listed {
         let Some(arn) = summary.certificate_arn().filter(|arn| Some(*arn) != own && may_need(&summary, &unused)) else {
             continue;

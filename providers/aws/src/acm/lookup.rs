@@ -2,14 +2,17 @@
 
 use std::time::Duration;
 
+use aws_sdk_acm::operation::list_certificates::builders::ListCertificatesFluentBuilder;
 use aws_sdk_acm::types::{
-    CertificateDetail, CertificateStatus, CertificateSummary, CertificateType, Filters, KeyAlgorithm,
+    CertificateDetail, CertificateKeyPairOrigin, CertificateStatus, CertificateSummary, CertificateType, Filters,
+    KeyAlgorithm,
 };
 use itertools::Itertools;
 use windlass_contract::Reason;
 use windlass_crds::aws::certificate::Parameters;
 
 use super::model::{Certificate, acm};
+use super::n2;
 use crate::clients::Clients;
 use crate::resource::lookup::Lookup;
 use crate::resource::prelude::*;
@@ -18,13 +21,27 @@ use crate::route53::plain;
 pub const NOT_FOUND: [&str; 1] = ["ResourceNotFoundException"];
 const EMPTY_REPLIES: Duration = Duration::from_secs(120);
 
-/// The list lags behind requests and deletions.
+/// The list lags behind requests and deletions. It has neither Amazon N2 certificates nor those of ACME clients.
 pub async fn list(aws: &Clients, status: Option<CertificateStatus>) -> Answer<Vec<CertificateSummary>> {
-    // Left alone, ACM lists only those with RSA keys of up to 2048 bits.
-    let every_key = KeyAlgorithm::values().iter().map(|&name| name.into()).collect();
-    let request = (acm(aws).list_certificates().set_certificate_statuses(non_empty(status)))
-        .includes(Filters::builder().set_key_types(Some(every_key)).build());
+    let request = with_every_key(acm(aws)).set_certificate_statuses(non_empty(status));
     pages!(aws, "acm:ListCertificates", request, certificate_summary_list)
+}
+
+/// Also has the sorts that ACM lists only on request. No single request gives them all.
+pub async fn list_every_sort(aws: &Clients) -> Answer<Vec<CertificateSummary>> {
+    let mut all = Vec::new();
+    for client in [acm(aws), n2::client(aws)] {
+        let origins = CertificateKeyPairOrigin::values().iter().map(|&name| name.into()).collect();
+        let request = with_every_key(client).set_certificate_key_pair_origins(Some(origins));
+        all.extend(pages!(aws, "acm:ListCertificates", request, certificate_summary_list)?);
+    }
+    Ok(all)
+}
+
+/// Left alone, ACM lists only those with RSA keys of up to 2048 bits.
+fn with_every_key(client: aws_sdk_acm::Client) -> ListCertificatesFluentBuilder {
+    let every_key = KeyAlgorithm::values().iter().map(|&name| name.into()).collect();
+    client.list_certificates().includes(Filters::builder().set_key_types(Some(every_key)).build())
 }
 
 pub async fn describe(aws: &Clients, arn: &str) -> Answer<Option<CertificateDetail>> {

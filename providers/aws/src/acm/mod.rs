@@ -4,6 +4,7 @@ mod cleanup;
 mod imported;
 mod lookup;
 mod model;
+mod n2;
 mod resource;
 mod status;
 #[cfg(test)]
