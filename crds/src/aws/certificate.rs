@@ -97,6 +97,15 @@ objects!(
         pub renewal_status: Option<String>,
         /// The DNS records that ACM needs to issue it, and to renew it.
         pub validation_records: Option<Vec<ValidationRecord>>,
+        /// The domains that it is validated by in DNS. Another namespace needs a share to get a certificate for one of them.
+        pub domains: Option<Vec<Domain>>,
+    }
+
+    pub struct Domain {
+        /// A name and its wildcard have the same domain.
+        pub name: String,
+        /// The zone in which Windlass keeps the domain's validation record.
+        pub zone_id: Option<String>,
     }
 
     pub struct ValidationRecord {

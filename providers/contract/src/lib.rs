@@ -40,7 +40,7 @@ pub use hash::short_hash;
 pub use kind::{Availability, Descriptor, Found, Kind, Mark, Naming, Presence, SEND_WITHIN, Settling};
 pub use meter::CallMeter;
 pub use ownership::{Claimant, OWNER_TAG, OtherOwner, OtherOwners, Owner, Verdict};
-pub use plan::{Change, Effect, Ids, NewPassword, Outcome, Plan, Progress, Refusal};
+pub use plan::{Change, Effect, Hold, Ids, NewPassword, Outcome, Plan, Progress, Refusal};
 pub use reason::Reason;
 pub use request_context::{Priority, RequestContext};
 pub use session::Session;

@@ -64,6 +64,11 @@ pub trait ParentFinder: Sync {
     /// Reads the owner tag of a resource that a spec in `region` names. A failed read is an error, never "no tag".
     async fn find(&self, parent: &Parent, region: &str, freshness: Freshness) -> Result<ParentOwner>;
 
+    /// Each public DNS zone of the account that answers for one of these names, with that name.
+    async fn zones_holding(&self, _domains: &[String]) -> Result<Vec<(String, Parent)>> {
+        Ok(vec![])
+    }
+
     /// If the cloud makes resources of this kind as parts of others, how [`Self::find`] reads the owner of one.
     /// The path names the fact that holds its id. Without that fact, the id is its name.
     fn as_part(&self, kind: &str) -> Option<&'static Reference>;

@@ -33,6 +33,22 @@ pub struct Plan<Step> {
     /// The deletion is safe only if the resource is empty, and the count that says so can lag by a minute.
     /// The engine goes ahead once every read for that long has said the same.
     pub only_seems_empty: bool,
+    /// The DNS names that the resource proves control of. The cloud takes such a proof from the whole account, so the
+    /// engine asks whoever owns each name. An existing resource lists those that it holds in its fact `domains`.
+    pub domains: Vec<String>,
+    pub holds: Vec<Hold>,
+}
+
+/// Changes that have to wait while another object's resource relies on what they take away.
+#[derive(Clone, Debug)]
+pub struct Hold {
+    pub changes: Vec<String>,
+    /// An object of this kind holds them while this fact of its resource has the value `id`.
+    pub kind: &'static str,
+    pub fact: &'static str,
+    pub id: String,
+    /// The cause and the remedy, as they follow that object's name in a message.
+    pub why: &'static str,
 }
 
 /// How the cloud's own work on the resource stands.
@@ -116,8 +132,9 @@ pub enum Outcome {
 
 impl<Step> Default for Plan<Step> {
     fn default() -> Self {
-        let (changes, refusals, managed, notes, ids, progress, expected_facts, only_seems_empty) = Default::default();
-        Self { changes, refusals, managed, notes, ids, progress, expected_facts, only_seems_empty }
+        let (changes, refusals, managed, notes, ids, progress, expected_facts, only_seems_empty, domains, holds) =
+            Default::default();
+        Self { changes, refusals, managed, notes, ids, progress, expected_facts, only_seems_empty, domains, holds }
     }
 }
 
@@ -218,9 +235,10 @@ impl<Step> Plan<Step> {
             let step = convert(step);
             Change { key, effect, differences, needs, notes, takes_turns, harm, widens_access, follows, password, step }
         };
-        let Self { changes, refusals, managed, notes, ids, progress, expected_facts, only_seems_empty } = self;
+        let Self { changes, refusals, managed, notes, ids, progress, expected_facts, only_seems_empty, domains, holds } =
+            self;
         let changes = changes.into_iter().map(map_change).collect();
-        Plan { changes, refusals, managed, notes, ids, progress, expected_facts, only_seems_empty }
+        Plan { changes, refusals, managed, notes, ids, progress, expected_facts, only_seems_empty, domains, holds }
     }
 
     /// Plans the tags of the resource, or of a child, under `field`.

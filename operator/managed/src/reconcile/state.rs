@@ -7,6 +7,7 @@ use std::time::Duration;
 use serde_json::Value;
 use tokio::time::Instant;
 use windlass_contract::limits::Limits;
+use windlass_contract::parents::Parent;
 use windlass_contract::{AnyKind, AnyStep, Context, Declaration, Difference, Effect, Found, Naming, Purpose, Session};
 use windlass_crds::envelope::Envelope;
 use windlass_crds::status::{ManagedStatus, Stage};
@@ -64,6 +65,8 @@ pub struct State {
     pub warned_of: Vec<windlass_contract::Error>,
     /// The Warnings that have been given about parents that are attached and not shared.
     pub unshared: BTreeSet<String>,
+    /// The zones that hold each of the resource's domains, and when they were read.
+    pub zones_of_domains: Option<(Instant, Vec<(String, Parent)>)>,
     /// When a poll goes ahead without a turn from the budget. It is `None` while no poll is booked.
     pub read_by: Option<Instant>,
     pub attempt: Attempt,

@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use aws_sdk_acm::types::{
-    CertificateDetail, CertificateExport, CertificateOptions, CertificateSummary, CertificateType, Tag,
-    ValidationMethod,
+    CertificateDetail, CertificateExport, CertificateOptions, CertificateStatus, CertificateSummary, CertificateType,
+    Tag, ValidationMethod,
 };
 use itertools::Itertools;
 use windlass_contract::{Need, Reason};
-use windlass_crds::aws::certificate::{Facts, Object, Parameters, ValidationRecord};
+use windlass_crds::aws::certificate::{Domain, Facts, Object, Parameters, ValidationRecord};
 
 use super::model::{Call, Certificate, Extra, acm, is_imported};
 use super::{cleanup, imported, lookup, status, validation};
@@ -29,7 +29,7 @@ impl Resource for Certificate {
         // Its id and its validation records are unique across regions, and Route 53's events come from one region.
         is_global: true,
         read_actions: "acm:DescribeCertificate acm:GetCertificate acm:ListCertificates acm:ListTagsForCertificate
-            ec2:DescribeRegions route53:GetHostedZone route53:ListResourceRecordSets",
+            ec2:DescribeRegions route53:GetHostedZone route53:ListHostedZones route53:ListResourceRecordSets",
         write_actions: "acm:AddTagsToCertificate acm:DeleteCertificate acm:ImportCertificate
             acm:RemoveTagsFromCertificate acm:RequestCertificate route53:ChangeResourceRecordSets",
         not_found_codes: &["NoSuchHostedZone"],
@@ -94,6 +94,11 @@ impl Resource for Certificate {
         extra.placement = validation::read(aws, spec, live.as_ref()).await?;
         if let Some(live) = &mut live {
             live.spec.validation = spec.validation.clone().filter(|_| extra.placement.is_complete());
+            for domain in live.facts.domains.iter_mut().flatten() {
+                let mut placed = extra.placement.records.iter().map(|(_, stored)| stored);
+                let own = placed.find(|stored| validation::validated_by(&stored.name) == domain.name);
+                domain.zone_id = own.map(|stored| stored.zone.clone());
+            }
             if spec.import_from.is_some() && is_imported(&live.facts) {
                 extra.held = imported::held(aws, &live.id).await?;
             }
@@ -237,7 +242,12 @@ pub fn facts(arn: &str, detail: &CertificateDetail) -> Facts {
     let records = records.unique_by(|record| &record.name).sorted_by_key(|record| &record.name);
     let records =
         records.map(|it| ValidationRecord { name: word(&it.name), type_: word(&it.r#type), value: word(&it.value) });
+    let records = records.collect_vec();
+    // A request that is pending counts, because ACM issues it as soon as anybody in the account makes its record.
+    let has_failed = matches!(detail.status, Some(CertificateStatus::Failed | CertificateStatus::ValidationTimedOut));
+    let domain = |it: &ValidationRecord| Domain { name: plain(validation::validated_by(&it.name)), zone_id: None };
     Facts {
+        domains: non_empty(records.iter().filter(|_| !has_failed).map(domain)),
         arn: Some(arn.into()),
         issued_arn: status::is_issued(detail).then(|| arn.into()),
         identifiers: Some(vec![arn.into()]),

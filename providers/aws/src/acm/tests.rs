@@ -133,6 +133,22 @@ fn only_an_issued_certificate_is_ready_and_every_other_status_has_a_remedy() {
 }
 
 #[test]
+fn only_a_public_certificate_needs_consent_for_its_domains_and_a_failed_one_holds_none() {
+    let domains =
+        |detail: &CertificateDetail| planned(spec(), &context("x"), detail, Extra::default()).unwrap().domains;
+    let mut private = detail("ISSUED", "PRIVATE");
+    private.certificate_authority_arn = Some("arn:ca".into());
+    assert_eq!(domains(&detail("ISSUED", "AMAZON_ISSUED")), ["shop.example.com"]);
+    assert!(domains(&private).is_empty() && domains(&detail("ISSUED", "IMPORTED")).is_empty());
+
+    let held = |status| json!(facts("arn", &detail(status, "AMAZON_ISSUED")).domains);
+    for status in ["PENDING_VALIDATION", "ISSUED", "EXPIRED"] {
+        assert_eq!(held(status), json!([{"name": "shop.example.com"}]));
+    }
+    assert!(held("FAILED").is_null() && held("VALIDATION_TIMED_OUT").is_null());
+}
+
+#[test]
 fn a_renewal_that_is_stuck_is_reported() {
     let is_reported = |status: &str| {
         let renewal =

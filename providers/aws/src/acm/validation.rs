@@ -5,7 +5,7 @@ use windlass_contract::references::is_unresolved;
 use windlass_contract::{Purpose, Reason};
 use windlass_crds::aws::certificate::Parameters;
 
-use super::model::{Call, Certificate, Placement};
+use super::model::{Call, Certificate, Placement, is_imported};
 use crate::resource::prelude::*;
 use crate::route53::plain;
 use crate::route53::validation_record::{StoredRecord, zone_domain};
@@ -91,8 +91,17 @@ pub fn zone_for<'a>(domain: &str, zones: &'a [(String, String)]) -> Result<&'a s
     Err(Error::invalid(FIELD, problem))
 }
 
+/// ACM validates the names of a public certificate only. The others do not profit from anybody's records.
+fn public_domains(planner: &Planner<Certificate>) -> Vec<String> {
+    let spec = planner.live.map_or(&planner.state.want, |live| &live.spec);
+    let is_public = spec.certificate_authority_arn.is_none() && !is_imported(&planner.state.facts);
+    let names = spec.domain_names.iter().flatten().filter(|name| is_public && !is_unresolved(name));
+    names.map(|name| domain_of(name).to_owned()).unique().collect()
+}
+
 pub fn plan(planner: &mut Planner<Certificate>) {
     let (state, context) = (planner.state.clone(), planner.context);
+    planner.plan.domains = public_domains(planner);
     let Placement { obstacle, expected, records } = &state.extra.placement;
     // A record stays after its zone has left the spec. That zone may still be the one that the world asks.
     planner.plan.notes = context.memory.notes.clone();

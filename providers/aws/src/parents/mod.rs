@@ -53,6 +53,10 @@ impl ParentFinder for AwsSession {
         answer
     }
 
+    async fn zones_holding(&self, domains: &[String]) -> Result<Vec<(String, Parent)>> {
+        crate::route53::authority::zones_holding(self, domains).await.map_err(Into::into)
+    }
+
     fn as_part(&self, kind: &str) -> Option<&'static Reference> {
         as_part(kind)
     }

@@ -1,6 +1,7 @@
 //! The Route 53 kinds, and what they share: names, and batches of changes.
 
 mod address;
+pub mod authority;
 mod neighbours;
 pub mod record;
 mod routing;

@@ -1,5 +1,6 @@
 //! Keeps a namespace from attaching to, writing into or passing on a resource without its owner's consent.
 
+mod domains;
 mod verdict;
 
 use std::collections::BTreeSet;
@@ -71,6 +72,11 @@ pub async fn guard(
                 }
             }
         }
+    }
+    let objections = domains::objections(inputs, reconcile, external, view, &request(&object.key)).await;
+    match view.rights {
+        Rights::Create => obstacles.extend(objections),
+        _ => warnings.extend(objections.iter().filter_map(warning)),
     }
     // A controller adopts only what it has found by the tags of the one that it takes over from.
     if view.rights == Rights::Claim && served.is_none() {
