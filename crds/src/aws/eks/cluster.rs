@@ -189,6 +189,8 @@ objects!(
         pub local_cluster_id: Option<String>,
         /// The key of yours that encrypts its data.
         pub key_arn: Option<String>,
+        /// The cluster's role, while Auto Mode is on. That Role then keeps the policies that Auto Mode needs.
+        pub auto_mode_role_arn: Option<String>,
         /// The role of the nodes in Auto Mode's built-in pools.
         pub node_role_arn: Option<String>,
         /// The security group that EKS made, which Fargate pods and managed nodes use.

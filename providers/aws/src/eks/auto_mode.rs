@@ -7,7 +7,8 @@ use windlass_contract::Reason;
 use windlass_crds::aws::eks::cluster::{AutoMode, Object, Parameters};
 
 use super::MODE;
-use crate::access::{Compared, items, pattern, texts};
+use crate::access::Compared;
+use crate::iam::auto_mode::allows_tags;
 use crate::resource::CREATE;
 use crate::resource::prelude::*;
 
@@ -72,18 +73,12 @@ pub async fn role_refuses_tags(aws: &Caller<'_>, role: &str) -> Answer<bool> {
     Ok(policy.is_some_and(|policy| !allows_tags(&policy)))
 }
 
-/// A statement with NotAction may allow it, so it gets the benefit of the doubt.
-fn allows_tags(policy: &Value) -> bool {
-    let names_it = |action: &&str| pattern::covers(&action.to_lowercase(), "sts:tagsession");
-    let mut allowing = items(&policy["Statement"]).iter().filter(|statement| statement["Effect"] == "Allow");
-    allowing.any(|statement| statement["Action"].is_null() || texts(&statement["Action"]).iter().any(names_it))
-}
-
 /// `lacks_entries` says that the cluster is to stay in the mode CONFIG_MAP.
 pub fn refine<R: Resource<Api = Object>>(planner: &mut Planner<R>, lacks_entries: bool, role_refuses_tags: bool) {
     let State { want, have, .. } = &*planner.state.clone();
     let Some(wanted) = &want.auto_mode else { return };
     if !wanted.enabled {
+        planner.plan.preview("autoModeRoleArn", Value::Null);
         return planner.plan.warn(CHANGE, "ends Auto Mode's nodes and deletes its load balancers");
     }
     let present = have.auto_mode.clone().unwrap_or_default();
@@ -123,6 +118,7 @@ mod tests {
     use windlass_contract::Plan;
 
     use super::*;
+    use crate::access::items;
     use crate::eks::cluster::Cluster;
     use crate::inventory::imported::overlaid;
     use crate::resource::Step;
@@ -182,13 +178,5 @@ mod tests {
         ]);
         let previewing = Context { purpose: windlass_contract::Purpose::Preview, ..context("it") };
         crate::access::tests::check(rows, |have, want| planned(have, want, &previewing));
-    }
-
-    #[test]
-    fn session_tags_are_allowed_by_name_or_by_pattern() {
-        let allows =
-            |effect: &str, action: Value| allows_tags(&json!({"Statement": {"Effect": effect, "Action": action}}));
-        assert!(allows("Allow", json!(["sts:AssumeRole", "sts:TagSession"])) && allows("Allow", json!("sts:*")));
-        assert!(!allows("Allow", json!("sts:AssumeRole")) && !allows("Deny", json!("sts:TagSession")));
     }
 }

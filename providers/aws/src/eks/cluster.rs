@@ -352,6 +352,7 @@ fn facts(cluster: &sdk::Cluster) -> Facts {
         oidc_issuer: cluster.identity().and_then(|identity| identity.oidc()?.issuer.clone()),
         local_cluster_id: outposts::token_id(cluster),
         key_arn: key_arn(cluster),
+        auto_mode_role_arn: cluster.role_arn.clone().filter(|_| auto_mode::from_sdk(cluster).enabled),
         node_role_arn: auto_mode::from_sdk(cluster).node_role_arn,
         security_group_id: vpc.and_then(|vpc| vpc.cluster_security_group_id.clone()),
         vpc_id: vpc.and_then(|vpc| vpc.vpc_id.clone()),

@@ -15,6 +15,7 @@ macro_rules! tagging {
     };
 }
 
+pub mod auto_mode;
 mod denials;
 pub mod instance_profile;
 pub mod oidc_provider;

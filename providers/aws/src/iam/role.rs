@@ -139,9 +139,11 @@ impl Resource for Role {
     }
 
     fn refine(planner: &mut Planner<Self>) {
-        let State { want, extra, .. } = &*planner.state.clone();
+        let State { want, have, facts, extra, .. } = &*planner.state.clone();
         planner.preview_arn(arn(planner.context, want));
         planner.refuse_rewritten_principals(TRUST);
+        let trust = [have, want].map(|spec| spec.assume_role_policy.as_deref());
+        super::auto_mode::hold(&mut planner.plan, facts.arn.as_deref().unwrap_or_default(), TRUST, trust);
         for (arn, findings) in &extra.lifted_denials {
             planner.plan.widen(&format!("policyArns/{arn}"), findings.clone());
         }

@@ -1,6 +1,7 @@
 //! Keeps a namespace from attaching to, writing into or passing on a resource without its owner's consent.
 
 mod domains;
+mod holds;
 mod verdict;
 
 use std::collections::BTreeSet;
@@ -34,6 +35,7 @@ pub async fn guard(
     if view.rights == Rights::Watch {
         return Ok(());
     }
+    holds::apply(inputs.engine, &request(&object.key), &mut view.plan);
     let served = served(inputs.engine, &object);
     for parent in unproven(inputs, external, view) {
         let namespaces = asking(&object, served.as_ref(), &parent);
