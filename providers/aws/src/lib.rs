@@ -24,6 +24,7 @@ mod eks;
 mod elbv2;
 mod events;
 mod failure;
+mod final_snapshots;
 mod iam;
 pub mod iam_policy;
 mod inventory;

@@ -285,7 +285,17 @@ impl Preview<'_> {
     async fn examine(&mut self, inputs: &Inputs<'_>) -> Result<Next, Exit> {
         let mut external = deletion::connect(inputs, &mut self.reconcile).await?;
         self.planned.account = Some(external.context.account.clone());
-        let next = deletion::examine(inputs, &mut self.reconcile, &mut external).await?;
+        // Another deletion may be previewed meanwhile, and leave behind something that needs this resource.
+        let next = loop {
+            external.context.expected_facts = expected::facts(self.findings, &external.context);
+            let next = deletion::examine(inputs, &mut self.reconcile, &mut external).await?;
+            if external.context.expected_facts == expected::facts(self.findings, &external.context) {
+                break next;
+            }
+        };
+        if let Next::Delete(view) = &next {
+            expected::publish(self.findings, inputs, &external.context, view);
+        }
         // While the installation is not known, the object's own resource seems to be another's.
         if matches!(next, Next::Finish(Outcome::OwnsNothing)) && is_unresolved(&external.context.claimant.owner.mark())
         {

@@ -23,7 +23,7 @@ impl Resource for Key {
     const DESCRIPTOR: AwsDescriptor = AwsDescriptor {
         arn_prefix: Some("key/"),
         read_actions: "kms:DescribeKey kms:GetKeyPolicy kms:GetKeyRotationStatus kms:ListAliases kms:ListKeys
-            kms:ListResourceTags tag:GetResources",
+            kms:ListResourceTags rds:DescribeDBClusterSnapshots rds:DescribeDBSnapshots tag:GetResources",
         write_actions: "kms:CancelKeyDeletion kms:CreateAlias kms:CreateKey kms:DeleteAlias kms:DisableKey
             kms:DisableKeyRotation kms:EnableKey kms:EnableKeyRotation kms:PutKeyPolicy kms:ReplicateKey
             kms:ScheduleKeyDeletion kms:TagResource kms:UntagResource kms:UpdateKeyDescription",

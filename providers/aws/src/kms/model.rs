@@ -1,5 +1,7 @@
 //! What the read, the plan and the calls of a key share.
 
+use windlass_contract::Result;
+
 pub const SYMMETRIC: &str = "SYMMETRIC_DEFAULT";
 pub const ENCRYPT: &str = "ENCRYPT_DECRYPT";
 /// A key has one policy, under this name.
@@ -25,4 +27,6 @@ pub struct Extra {
     pub taken_aliases: Vec<(String, String)>,
     /// The aliases that are still on this object's key after its deletion has been scheduled.
     pub leftover_aliases: Vec<String>,
+    /// For a deletion: the final snapshots that the key encrypts, or why they could not be listed.
+    pub final_snapshots: Option<Result<Vec<String>>>,
 }

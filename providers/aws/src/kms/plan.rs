@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use itertools::Itertools;
 use windlass_contract::{Effect, Reason};
 use windlass_crds::aws::key::Parameters;
 
@@ -15,6 +16,8 @@ const ENABLED: &str = "enabled";
 const ROTATION: &str = "enableRotation";
 /// An alias that moves between two objects in one commit is free within seconds.
 const ALIAS_MOVE: Duration = Duration::from_secs(120);
+/// A condition's message has room for this many snapshots.
+const MOST_NAMED: usize = 8;
 
 pub fn validate(spec: &Parameters, context: &Context) -> Result<()> {
     if let Some(alias) = spec.aliases.iter().flatten().find(|alias| alias.starts_with(AWS_ALIAS)) {
@@ -131,8 +134,26 @@ pub fn teardown(planner: &mut Planner<Key>) -> Result<()> {
             Set spec.forProvider.forceDestroy: true, or spec.deletionPolicy: Orphan";
         return Err(Error::terminal(Reason::DeletionProtected, message));
     }
+    check_snapshots(planner.state.extra.final_snapshots.clone())?;
     for alias in planner.state.extra.leftover_aliases.clone() {
         planner.remove("aliases", &alias, Call::Alias);
     }
     Ok(())
+}
+
+/// A final snapshot is what makes a database's deletion safe, so `forceDestroy` on the key does not give it up.
+fn check_snapshots(listed: Option<Result<Vec<String>>>) -> Result<()> {
+    let unknown = |error: Error| error.about("the key may encrypt the final snapshot of a database");
+    let names = listed.transpose().map_err(unknown)?.unwrap_or_default();
+    if names.is_empty() {
+        return Ok(());
+    }
+    let more = names.get(MOST_NAMED..).filter(|rest| !rest.is_empty()).map(|rest| format!(" and {} more", rest.len()));
+    let message = format!(
+        "these final snapshots of databases cannot be restored without the key: {}{}. \
+         To keep them usable, set spec.deletionPolicy: Orphan. To give them up, delete them in RDS",
+        names.iter().take(MOST_NAMED).join(", "),
+        more.unwrap_or_default()
+    );
+    Err(Error::terminal(Reason::DeletionProtected, message))
 }

@@ -28,6 +28,14 @@ pub async fn key(aws: &Caller<'_>, spec: &Parameters) -> Answer<Reading<Key>> {
         return Ok(Reading { live: None, extra });
     }
     extra.taken_aliases = taken_aliases(aws, spec, &names, &arn).await?;
+    // RDS takes only symmetric keys. A failure must not stop a hand-over, so it is left to the plan.
+    if aws.is_deleting()
+        && spec.force_destroy == Some(true)
+        && found.metadata.key_spec == Some(KeySpec::SymmetricDefault)
+    {
+        let listed = crate::final_snapshots::encrypted_with(aws, aws.context, &arn).await;
+        extra.final_snapshots = Some(listed.map_err(|failure| failure.error));
+    }
 
     let mut have = Parameters { aliases: Some(names), ..settings(&found, spec) };
     if aws.manages("policy", &spec.policy) {

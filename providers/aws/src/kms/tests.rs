@@ -110,6 +110,19 @@ fn a_deletion_needs_force_destroy_and_frees_the_aliases_afterwards() {
 }
 
 #[test]
+fn a_final_snapshot_holds_the_key_and_so_does_a_list_that_cannot_be_read() {
+    let context = Context { goal: Goal::Gone, ..context("x") };
+    let error = |listed| {
+        let reading = key(json!({}), MARK).with(Extra { final_snapshots: Some(listed), ..Default::default() });
+        planned(&context, json!({"forceDestroy": true}), &reading).err()
+    };
+    let named = |count| error(Ok((0..count).map(|it: u8| format!("s{it}")).collect())).map(|it| it.message);
+    assert_eq!(named(0), None);
+    assert!(named(8).unwrap().contains("s6, s7. To keep") && named(10).unwrap().contains("s7 and 2 more. To keep"));
+    assert_eq!(error(Err(Error::terminal(Reason::AccessDenied, "no"))).unwrap().reason, Reason::AccessDenied);
+}
+
+#[test]
 fn what_kms_would_refuse_is_refused_with_its_field() {
     let cases = [
         (json!({"aliases": ["alias/aws/s3"]}), Some("aliases")),

@@ -1,21 +1,14 @@
 //! What a deletion needs, and the name of its final snapshot.
 
-use windlass_contract::{OWNER_TAG, Reason, short_hash};
+use windlass_contract::{OWNER_TAG, Reason};
 use windlass_crds::aws::rds::Database;
 
 use super::model::{Rds, Scope, Snapshot, Task};
 use super::{changes, groups, members, snapshots, status};
+use crate::final_snapshots::{self, final_snapshot};
 use crate::resource::prelude::*;
 
 const MOST_NAMESAKES: u32 = 20;
-
-/// The resource id tells it from the final snapshot of an earlier database of this name. A cluster's snapshot
-/// may have 63 characters.
-pub fn final_snapshot(name: &str, resource_id: &str, attempt: u32) -> String {
-    let start: String = name.chars().take(40).collect();
-    let name = format!("{}-final-{}", start.trim_end_matches('-'), short_hash(&[resource_id], 12));
-    if attempt == 1 { name } else { format!("{name}-{attempt}") }
-}
 
 /// RDS takes the snapshot as a part of the deletion, and accepts one deletion. So a snapshot that has this name
 /// while the database is still there is not the final one, and may be older than the data.
@@ -33,6 +26,7 @@ pub fn takes_snapshot(spec: &Database) -> bool {
 }
 
 pub fn teardown<R: Rds>(planner: &mut Planner<R>) -> Result<()> {
+    expect_snapshot(planner);
     match planner.live {
         None => {
             mark_snapshots(planner);
@@ -45,6 +39,16 @@ pub fn teardown<R: Rds>(planner: &mut Planner<R>) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn expect_snapshot<R: Rds>(planner: &mut Planner<R>) {
+    let State { want, have, id, extra, .. } = &*planner.state.clone();
+    if let Some(key) = R::database(have).kms_key_id.as_ref().filter(|_| takes_snapshot(R::database(want))) {
+        // No free name is looked for once the deletion is under way.
+        let chosen = Some(extra.final_snapshot.clone()).filter(|name| !name.is_empty());
+        let name = chosen.unwrap_or_else(|| final_snapshot(&planner.context.name, id, 1));
+        final_snapshots::expect(planner, &name, key);
+    }
 }
 
 /// Once the database is gone, only its own tag keeps another namespace from restoring a snapshot.

@@ -3,7 +3,7 @@
 use windlass_contract::Goal;
 
 use super::*;
-use crate::rds::deletion::final_snapshot;
+use crate::final_snapshots::final_snapshot;
 use crate::rds::model::Snapshot;
 use crate::rds::storage::Volume;
 
