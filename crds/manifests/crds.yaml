@@ -19447,6 +19447,12 @@ spec:
                     description: The cluster's ARN.
                     nullable: true
                     type: string
+                  autoModeRoleArn:
+                    description: >-
+                      The cluster's role, while Auto Mode is on. That Role then keeps the policies
+                      that Auto Mode needs.
+                    nullable: true
+                    type: string
                   certificateAuthority:
                     description: The API server's CA, in base64.
                     nullable: true
@@ -27966,6 +27972,24 @@ spec:
                     description: Its common name.
                     nullable: true
                     type: string
+                  domains:
+                    description: >-
+                      The domains that it is validated by in DNS. Another namespace needs a share to
+                      get a certificate for one of them.
+                    items:
+                      properties:
+                        name:
+                          description: A name and its wildcard have the same domain.
+                          type: string
+                        zoneId:
+                          description: The zone in which Windlass keeps the domain's validation record.
+                          nullable: true
+                          type: string
+                      required:
+                      - name
+                      type: object
+                    nullable: true
+                    type: array
                   identifiers:
                     description: >-
                       The ARN again. The certificate is not deleted while a live object names it in

@@ -98,7 +98,9 @@ pub async fn prepare(
 ) -> Result<Option<Context>, Error> {
     let password = match (&change.password, &context.password) {
         (None, _) => return Ok(None),
-        (Some(NewPassword::Later), _) => return store_doubt(inputs, object, context, Some(PasswordDoubt::Due)).await.map(|()| None),
+        (Some(NewPassword::Later), _) => {
+            return store_doubt(inputs, object, context, Some(PasswordDoubt::Due)).await.map(|()| None);
+        }
         (Some(NewPassword::Given(password)), stored) => {
             // After a crash the user may go back to the stored password, which the resource then no longer has.
             if stored.as_ref().is_some_and(|stored| stored != password) && context.password_doubt.is_none() {
