@@ -93,13 +93,13 @@ impl Engine {
     }
 
     pub fn check_allowed(&self, key: &Key, config: &str, allow: &Allow) -> Result<()> {
-        let (kind, namespace) = (&self.registry[key.kind].resource.kind, &key.namespace);
+        let (kind, namespace) = (self.registry[key.kind].short_name(), &key.namespace);
         let refuse = |what: String, remedy: &str| {
             let message =
                 format!("ProviderConfig {config} does not allow {what}. {remedy}, or use another ProviderConfig");
             Err(Error::terminal(Reason::NotAllowed, message))
         };
-        if allow.kinds.as_ref().is_some_and(|kinds| !kinds.contains(kind)) {
+        if allow.kinds.as_ref().is_some_and(|kinds| !kinds.iter().any(|allowed| allowed == kind)) {
             return refuse(format!("the kind {kind}"), "Add it to spec.allow.kinds there");
         }
         let Some(selector) = namespace_selector(config, allow)? else { return Ok(()) };

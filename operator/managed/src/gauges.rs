@@ -28,6 +28,12 @@ pub fn scrape(engine: &Engine, activity: Activity) -> String {
     builds.get_or_create(&[("version", env!("CARGO_PKG_VERSION"))]).set(1);
     if activity == Activity::Working {
         count_objects(engine, &mut gauges);
+        let help = "1 for a generated kind whose objects cannot be listed, which holds back every deletion";
+        let unlisted: ByKind<Gauge> = registered(&mut gauges, "kind_unlisted", help, Family::default());
+        for (id, _) in engine.registry.iter().filter(|(_, kind)| kind.type_name.is_some()) {
+            let kind = [("kind", engine.registry.name(id).to_owned())];
+            unlisted.get_or_create(&kind).set(engine.registry.is_hidden(id).into());
+        }
     }
 
     // An alert on an increase needs each kind's counters to exist before their first count.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use kube::api::{ApiResource, GroupVersionKind};
 use windlass_contract::references::{self, ObjectSelector};
 use windlass_contract::{AnyKind, Cloud, Naming};
+use windlass_crds::dialect::Dialect;
 use windlass_crds::envelope::annotation::ADOPT_FROM;
 use windlass_crds::reference::Shape;
 use windlass_runtime::{Dependency, Index, Key, KindId, Object, RegisteredKind, Registry, Role, Use};
@@ -46,20 +47,22 @@ pub fn register_cloud(registry: &Registry, cloud: &Arc<dyn Cloud>) -> KindId {
     for kind in cloud.kinds() {
         register_kind(registry, config, kind);
     }
+    if let Some(catalogue) = cloud.catalogue() {
+        let dialect = cloud.dialect();
+        registry.add_catalogue(catalogue, Box::new(move |kind| describe(dialect, config, kind)));
+    }
     config
 }
 
 /// Registers one kind of managed resource, before or after start-up. `config` is the kind of its ProviderConfig.
 pub fn register_kind(registry: &Registry, config: KindId, kind: Arc<dyn AnyKind>) -> KindId {
+    registry.register(describe(registry[config].dialect, config, kind))
+}
+
+fn describe(dialect: Dialect, config: KindId, kind: Arc<dyn AnyKind>) -> RegisteredKind {
     let watched = RegisteredKind::custom(kind.descriptor().resource.clone());
-    registry.register(RegisteredKind {
-        dialect: registry[config].dialect,
-        role: Role::Managed { kind, config },
-        controller: Some(MANAGED_CONTROLLER),
-        has_conditions: true,
-        indexer: index,
-        ..watched
-    })
+    let (role, controller) = (Role::Managed { kind, config }, Some(MANAGED_CONTROLLER));
+    RegisteredKind { dialect, role, controller, has_conditions: true, indexer: index, ..watched }
 }
 
 /// The behaviour of a kind of managed resource, and the kind of its ProviderConfig.
@@ -124,7 +127,7 @@ fn index_managed(registry: &Registry, kind: &dyn AnyKind, config: KindId, object
 fn name_claim(registry: &Registry, naming: Naming, object: &Object) -> Option<Use> {
     let kind = object.key.kind;
     match [object.apparent_name(naming), object.reported_name()].into_iter().find(|name| !name.is_empty()) {
-        Some(name) => Some(Use::ExternalName { kind: registry[kind].resource.kind.clone(), name: name.into() }),
+        Some(name) => Some(Use::ExternalName { kind: registry[kind].short_name().to_owned(), name: name.into() }),
         None if naming == Naming::Derived => Some(unnamed(registry, kind)),
         None => object.annotation(ADOPT_FROM).map(|mark| adopters_of(mark.trim())),
     }

@@ -102,7 +102,7 @@ impl Manager {
     /// Returns only if a controller's background work ends.
     async fn dispatch(&self, reconciles: &mut JoinSet<()>) {
         let mut registry = self.api.registry.subscribe();
-        while !self.api.registry.is_listed() && registry.changed().await.is_ok() {}
+        while !self.api.registry.is_settled() && registry.changed().await.is_ok() {}
         self.set_activity(Activity::Working);
         tracing::info!(installation = self.installation, "started");
         let each = self.controllers.clone().into_iter().map(async |controller| controller.background().await);
@@ -131,6 +131,10 @@ async fn reconcile(api: Api, controller: Arc<dyn Controller>, request: Request) 
     let attempt = async {
         if !api.fence.is_open() || !controller.is_ready() {
             return Err(Stop::Superseded);
+        }
+        // It would take an owner that has not been listed yet for gone. The end of the list wakes it again.
+        if api.registry.is_hidden(request.key.kind) {
+            return Ok(None);
         }
         controller.reconcile(&request.key).await
     };

@@ -38,7 +38,7 @@ pub enum Use {
         namespace: String,
         name: String,
     },
-    /// A name in the cloud, which several objects may claim. Like the owner tag, it has the kind without its group.
+    /// A name in the cloud, which several objects may claim. Like the owner tag, it has the kind's short name.
     ExternalName {
         kind: String,
         name: String,

@@ -22,7 +22,7 @@ pub fn declared(owner: &Object) -> Option<Vec<Share>> {
 
 /// Whether `owner` says who may use it for this kind. An empty list says that nobody may.
 pub fn covers(store: &Store, owner: &Object, kind: KindId) -> bool {
-    let kind = &store.registry[kind].resource.kind;
+    let kind = store.registry[kind].short_name();
     declared(owner).is_some_and(|shares| shares.is_empty() || shares.iter().any(|share| share.is_for(kind)))
 }
 
@@ -32,7 +32,7 @@ pub fn consent(store: &Store, owner: &Object, kind: KindId, namespace: &str) -> 
         return Consent::Given;
     }
     let mut shares = declared(owner).unwrap_or_default();
-    shares.retain(|share| share.is_for(&store.registry[kind].resource.kind));
+    shares.retain(|share| share.is_for(store.registry[kind].short_name()));
     if shares.is_empty() {
         return Consent::Withheld;
     }

@@ -82,7 +82,7 @@ impl Store {
     /// Whether the store would have such an object if there were one.
     pub fn covers(&self, kind: KindId, namespace: &str) -> bool {
         let has = |scope: &Scope| scope.contains(&(kind, None)) || scope.contains(&(kind, Some(namespace.into())));
-        self.scope.read().as_ref().is_none_or(has)
+        !self.registry.is_hidden(kind) && self.scope.read().as_ref().is_none_or(has)
     }
 
     /// Calls `subscriber` after every change from now on. It may read the store and wake objects.
@@ -186,9 +186,14 @@ impl Store {
 
     /// Takes an object from a watch. `is_listed` says that it comes from a list, which is never out of date.
     pub fn watched(&self, kind: KindId, document: Document, is_listed: bool) {
+        let registered = self.registry.count();
         let object = Arc::new(self.registry.object(kind, document));
         let is_outdated = |held: &Object| held.uid() == object.uid() && is_newer(held, &object);
         self.replace(&object.key, Some(&object), |held| is_listed || !held.is_some_and(is_outdated));
+        // A kind that was registered meanwhile may have had its `reindex` before this object was stored.
+        if self.registry.count() != registered {
+            self.watched(kind, Document::from(&*object), is_listed);
+        }
     }
 
     /// Takes the API server's answer to one of our own requests, so that the next reconcile does not see an old version.

@@ -1,7 +1,6 @@
-//! Keeps the store filled. One watch on CRDs starts and stops the watch of each registered kind.
+//! Keeps the store filled. One watch on CRDs registers generated kinds, and starts and stops the watch of each kind.
 
 use std::collections::{HashMap, HashSet};
-use std::sync::Arc;
 
 use kube::api::{ApiResource, ObjectMeta};
 use tokio::sync::watch;
@@ -10,7 +9,12 @@ use windlass_crds::CustomResourceDefinition;
 use windlass_crds::dialect::Dialect;
 
 use crate::cluster::{ApiError, Mirror, Scope, follow};
-use crate::{Api, Crd, Document, Key, KindId, Store};
+use crate::generated_watch::{set_listing, watch_generated};
+use crate::kind_mirror::KindMirror;
+use crate::{Api, Crd, Document, KindId, Listing, Registry, Use};
+
+/// A reconcile that tracks this is woken when a CRD changes, and when a kind is registered or listed.
+pub const CRDS: Use = Use::Custom("crds", String::new());
 
 /// The installed CRDs by name. It is `None` until they have been listed.
 type Crds = Option<HashMap<String, ObjectMeta>>;
@@ -26,18 +30,28 @@ pub async fn watch_kinds(api: &Api) {
 }
 
 async fn supervise(api: &Api, mut crds: watch::Receiver<Crds>) {
-    let (mut registrations, mut indexed) = (api.registry.subscribe(), api.registry.iter().count());
+    let (mut registrations, mut indexed) = (api.registry.subscribe(), api.registry.count());
     let (mut states, mut watches) = (HashMap::new(), HashMap::<_, AbortOnDropHandle<()>>::new());
+    let mut seen = HashSet::new();
     loop {
-        let registered = api.registry.iter().count();
+        // This comes before any kind counts as listed, so that no reconcile starts without the generated ones.
+        let current = {
+            let crds = crds.borrow_and_update();
+            register_generated(&api.registry, &crds, &mut seen);
+            crd_states(api, &crds)
+        };
+        let registered = api.registry.count();
         if std::mem::replace(&mut indexed, registered) != registered {
             api.store.reindex();
         }
-        let current = crd_states(api, &crds.borrow_and_update());
         for (id, state) in current {
             let before = states.insert(id, state);
             if state.is_served() {
                 watches.entry(id).or_insert_with(|| {
+                    if api.registry[id].type_name.is_some() {
+                        set_listing(&api.store, id, Listing::Pending);
+                        return AbortOnDropHandle::new(tokio::spawn(watch_generated(api.clone(), id)));
+                    }
                     let events = api.cluster.watch(&api.registry[id].resource, Scope::All);
                     let mirror = KindMirror { store: api.store.clone(), kind: id, namespace: None };
                     AbortOnDropHandle::new(tokio::spawn(follow(events, mirror)))
@@ -50,13 +64,34 @@ async fn supervise(api: &Api, mut crds: watch::Receiver<Crds>) {
                     drop(watch.await);
                 }
                 api.store.keep_only(id, None, &HashSet::new());
-                api.registry.set_listed(id);
+                match api.registry[id].type_name {
+                    Some(_) => set_listing(&api.store, id, Listing::Off),
+                    None => api.registry.set_listed(id),
+                }
             }
         }
+        api.store.wake_readers(&CRDS);
         tokio::select! {
             _ = crds.changed() => {}
             _ = registrations.changed() => {}
         }
+    }
+}
+
+/// `seen` holds the CRDs that have been looked up in the catalogues.
+fn register_generated(registry: &Registry, crds: &Crds, seen: &mut HashSet<String>) {
+    let names = crds.iter().flat_map(HashMap::keys).filter(|name| registry.is_in_generated_group(name));
+    let mut new: HashSet<&String> = names.filter(|name| seen.insert(name.to_string())).collect();
+    if new.is_empty() {
+        return;
+    }
+    for kind in registry.generated().filter(|kind| new.remove(&kind.crd_name())) {
+        if let Err(error) = registry.load_unlisted(kind.type_name) {
+            tracing::error!(kind = kind.name, cause = error.message, "cannot load it");
+        }
+    }
+    for crd in new {
+        tracing::warn!(crd, "this release has no such type, so the objects of this CRD are left alone");
     }
 }
 
@@ -113,45 +148,5 @@ impl Mirror<Document> for CrdMirror {
 
     fn failed(&mut self, error: &ApiError) {
         tracing::warn!(cause = error.cause(), "cannot watch CRDs. Windlass needs the right to list and watch them");
-    }
-}
-
-/// Puts the objects of one kind, of all namespaces or of one, into the store.
-pub struct KindMirror {
-    pub store: Arc<Store>,
-    pub kind: KindId,
-    pub namespace: Option<String>,
-}
-
-impl Mirror<Document> for KindMirror {
-    type Name = Key;
-
-    fn put(&mut self, document: Document, is_listed: bool) -> Key {
-        let key = Key::of(self.kind, &document.metadata);
-        self.store.watched(self.kind, document, is_listed);
-        key
-    }
-
-    fn remove(&mut self, document: Document) {
-        self.store.remove(&Key::of(self.kind, &document.metadata));
-    }
-
-    fn keep_only(&mut self, listed: Vec<Key>) {
-        self.store.keep_only(self.kind, self.namespace.as_deref(), &listed.into_iter().collect());
-        self.store.registry.set_listed(self.kind);
-    }
-
-    fn failed(&mut self, error: &ApiError) {
-        let registry = &self.store.registry;
-        // A new CRD is not served for a moment. Its watch is tried again.
-        if !error.has_status(404) {
-            tracing::warn!(kind = registry.name(self.kind), cause = error.cause(), "its watch failed");
-        }
-        // The chart keeps Crossplane's CRDs when it stops granting them, which must not hold up the other kinds.
-        let is_withdrawn = error.has_status(403) && registry[self.kind].dialect == Dialect::Crossplane;
-        // Another project's CRD may not have the version that Windlass reads.
-        if is_withdrawn || (error.has_status(404) && !registry[self.kind].has_conditions) {
-            registry.set_listed(self.kind);
-        }
     }
 }

@@ -28,3 +28,9 @@ pub struct GeneratedKind {
     pub name: String,
     pub resource: ApiResource,
 }
+
+impl GeneratedKind {
+    pub fn crd_name(&self) -> String {
+        format!("{}.{}", self.resource.plural, self.resource.group)
+    }
+}

@@ -1,11 +1,12 @@
 //! Tells which manifests are of kinds that Windlass reads, and checks those.
 
 use std::collections::HashMap;
-use std::sync::{Arc, LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock};
 
 use itertools::Itertools;
 use k8s_openapi::api::core::v1::{Namespace, Secret, Service};
 use k8s_openapi::api::networking::v1::{Ingress, IngressClass};
+use parking_lot::Mutex;
 use serde_json::Value;
 use windlass_crds::dialect::Dialect;
 use windlass_runtime::{Key, KindId, Registry, Role};
@@ -20,8 +21,9 @@ static SECRET: LazyLock<Schema> = LazyLock::new(Schema::built_in::<Secret>);
 
 pub struct Kinds {
     pub registry: Arc<Registry>,
-    /// Each kind's schema, and whether the kind is namespaced. Schemas are slow to compile, so they are lazy.
-    schemas: HashMap<KindId, OnceLock<(Schema, bool)>>,
+    /// Each kind's schema, and whether the kind is namespaced. Schemas are slow to compile, so each is made when it is
+    /// first needed, and kept until the command ends.
+    schemas: Mutex<HashMap<KindId, &'static (Schema, bool)>>,
 }
 
 /// A manifest of a known kind, with the key of its object.
@@ -33,7 +35,7 @@ pub struct KeyedManifest {
 
 impl Kinds {
     pub fn new(registry: Arc<Registry>) -> Self {
-        Self { schemas: registry.iter().map(|(kind, _)| (kind, OnceLock::new())).collect(), registry }
+        Self { schemas: Mutex::default(), registry }
     }
 
     pub fn schema(&self, kind: KindId) -> &Schema {
@@ -46,7 +48,7 @@ impl Kinds {
 
     fn described(&self, kind: KindId) -> &(Schema, bool) {
         let served = &self.registry[kind];
-        self.schemas[&kind].get_or_init(|| {
+        let describe = || {
             let crd = match &served.role {
                 Role::Managed { kind, .. } => Some(kind.crd()),
                 Role::Config(cloud) => Some(cloud.config_crd()),
@@ -63,7 +65,8 @@ impl Kinds {
                 (None, _) => Schema::open(),
             };
             (schema, !CLUSTER_SCOPED.contains(&served.resource.kind.as_str()))
-        })
+        };
+        self.schemas.lock().entry(kind).or_insert_with(|| Box::leak(Box::new(describe())))
     }
 
     /// The kind that a person means by a word such as `bucket`, `Buckets` or `rule.events`, among the `allowed` ones.

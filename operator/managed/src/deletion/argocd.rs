@@ -131,7 +131,7 @@ pub async fn await_sync(
 fn cause_to_hold(engine: &Engine, object: &Object, progress: &Progress) -> Option<String> {
     let capacity = |kind: KindId| capacity_for(engine, kind);
     let may_succeed = |new: &&Key| {
-        let is_alike = engine.registry[new.kind].resource.kind == engine.registry[object.key.kind].resource.kind;
+        let is_alike = engine.registry[new.kind].short_name() == engine.registry[object.key.kind].short_name();
         is_alike || capacity(new.kind).is_some_and(|parent| Some(parent) == capacity(object.key.kind))
     };
     match progress {
@@ -156,7 +156,7 @@ fn may_destroy_data(engine: &Engine, object: &Object) -> bool {
 
 /// Whether a live object has the same resource in its record.
 fn is_inherited(engine: &Engine, object: &Object) -> bool {
-    let (kind, record) = (engine.registry[object.key.kind].resource.kind.clone(), &object.status["record"]);
+    let (kind, record) = (engine.registry[object.key.kind].short_name().to_owned(), &object.status["record"]);
     let naming = engine.store.users(&Use::ExternalName { kind, name: object.reported_name().into() });
     let has_it =
         |other: &Object| ["account", "region", "name"].iter().all(|part| other.status["record"][part] == record[part]);

@@ -34,10 +34,7 @@ pub fn for_protected(engine: &Engine, object: &Arc<Object>, has_record: bool) ->
 }
 
 pub fn for_users(engine: &Engine, object: &Arc<Object>) -> Result<(), Problem> {
-    if !engine.registry.is_listed() {
-        let message = "waiting for the objects of a new kind to be listed, as they may use this one";
-        return waiting(Reason::InUse, ARRIVAL, message);
-    }
+    engine.registry.check_all_listed().map_err(|error| Phase::Delete.problem(error))?;
     let leads = |from, to: &Object, admits: graph::Filter| graph::path(&engine.store, from, &to.key, admits).is_some();
     let is_essential: graph::Filter = |dependency| !dependency.late && !dependency.mention;
     // Objects that use each other, and are all being deleted, would wait for ever. Among those, an object only waits

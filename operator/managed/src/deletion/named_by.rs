@@ -64,7 +64,7 @@ pub fn needed_by(engine: &Engine, user: &Object) -> Vec<Arc<Object>> {
 /// Holds an object whose resource stays. If it left, nothing would tell the key that is deleted with it of that use.
 pub fn hold_orphan(engine: &Engine, orphan: &Object) -> Result<(), Problem> {
     for owner in needed_by(engine, orphan).iter().filter(|owner| is_being_deleted(engine, owner)) {
-        let kind = engine.registry[owner.key.kind].resource.kind.clone();
+        let kind = engine.registry[owner.key.kind].short_name().to_owned();
         let by_name = Use::ExternalName { kind, name: owner.reported_name().into() };
         // In a rename, the new object keeps the resource.
         if engine.store.users(&by_name).iter().any(|other| !is_being_deleted(engine, other)) {
@@ -100,7 +100,7 @@ pub fn uses(engine: &Engine, user: &Object, owner: &Object, facts: &Value) -> bo
         return true;
     }
     let Some((users_kind, _)) = managed(&engine.registry, user.key.kind) else { return false };
-    let (kind, references) = (&engine.registry[owner.key.kind].resource.kind, users_kind.descriptor().references);
+    let (kind, references) = (engine.registry[owner.key.kind].short_name(), users_kind.descriptor().references);
     let is_its = |id: &str| is_identifier(engine, id, user, owner, facts);
     let recorded = json!(format!("{kind}/{}/{}", owner.key.namespace, owner.key.name));
     let is_shared = || shares::consent(&engine.store, owner, user.key.kind, &user.key.namespace) == Consent::Given;
@@ -123,6 +123,6 @@ pub fn uses(engine: &Engine, user: &Object, owner: &Object, facts: &Value) -> bo
 /// The facts in which an object of the kind `user` shows that it still has a resource of the kind of `owner`.
 fn keeping_facts(engine: &Engine, user: KindId, owner: &Object) -> Vec<&'static str> {
     let references = managed(&engine.registry, user).into_iter().flat_map(|(kind, _)| kind.descriptor().references);
-    let kind = &engine.registry[owner.key.kind].resource.kind;
+    let kind = engine.registry[owner.key.kind].short_name();
     references.filter(|reference| reference.parent_type == kind).filter_map(|reference| reference.kept_as).collect()
 }

@@ -91,8 +91,8 @@ fn is_connected(engine: &Engine, protected: &Arc<Object>, object: &Arc<Object>) 
     if graph::path(&engine.store, object, &protected.key, |_| true).is_some() {
         return true;
     }
-    let kind = &engine.registry[protected.key.kind].resource.kind;
-    let names_it = |(usual, id): &(&str, String)| usual == kind && id == protected.reported_name();
+    let kind = engine.registry[protected.key.kind].short_name();
+    let names_it = |(usual, id): &(&str, String)| *usual == kind && id == protected.reported_name();
     literal_ids(engine, object).iter().any(names_it) && is_same_place(engine, object, protected)
 }
 

@@ -44,6 +44,6 @@ pub fn capacity_for(engine: &Engine, kind: KindId) -> Option<&'static str> {
 fn parents(engine: &Engine, object: &Arc<Object>, parent: &str) -> BTreeSet<String> {
     let written = literal_ids(engine, object).into_iter().filter(|(kind, _)| *kind == parent).map(|(_, name)| name);
     let reached = graph::reachable(&engine.store, object).into_iter();
-    let reached = reached.filter(|used| engine.registry[used.key.kind].resource.kind == parent);
+    let reached = reached.filter(|used| engine.registry[used.key.kind].short_name() == parent);
     written.chain(reached.map(|used| used.given_name().into())).collect()
 }

@@ -21,7 +21,7 @@ pub fn publish(findings: &Mutex<Findings>, inputs: &Inputs, context: &Context, V
     let is_written = !plan.changes.is_empty() && *rights != Rights::Watch;
     let mut changed: Map<String, Value> = plan.expected_facts.clone();
     changed.retain(|fact, value| is_written && found.at_provider[fact] != *value);
-    let (kind, name) = (&inputs.kind.descriptor().resource.kind, &context.name);
+    let (kind, name) = (&inputs.kind.descriptor().name, &context.name);
     {
         let (mut findings, key) = (findings.lock(), (kind.clone(), name.clone()));
         let known = findings.expected.entry(place(context)).or_default();

@@ -371,7 +371,7 @@ fn fields_of_create(external: &External, plan: &Plan) -> Value {
 }
 
 fn fact_of(inputs: &Inputs, object: &Object, fact: &str) -> String {
-    format!("{fact} of {} {}", inputs.kind.descriptor().resource.kind, object.key.name)
+    format!("{fact} of {} {}", inputs.kind.descriptor().name, object.key.name)
 }
 
 /// A placeholder for each fact of the kind that is a text or a list of texts.

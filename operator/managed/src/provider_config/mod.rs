@@ -86,7 +86,10 @@ impl Reconciler for ConfigReconciler {
         let freeze = freeze::of(&self.engine.store, &reconcile.object, None).filter(|_| reconcile.object.is_paused());
         let hold = match freeze {
             Some(freeze) => Phase::Delete.problem(freeze),
-            None if users.is_empty() => return Ok(None),
+            None if users.is_empty() => match self.engine.registry.check_all_listed() {
+                Ok(()) => return Ok(None),
+                Err(unseen) => Phase::Delete.problem(unseen),
+            },
             None => in_use(&self.engine.registry, &users, "use another ProviderConfig"),
         };
         self.connect(reconcile).await?;

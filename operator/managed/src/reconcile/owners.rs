@@ -32,14 +32,14 @@ impl Owners {
     }
 
     pub fn of(&self, key: &Key) -> Owner {
-        Owner::new(&self.installation, &self.store.registry[key.kind].resource.kind, &key.namespace, &key.name)
+        Owner::new(&self.installation, self.store.registry[key.kind].short_name(), &key.namespace, &key.name)
     }
 
     pub fn object(&self, mark: &str) -> Option<Arc<Object>> {
         let (_, kind, namespace, name) = mark.splitn(4, '/').collect_tuple()?;
         // Crossplane's Bucket shares its kind with the native one.
         let kinds = self.store.registry.iter().filter(|(_, served)| matches!(served.role, Role::Managed { .. }));
-        let mut candidates = kinds.filter(|(_, served)| served.resource.kind == kind).flat_map(|(kind, _)| {
+        let mut candidates = kinds.filter(|(_, served)| served.short_name() == kind).flat_map(|(kind, _)| {
             match Owner::is_shortened(mark) {
                 true => self.store.in_namespace(kind, namespace),
                 false => self.store.get(&Key::new(kind, namespace, name)).into_iter().collect(),
@@ -69,7 +69,8 @@ pub fn adopts_from(other: &Object, context: &Context) -> bool {
 /// A live object that names the resource of `owner`, which therefore must not be deleted.
 pub fn successor(engine: &Engine, kind: &dyn AnyKind, owner: &Object, context: &Context) -> Option<Arc<Object>> {
     let (store, name) = (&engine.store, &context.name);
-    let by_name = Use::ExternalName { kind: engine.registry[owner.key.kind].resource.kind.clone(), name: name.clone() };
+    let by_name =
+        Use::ExternalName { kind: engine.registry[owner.key.kind].short_name().to_owned(), name: name.clone() };
     let named = [by_name, adopters_of(&context.claimant.owner.mark())].into_iter().flat_map(|it| store.users(&it));
     // An object that has only just been applied has yet to report the name that it derives.
     let mut unnamed = store.user_keys(&unnamed(&engine.registry, owner.key.kind));

@@ -117,10 +117,7 @@ fn referenced(
     which: &ObjectSelector,
 ) -> Result<Vec<Arc<Object>>, Error> {
     let (registry, namespace) = (&store.registry, namespace.unwrap_or(&user.key.namespace));
-    let id = registry.managed_kind(kind).ok_or_else(|| {
-        let known = registry.managed().map(|(_, known)| known).join(", ");
-        Error::terminal(Reason::InvalidSpec, format!("{kind} is not a kind of managed resource. Use one of {known}"))
-    })?;
+    let id = registry.referenced_kind(kind)?;
     let found = graph::select(store, &user.key, id, namespace, which);
     if namespace != user.key.namespace {
         let is_in_sight = store.covers(id, namespace) || !found.is_empty();
@@ -157,7 +154,7 @@ fn refuse_unshared(
     which: &ObjectSelector,
     found: usize,
 ) -> Result<(), Error> {
-    let whom = format!("the kind {} in namespace {}", store.registry[user.key.kind].resource.kind, user.key.namespace);
+    let whom = format!("the kind {} in namespace {}", store.registry[user.key.kind].short_name(), user.key.namespace);
     let cause = match which {
         ObjectSelector::Name(name) if found == 0 => {
             format!("{kind} {namespace}/{name} does not exist, or is not shared with {whom}")
@@ -187,7 +184,7 @@ fn refuse_cycle(store: &Store, user: &Object, used: &Arc<Object>, admits: graph:
 }
 
 fn not_ready(store: &Store, user: &Object, used: &Object) -> Error {
-    let (kind, name) = (&store.registry[used.key.kind].resource.kind, address(&user.key, &used.key));
+    let (kind, name) = (store.registry[used.key.kind].short_name(), address(&user.key, &used.key));
     Error::waiting(Reason::ReferenceNotReady, READINESS, format!("waiting for {kind} {name} to be Ready"))
 }
 

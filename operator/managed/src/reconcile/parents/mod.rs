@@ -94,7 +94,7 @@ pub async fn guard(
 async fn check_adoption(inputs: &Inputs<'_>, external: &External, object: &Object, view: &View) -> Result<(), Error> {
     let Some(found) = view.found.as_ref().filter(|found| found.mark.owner().is_none()) else { return Ok(()) };
     let Some(finder) = external.session.parent_finder() else { return Ok(()) };
-    let Some(reference) = finder.as_part(&inputs.kind.descriptor().resource.kind) else { return Ok(()) };
+    let Some(reference) = finder.as_part(&inputs.kind.descriptor().name) else { return Ok(()) };
     let id =
         found.at_provider[reference.field()].as_str().filter(|id| !id.is_empty()).unwrap_or(&external.context.name);
     let (parent, namespaces) = (&Parent { reference, id: id.into() }, vec![object.key.namespace.as_str()]);

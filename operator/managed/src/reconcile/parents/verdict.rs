@@ -118,7 +118,7 @@ impl ParentCheck<'_> {
                  Have that object declared again with spec.shareWith, or the tag {OWNER_TAG} removed"
             ));
         };
-        let kind_name = &engine.registry[kind].resource.kind;
+        let kind_name = engine.registry[kind].short_name();
         let answers = self.namespaces.iter().map(|asking| shares::consent(store, &owner, kind, asking)).collect_vec();
         if answers.contains(&Consent::Given) || (self.is_open() && !shares::covers(store, &owner, kind)) {
             return Ok(());
