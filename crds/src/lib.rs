@@ -12,6 +12,7 @@ pub mod dialect;
 pub mod envelope;
 pub mod limited;
 pub mod manifest;
+pub mod provider;
 pub mod reference;
 pub mod status;
 pub mod upbound;

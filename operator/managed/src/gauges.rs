@@ -30,7 +30,7 @@ pub fn scrape(engine: &Engine, activity: Activity) -> String {
         count_objects(engine, &mut gauges);
         let help = "1 for a generated kind whose objects cannot be listed, which holds back every deletion";
         let unlisted: ByKind<Gauge> = registered(&mut gauges, "kind_unlisted", help, Family::default());
-        for (id, _) in engine.registry.iter().filter(|(_, kind)| kind.type_name.is_some()) {
+        for (id, _) in engine.registry.managed() {
             let kind = [("kind", engine.registry.name(id).to_owned())];
             unlisted.get_or_create(&kind).set(engine.registry.is_hidden(id).into());
         }

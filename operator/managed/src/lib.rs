@@ -11,6 +11,7 @@ pub mod gauges;
 pub mod history;
 pub mod kinds;
 mod metrics;
+pub mod provider;
 mod provider_config;
 mod reconcile;
 pub mod shard;
@@ -22,6 +23,7 @@ use windlass_runtime::{Api, Controller, ObjectController};
 
 use controller::ManagedReconciler;
 pub use engine::{Engine, Options};
+use provider::ProviderReconciler;
 use provider_config::{ConfigReconciler, Connections};
 pub use reconcile::overwritten::Overwritten;
 pub use reconcile::report::MOST_DIFFERENCES;
@@ -34,6 +36,7 @@ pub fn start(api: Api, installation: String, options: Options) -> (Arc<Engine>, 
     let controllers = vec![
         ObjectController::shared(&engine, ManagedReconciler { engine: engine.clone() }),
         ObjectController::shared(&engine, ConfigReconciler { engine: engine.clone(), connections }),
+        ObjectController::shared(&engine, ProviderReconciler::new(engine.clone())),
     ];
     (engine, controllers)
 }

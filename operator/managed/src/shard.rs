@@ -32,6 +32,6 @@ pub(crate) fn serves(shard: &str, store: &Store, object: &Object) -> bool {
         Role::Config(_) => of(object) == (shard, shard),
         Role::Managed { config, .. } => (store.get(&Key::new(config, "", object.config_name())))
             .map_or(shard == DEFAULT, |config| of(&config) == (shard, shard)),
-        Role::Other => true,
+        Role::Other => shard == DEFAULT,
     }
 }

@@ -12,7 +12,7 @@ use windlass_contract::{Error, Fence, Need, Reason, SecretValue};
 use windlass_crds::CustomResourceDefinition;
 
 use crate::cluster::{Address, Cluster, Filter, SecretContent, Write};
-use crate::{ARRIVAL, ApiError, Clock, Event, Key, KindId, Object, RegisteredKind, Registry, Store};
+use crate::{ARRIVAL, ApiError, Clock, Document, Event, Key, KindId, Object, RegisteredKind, Registry, Store};
 
 const STATUS_ATTEMPTS: usize = 4;
 
@@ -147,6 +147,13 @@ impl Api {
 
     pub async fn write<K: BuiltIn>(&self, namespace: &str, name: &str, write: Write) -> Result<(), ApiError> {
         self.send(Address { resource: &ApiResource::erase::<K>(&()), namespace, name }, write).await.map(drop)
+    }
+
+    /// A server-side apply. Returns the metadata that the object has afterwards.
+    pub async fn apply<K: BuiltIn>(&self, namespace: &str, name: &str, object: Value) -> Result<ObjectMeta, ApiError> {
+        let resource = &ApiResource::erase::<K>(&());
+        let applied = self.send(Address { resource, namespace, name }, Write::Apply(object)).await?;
+        Ok(Document::try_from(applied)?.metadata)
     }
 
     /// Replaces the object, or creates it if there is none.

@@ -6,6 +6,7 @@ use windlass_contract::Reason;
 use windlass_contract::references::with_unknowns_in_words;
 use windlass_crds::aws::target_group_binding::BindingStatus;
 use windlass_crds::config::ConfigStatus;
+use windlass_crds::provider::ProviderStatus;
 use windlass_crds::status::{self, Condition, ManagedStatus, Time};
 
 use crate::Event;
@@ -42,7 +43,7 @@ macro_rules! has_conditions {
     )*};
 }
 
-has_conditions!(ManagedStatus<Value>, ConfigStatus, BindingStatus);
+has_conditions!(ManagedStatus<Value>, ConfigStatus, BindingStatus, ProviderStatus);
 
 /// Sets the conditions, in the order that Argo CD's and Flux's checks expect. `readiness` is `None` if the reconcile
 /// has learnt nothing about it. Returns the event to publish once the status is stored, unless nothing has changed.

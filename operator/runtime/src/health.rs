@@ -10,8 +10,6 @@ use windlass_crds::status::Condition;
 
 use crate::{Key, Registry};
 
-/// How long a missing ProviderConfig, Secret or referenced object counts as still being applied.
-pub const ARRIVAL: Duration = Duration::from_secs(30);
 /// How long a deletion may wait for the object's users before that counts as a failure.
 const USERS_TO_GO: Duration = Duration::from_secs(3600);
 /// How long a retryable failure does not stall the object.

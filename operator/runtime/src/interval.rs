@@ -2,6 +2,9 @@
 
 use std::time::Duration;
 
+/// How long a missing ProviderConfig, Secret or referenced object counts as still being applied.
+pub const ARRIVAL: Duration = Duration::from_secs(30);
+
 const SHORTEST_INTERVAL: Duration = Duration::from_secs(1);
 const LONGEST_INTERVAL: Duration = Duration::from_secs(365 * 24 * 3600);
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use windlass_commands::Failure;
+use windlass_contract::catalogue::GeneratedKind;
 use windlass_crds::CustomResourceDefinition;
 use windlass_crds::dialect::Dialect;
 
@@ -20,7 +21,13 @@ pub struct Arguments {
     upbound: bool,
     /// Print only the CRDs of these Cloud Control types. A * stands for any text; may be repeated
     #[arg(long = "type", value_delimiter = ',', value_name = "PATTERN", conflicts_with = "upbound")]
-    types: Vec<String>,
+    pub types: Vec<String>,
+    /// Apply those CRDs to the cluster that KUBECONFIG names, and wait until they are served
+    #[arg(long, requires = "types")]
+    pub install: bool,
+    /// Print one line for each of those types: its name, its kind and the name of its CRD
+    #[arg(long, requires = "types", conflicts_with = "install")]
+    names: bool,
 }
 
 pub fn print(arguments: &Arguments, clouds: &Clouds) -> Result<(), Failure> {
@@ -31,10 +38,15 @@ pub fn print(arguments: &Arguments, clouds: &Clouds) -> Result<(), Failure> {
     let mut selected = BTreeMap::new();
     for catalogue in clouds.iter().filter_map(|cloud| cloud.catalogue()) {
         for pattern in &arguments.types {
-            selected.extend(catalogue.select(pattern.trim())?.into_iter().map(|kind| (kind.type_name, catalogue)));
+            selected
+                .extend(catalogue.select(pattern.trim())?.into_iter().map(|kind| (kind.type_name, (kind, catalogue))));
         }
     }
-    print_each(selected.into_iter().map(|(type_name, catalogue)| Ok(catalogue.load(type_name)?.crd())))
+    if arguments.names {
+        let line = |kind: &GeneratedKind| format!("{} {} {}\n", kind.type_name, kind.resource.kind, kind.crd_name());
+        return output::print(&selected.values().map(|(kind, _)| line(kind)).collect::<String>());
+    }
+    print_each(selected.into_iter().map(|(type_name, (_, catalogue))| Ok(catalogue.load(type_name)?.crd())))
 }
 
 fn built_in(clouds: &Clouds, upbound: bool) -> impl Iterator<Item = CustomResourceDefinition> {
@@ -45,7 +57,10 @@ fn built_in(clouds: &Clouds, upbound: bool) -> impl Iterator<Item = CustomResour
         })
     };
     let crossplane = upbound.then(|| of(Dialect::Crossplane)).into_iter().flatten();
-    of(Dialect::Windlass).chain(windlass_networking::crds()).chain(crossplane)
+    of(Dialect::Windlass)
+        .chain(windlass_networking::crds())
+        .chain([windlass_crds::provider::manifest()])
+        .chain(crossplane)
 }
 
 fn print_each(crds: impl Iterator<Item = Result<CustomResourceDefinition, Failure>>) -> Result<(), Failure> {

@@ -6,6 +6,7 @@ mod crds;
 mod drift;
 mod dry_run;
 mod import;
+mod install_crds;
 mod listen;
 mod logging;
 mod output;
@@ -112,6 +113,7 @@ impl Cli {
                 Some(conflict) => Self::command().error(ErrorKind::ArgumentConflict, conflict).exit(),
                 None => block_on(run::serve(*arguments, clouds))?,
             },
+            Command::Crds(arguments) if arguments.install => block_on(install_crds::install(&arguments.types, clouds))?,
             Command::Crds(arguments) => crds::print(&arguments, clouds)?,
             Command::IamPolicy { roles, .. } if !roles.is_empty() => {
                 output::print(&format!("{:#}\n", iam_policy::assume_role_document(&roles)))?;

@@ -3,6 +3,7 @@
 mod config;
 mod snapshot;
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use http::{Method, Request};
@@ -11,6 +12,7 @@ use k8s_openapi::api::core::v1::{Container, Namespace};
 use kube::api::{Api, ListParams};
 use kube::client::{Body, ClientBuilder};
 use tower::filter::FilterLayer;
+use windlass_runtime::Registry;
 use windlass_runtime::cluster::{ApiError, LiveCluster, root_cause, send};
 
 pub use self::config::ClusterConfig;
@@ -66,6 +68,29 @@ impl Cluster {
             }
         }
         None
+    }
+
+    /// Loads each generated kind that the cluster serves. It asks discovery, which needs no right.
+    pub(crate) async fn load_generated(&self, registry: &Registry) -> Result<(), String> {
+        let groups = send(self.client.list_api_groups()).await.map_err(|error| self.unreachable(&error))?.groups;
+        let groups = groups.iter().filter(|group| registry.is_in_generated_group(&group.name));
+        let versions = groups.flat_map(|group| &group.versions);
+        let lists = versions.map(|version| send(self.client.list_api_group_resources(&version.group_version)));
+        let mut served = HashSet::new();
+        for list in futures::future::join_all(lists).await {
+            match list {
+                Ok(list) => served.extend(list.resources.into_iter().map(|it| (list.group_version.clone(), it.name))),
+                // The last CRD of the group has just been deleted.
+                Err(ApiError::Superseded) => {}
+                Err(error) => return Err(self.unreachable(&error)),
+            }
+        }
+        for kind in (!served.is_empty()).then(|| registry.generated()).into_iter().flatten() {
+            if served.contains(&(kind.resource.api_version, kind.resource.plural)) {
+                registry.load(kind.type_name).map_err(|error| error.message)?;
+            }
+        }
+        Ok(())
     }
 
     pub(crate) fn live(&self) -> LiveCluster {

@@ -8,6 +8,7 @@ use windlass_contract::Cloud;
 use windlass_crds::dialect::Dialect;
 use windlass_managed::dry_run::DryRun;
 use windlass_managed::kinds::register_cloud;
+use windlass_managed::provider;
 use windlass_networking as networking;
 use windlass_runtime::cluster::Admission;
 use windlass_runtime::{Clock, Key, Object, Registry, Role, Use};
@@ -47,6 +48,7 @@ pub fn registry(clouds: &[Arc<dyn Cloud>], networking: Option<&networking::Optio
     for cloud in clouds {
         register_cloud(&registry, cloud);
     }
+    provider::register(&registry);
     networking.into_iter().for_each(|options| networking::register(&registry, options));
     registry.into()
 }
@@ -75,6 +77,7 @@ impl Environment {
     ) -> Result<Option<Snapshot>, String> {
         let Some(cluster) = &self.cluster else { return Ok(None) };
         namespaces.extend(self.operator.networking.cluster_name.iter().map(|_| self.operator.engine.namespace.clone()));
+        cluster.load_generated(&self.kinds.registry).await?;
         let taken = Snapshot::take(&cluster.live(), &self.kinds, &dry_run.store, &namespaces, wanted).await;
         let snapshot = taken.map_err(|error| cluster.unreachable(&error))?;
         dry_run.findings.lock().caveats.extend(snapshot.describe_forbidden(&self.kinds, &namespaces));
@@ -107,7 +110,7 @@ impl Environment {
                 dry_run.add_caveat("Crossplane's own kinds are left out, as Windlass is not seen to serve them.");
                 continue;
             }
-            if is_served == Some(false) {
+            if is_served == Some(false) && served.type_name.is_none() {
                 let kind = dry_run.registry.name(key.kind);
                 dry_run.add_note(format!("The CRD of {kind} is not installed, which applying will need."));
             }
@@ -136,7 +139,10 @@ impl Environment {
                 || (object.manifest.kind() == "Service" && is_annotated)
                 || object.manifest.value["spec"]["type"] == "LoadBalancer"
         };
-        let is_source = |object: &&Arc<Object>| matches!(dry_run.registry[object.key.kind].role, Role::Other);
+        let is_source = |object: &&Arc<Object>| {
+            let kind = object.key.kind;
+            matches!(dry_run.registry[kind].role, Role::Other) && Some(kind) != provider::kind(&dry_run.registry)
+        };
         let sources = objects.iter().filter(may_be_served).count() + pruned.iter().filter(is_source).count();
         let is_serving = self.operator.networking.cluster_name.is_some();
         let configs = dry_run.registry.configs().flat_map(|kind| dry_run.store.all(kind));

@@ -74,6 +74,8 @@ pub enum Write {
         check_only: bool,
     },
     Replace(Value),
+    /// A server-side apply, which takes over the fields that others have set.
+    Apply(Value),
     Merge(Value),
     ReplaceStatus {
         version: Option<String>,

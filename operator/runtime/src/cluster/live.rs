@@ -81,6 +81,7 @@ impl Cluster for LiveCluster {
         let request = match write {
             Write::Create { object, check_only } => url.create(&post(check_only), object.to_string().into()),
             Write::Replace(object) => url.replace(name, &post(false), object.to_string().into()),
+            Write::Apply(object) => url.patch(name, &patch.force(), &Patch::Apply(object)),
             Write::Merge(changes) => url.patch(name, &patch, &Patch::Merge(changes)),
             Write::MergeStatus(changes) => url.patch_subresource("status", name, &patch, &Patch::Strategic(changes)),
             Write::ReplaceStatus { version, status } => {

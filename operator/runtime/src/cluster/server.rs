@@ -22,7 +22,8 @@ pub fn apply(
     let merged = |patch: &Value| unchanged(patch).map(|mut object| (json_patch::merge(&mut object, patch), object).1);
     let mut new = match write {
         Write::Create { .. } if old.is_some() => return Err(ApiError::Superseded),
-        Write::Create { object, .. } => {
+        Write::Apply(object) if old.is_some() => edited(unchanged(&object)?, admit(object)?),
+        Write::Create { object, .. } | Write::Apply(object) => {
             let metadata = json!({"uid": format!("uid-{version}"), "creationTimestamp": now, "generation": 0});
             edited(json!({"metadata": metadata}), admit(object)?)
         }
