@@ -12,7 +12,7 @@ use windlass_crds::dialect::Dialect;
 use windlass_runtime::{Key, KindId, Registry, Role};
 
 use super::structure::nearest;
-use super::{FieldError, InputErrors, Manifest, Schema, misspelt};
+use super::{FieldError, InputErrors, Manifest, Schema, generated, misspelt};
 
 const OWN_DOMAIN: &str = "windlass.dev";
 const CLUSTER_SCOPED: [&str; 3] = ["Namespace", "IngressClass", "IngressClassParams"];
@@ -54,6 +54,7 @@ impl Kinds {
                 Role::Config(cloud) => Some(cloud.config_crd()),
                 _ => windlass_networking::crds()
                     .into_iter()
+                    .chain([windlass_crds::provider::manifest()])
                     .find(|crd| served.crd_name.is_some() && crd.metadata.name == served.crd_name),
             };
             let schema = match (&crd, served.resource.kind.as_str()) {
@@ -70,10 +71,11 @@ impl Kinds {
     }
 
     /// The kind that a person means by a word such as `bucket`, `Buckets` or `rule.events`, among the `allowed` ones.
+    /// A generated kind needs its service, as in `table.dynamodb`, and is loaded now.
     pub fn named(&self, word: &str, allowed: impl Fn(KindId) -> bool) -> Result<KindId, String> {
         let lower = word.to_lowercase();
         let (name, group) = lower.split_once('.').unwrap_or((&lower, ""));
-        let candidates = || self.registry.iter().filter(|(kind, _)| allowed(*kind));
+        let candidates = || self.registry.iter().filter(|(kind, served)| served.type_name.is_none() && allowed(*kind));
         let found = candidates().find(|(_, served)| {
             let resource = &served.resource;
             let short = [("ing", "Ingress"), ("svc", "Service"), ("lb", "LoadBalancer")]
@@ -81,14 +83,20 @@ impl Kinds {
             (short || resource.kind.eq_ignore_ascii_case(name) || resource.plural == name)
                 && resource.group.starts_with(group)
         });
-        found.map(|(kind, _)| kind).ok_or_else(|| {
+        let found = match found {
+            Some((kind, _)) => Some(kind),
+            None => generated::named(&self.registry, word).transpose()?.filter(|kind| allowed(*kind)),
+        };
+        found.ok_or_else(|| {
             let resources = || candidates().map(|(_, served)| &served.resource);
             let in_group = resources().filter(|resource| resource.group.starts_with(group));
+            let alike = generated::alike(&self.registry, word).join(" or ");
             match misspelt(name, in_group.map(|resource| resource.kind.as_str())) {
-                Some(near) => format!("{word} is not a known kind. Did you mean {near}?"),
-                None => {
+                Some(near) if alike.is_empty() => format!("{word} is not a known kind. Did you mean {near}?"),
+                _ if !alike.is_empty() => format!("{word} is an unsupported kind. Did you mean {alike}?"),
+                _ => {
                     let known = resources().map(|resource| &resource.kind).unique().join(", ");
-                    format!("{word} is an unsupported kind. Give one of {known}")
+                    format!("{word} is an unsupported kind. Give one of {known}, or a generated kind such as topic.sns")
                 }
             }
         })
@@ -105,6 +113,7 @@ impl Kinds {
         let mut seen = HashMap::new();
         let mut identify = |manifest: &Manifest| {
             let Some(kind) = self.kind_of(manifest)? else { return Ok(None) };
+            generated::load_referenced(&self.registry, kind, &manifest.value["spec"]);
             let key = self.key(kind, manifest, namespace, is_given)?;
             match seen.insert(key.clone(), manifest.location("")) {
                 Some(first) => Err(FieldError::new("", format!("it is declared at {first} too. Keep one"))),
@@ -150,7 +159,11 @@ impl Kinds {
     /// Returns `None` for another program's kind. A typo in one of ours is an error, so that it is not silently skipped.
     fn kind_of(&self, manifest: &Manifest) -> Result<Option<KindId>, FieldError> {
         let (kind, version, group) = (manifest.kind(), manifest.api_version(), manifest.group());
-        let resources = || self.registry.iter().map(|(id, served)| (id, &served.resource));
+        if generated::is_meant(&self.registry, group) {
+            return generated::kind_of(&self.registry, manifest).map(Some);
+        }
+        let written = || self.registry.iter().filter(|(_, served)| served.type_name.is_none());
+        let resources = || written().map(|(id, served)| (id, &served.resource));
         let same_name = || resources().filter(|(_, resource)| resource.kind == kind);
         // Crossplane's kinds have several versions.
         let is_crossplanes = |id| self.registry[id].dialect == Dialect::Crossplane;
@@ -187,10 +200,10 @@ impl Kinds {
         match misspelt(kind, siblings.iter().copied()) {
             Some(near) => Err(no_such_kind("kind", near)),
             None if is_own => {
-                let remedy = match siblings.is_empty() {
-                    true => "Windlass has no kind in that group. Manage the resource with another tool".into(),
+                let remedy = generated::remedy(&self.registry, manifest).unwrap_or_else(|| match siblings.is_empty() {
+                    true => "Windlass has no kind in that group. `windlass types WORD` searches the other types".into(),
                     false => format!("That group has {}", siblings.join(", ")),
-                };
+                });
                 Err(FieldError::new("kind", format!("{kind} of {version} is an unsupported kind. {remedy}")))
             }
             None => Ok(None),

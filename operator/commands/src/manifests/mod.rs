@@ -2,6 +2,7 @@
 
 mod error;
 mod files;
+mod generated;
 mod kinds;
 mod manifest;
 mod names;

@@ -8,6 +8,7 @@ mod labels;
 mod markdown;
 mod object_edits;
 mod placeholders;
+mod providers;
 mod removal;
 mod report;
 mod text;
@@ -134,6 +135,7 @@ async fn attempt(
         originals.add_edits(&dry_run, &pruned, snapshot.is_some() || scope.base.is_some());
         removal::add_entries(&dry_run, &pruned);
     }
+    providers::review(&dry_run, keys.iter().chain(removed.iter().map(|object| &object.key)), snapshot);
     let changes = dry_run.findings.lock().take_changes().into_iter().chain(run.refused).collect_vec();
     env.add_caveats(&dry_run, &objects, &pruned);
     let hidden_users = snapshot.and_then(|snapshot| describe_hidden_users(&dry_run, snapshot, &changes));

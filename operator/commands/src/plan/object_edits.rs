@@ -9,6 +9,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use windlass_contract::diff;
 use windlass_managed::dry_run::{Action, DryRun, Edit, PlannedChange};
+use windlass_managed::provider;
 use windlass_runtime::{Key, KindId, Object, Role};
 
 use super::guards::{self, ADOPTION, CLASS, CONFIG, EXISTING, GRANTS, NETWORKING, PAUSE, RESOURCE};
@@ -81,6 +82,7 @@ fn compare(dry_run: &DryRun, object: &Object, before: &Value, predecessor: Optio
     let (served, after) = (&dry_run.registry[object.key.kind], &as_json(object));
     match &served.role {
         Role::Config(_) => compare_config(before, after, edits),
+        _ if Some(object.key.kind) == provider::kind(&dry_run.registry) => compare_config(before, after, edits),
         _ if object.key.kind == KindId::NAMESPACE => compare_labels(dry_run, before, after, edits),
         _ if object.is_generated() => guards::compare(NETWORKING, before, after, edits),
         _ if before.is_null() => {

@@ -42,6 +42,9 @@ pub struct Account {
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Entry {
+    /// How messages name the kind, such as `Topic.sns`.
+    #[serde(skip)]
+    short_name: String,
     pub api_version: String,
     pub kind: String,
     pub namespace: Option<String>,
@@ -105,6 +108,7 @@ impl Report {
             let in_words =
                 |texts: Vec<String>| texts.iter().unique().map(|text| with_unknowns_in_words(text)).collect();
             Entry {
+                short_name: dry_run.registry[key.kind].short_name().into(),
                 api_version: resource.api_version.clone(),
                 kind: resource.kind.clone(),
                 namespace: Some(key.namespace.clone()).filter(|namespace| !namespace.is_empty()),
@@ -148,7 +152,7 @@ impl Entry {
     /// Such as `Bucket web/site`.
     pub fn title(&self) -> String {
         let namespace = self.namespace.iter().map(|namespace| format!("{namespace}/")).join("");
-        format!("{} {namespace}{}", self.kind, self.name)
+        format!("{} {namespace}{}", self.short_name, self.name)
     }
 }
 

@@ -57,6 +57,7 @@ impl StatusReader {
         let operator_namespace = found.unwrap_or_else(|| hint.unwrap_or(DEFAULT_NAMESPACE).into());
         let store = Arc::new(Store::new(kinds.registry.clone()));
         let namespaces = selection.namespaces().into_iter().flatten().chain([operator_namespace.clone()]).collect();
+        cluster.load_generated(&kinds.registry).await?;
         let taken = Snapshot::take(&cluster.live(), &kinds, &store, &namespaces, &HashSet::new()).await;
         let snapshot = taken.map_err(|error| cluster.unreachable(&error))?;
         if kinds.registry.managed().all(|(kind, _)| snapshot.unserved.contains(&kind)) {
@@ -72,6 +73,11 @@ impl StatusReader {
         let View { kinds, store, snapshot, selection: Selection::Objects(keys), .. } = &self.view else { return None };
         let key = keys.iter().find(|key| store.get(key).is_none())?;
         let name = kinds.registry.describe(key);
+        if let Some(type_name) = kinds.registry[key.kind].type_name.filter(|_| snapshot.unserved.contains(&key.kind)) {
+            return Some(format!(
+                "{name} does not exist, and its type is not turned on. Add {type_name} to a Provider"
+            ));
+        }
         let same_name = kinds.registry.iter().find(|(kind, served)| {
             let namespace = if kinds.is_namespaced(*kind) { key.namespace.as_str() } else { "" };
             served.resource.kind == kinds.registry[key.kind].resource.kind
@@ -96,7 +102,12 @@ impl StatusReader {
         let namespaces = namespaces.unwrap_or_else(|| ["all namespaces".into()].into());
         let hidden = self.view.snapshot.describe_forbidden(&self.view.kinds, &namespaces);
         let graph = Graph::new(&self.view, events.unwrap_or_default());
-        graph.report(stale.into_iter().chain(hidden).chain(unread).collect())
+        let registry = &self.view.kinds.registry;
+        let turned_off = self.view.snapshot.unserved.iter().filter_map(|id| {
+            let (name, type_name) = (registry.name(*id), registry[*id].type_name?);
+            Some(format!("{name} is not turned on in the cluster. Add {type_name} to a Provider."))
+        });
+        graph.report(stale.into_iter().chain(hidden).chain(turned_off).chain(unread).collect())
     }
 
     async fn leaderless_shards(&self) -> Vec<String> {
