@@ -35189,3 +35189,179 @@ spec:
         type: object
     served: true
     storage: true
+---
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  annotations:
+    argocd.argoproj.io/sync-options: Prune=false,Delete=false
+    kustomize.toolkit.fluxcd.io/prune: disabled
+  labels:
+    app.kubernetes.io/part-of: windlass
+  name: providers.pkg.windlass.dev
+spec:
+  group: pkg.windlass.dev
+  names:
+    categories:
+    - windlass
+    kind: Provider
+    plural: providers
+    singular: provider
+  scope: Cluster
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: .status.conditions[?(@.type=='Installed')].status
+      name: Installed
+      type: string
+    - jsonPath: .status.conditions[?(@.type=='Healthy')].status
+      name: Healthy
+      type: string
+    - jsonPath: .status.kinds
+      name: Kinds
+      type: string
+    - jsonPath: .metadata.creationTimestamp
+      name: Age
+      type: date
+    - jsonPath: .status.reason
+      name: Reason
+      priority: 1
+      type: string
+    name: v1beta1
+    schema:
+      openAPIV3Schema:
+        description: Turns on types of AWS's Cloud Control API, by installing their CRDs.
+        properties:
+          spec:
+            description: The types whose CRDs Windlass installs.
+            properties:
+              types:
+                description: >-
+                  AWS's names of the types, such as AWS::SNS::Topic. One * stands for any text,
+                  as in AWS::SNS::*.
+                items:
+                  maxLength: 200
+                  pattern: ^[^\s*]*\*?[^\s*]*$
+                  type: string
+                maxItems: 200
+                type: array
+            required:
+            - types
+            type: object
+          status:
+            default:
+              observedGeneration: -1
+            description: Which types are turned on, and whether they can be used.
+            properties:
+              conditions:
+                description: >-
+                  Synced and Ready, then Reconciling or Stalled while one of them applies, then
+                  Installed and Healthy.
+                items:
+                  description: >-
+                    Condition contains details for one aspect of the current state of this API
+                    Resource.
+                  properties:
+                    lastTransitionTime:
+                      description: >-
+                        lastTransitionTime is the last time the condition transitioned from one status
+                        to another. This should be when the underlying condition changed.  If that is not
+                        known, then using the time when the API field changed is acceptable.
+                      format: date-time
+                      type: string
+                    message:
+                      description: >-
+                        message is a human readable message indicating details about the transition.
+                        This may be an empty string.
+                      type: string
+                    observedGeneration:
+                      description: >-
+                        observedGeneration represents the .metadata.generation that the condition was
+                        set based upon. For instance, if .metadata.generation is currently 12, but the
+                        .status.conditions[x].observedGeneration is 9, the condition is out of date with
+                        respect to the current state of the instance.
+                      format: int64
+                      type: integer
+                    reason:
+                      description: >-
+                        reason contains a programmatic identifier indicating the reason for the
+                        condition's last transition. Producers of specific condition types may define expected
+                        values and meanings for this field, and whether the values are considered a
+                        guaranteed API. The value should be a CamelCase string. This field may not be empty.
+                      type: string
+                    status:
+                      description: status of the condition, one of True, False, Unknown.
+                      type: string
+                    type:
+                      description: type of condition in CamelCase or in foo.example.com/CamelCase.
+                      type: string
+                  required:
+                  - lastTransitionTime
+                  - message
+                  - reason
+                  - status
+                  - type
+                  type: object
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - type
+                x-kubernetes-list-type: map
+              kinds:
+                description: How many of its kinds have a CRD.
+                format: int64
+                nullable: true
+                type: integer
+              observedGeneration:
+                description: >-
+                  The generation of spec that this status describes; -1 until Windlass has seen
+                  the object.
+                format: int64
+                nullable: true
+                type: integer
+              problems:
+                description: Each problem behind the Reconciling or Stalled condition.
+                items:
+                  properties:
+                    code:
+                      description: The cloud's own error code.
+                      nullable: true
+                      type: string
+                    field:
+                      description: >-
+                        The path under spec.forProvider of the field that it is about. List items go by
+                        their name, id or port.
+                      nullable: true
+                      type: string
+                    message:
+                      description: The cause and the remedy.
+                      type: string
+                    reason:
+                      description: The kind of problem, as one CamelCase word.
+                      type: string
+                  required:
+                  - message
+                  - reason
+                  type: object
+                nullable: true
+                type: array
+              reason:
+                description: The most telling reason among the conditions.
+                nullable: true
+                type: string
+              types:
+                description: >-
+                  The types that spec.types selects, and those that it has dropped and that are
+                  not turned off yet.
+                items:
+                  type: string
+                nullable: true
+                type: array
+            type: object
+        required:
+        - spec
+        title: Provider
+        type: object
+    served: true
+    storage: true
+    subresources:
+      status: {}

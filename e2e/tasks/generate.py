@@ -11,7 +11,7 @@ from sandbox import Json, chart
 from sandbox.documents import documents
 from sandbox.paths import REPOSITORY, windlass_binary
 from sandbox.process import ProcessError
-from tasks import api_reference
+from tasks import api_reference, rights
 from tasks.checks import build
 from tasks.evidence import page as evidence
 
@@ -53,6 +53,7 @@ def generated_files() -> Iterator[tuple[Path, str]]:
         yield REFERENCE / name, text
     upbound = _windlass("crds", "--upbound").removeprefix(native)
     yield REPOSITORY / "crds/manifests/upbound.yaml", upbound
+    yield from rights.files(_windlass("crds", "--type=*", "--names"))
     yield ARGO_CD, _argo_cd_actions(documents(native + upbound))
     yield REPOSITORY / "operator/kustomize/windlass.yaml", _plain_manifests()
     yield REPOSITORY / "examples/platform/windlass.yaml", _own_role()
@@ -65,7 +66,7 @@ def _argo_cd_actions(crds: list[Json]) -> str:
     specs = [
         spec
         for spec in (crd["spec"] for crd in crds)
-        if "managed" in spec["names"]["categories"] or spec["names"]["kind"] == "ProviderConfig"
+        if "managed" in spec["names"]["categories"] or spec["names"]["kind"].startswith("Provider")
     ]
     keys = [f"resource.customizations.actions.{it['group']}_{it['names']['kind']}:" for it in specs]
     return scripts + "".join(f"  {key} *actions\n" for key in keys if key not in scripts)

@@ -37,11 +37,12 @@ data:
         end
         return health(holds("Ready") and "Healthy" or "Progressing", "Ready")
   # Actions are looked up by exact kind. ./dev generate writes the keys of the other kinds, from the CRDs.
+  # with-generated-kinds.sh adds those of the Cloud Control types that are turned on.
   resource.customizations.actions.s3.aws.windlass.dev_Bucket: &actions |
     discovery.lua: |
       local paused = (obj.metadata.annotations or {})["crossplane.io/paused"] == "true"
-      -- A ProviderConfig takes no request to reconcile.
-      local is_config = obj.kind == "ProviderConfig"
+      -- A Provider or a ProviderConfig takes no request to reconcile.
+      local is_config = obj.kind == "ProviderConfig" or obj.apiVersion == "pkg.windlass.dev/v1beta1"
       return {
         pause = { disabled = paused },
         resume = { disabled = not paused },
@@ -98,5 +99,6 @@ data:
   resource.customizations.actions.azure.windlass.dev_ProviderConfig: *actions
   resource.customizations.actions.storage.azure.windlass.dev_Container: *actions
   resource.customizations.actions.elbv2.aws.windlass.dev_TargetGroupBinding: *actions
+  resource.customizations.actions.pkg.windlass.dev_Provider: *actions
   resource.customizations.actions.aws.upbound.io_ProviderConfig: *actions
   resource.customizations.actions.s3.aws.upbound.io_Bucket: *actions

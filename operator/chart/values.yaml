@@ -12,6 +12,9 @@ crds:
   install: true
   # Such as [s3]. A service is the first label of a kind's API group. Empty means all.
   services: []
+  # Cloud Control types, such as [AWS::DynamoDB::Table, "AWS::SNS::*"]. A Job installs and upgrades their CRDs, under
+  # rights that exist only while it runs. Removing a type here leaves its CRD.
+  types: []
 
 upbound:
   # Also serves Crossplane's ProviderConfig and Bucket. Refused where Crossplane has installed them.
@@ -110,10 +113,12 @@ rbac:
   # Lets edit and admin write the namespaced managed kinds. Every namespace editor can then do all that a
   # ProviderConfig allows, which may include creating an IAM administrator.
   aggregateWrite: false
-  # The groups that may read every ProviderConfig and IngressClassParams, with their role ARNs and external ids.
+  # The groups that may read every Provider, ProviderConfig and IngressClassParams, with their role ARNs and external ids.
   configReaders: []
   # Confines Windlass to the Secrets of these namespaces and its own. Empty means all namespaces.
   secretNamespaces: []
+  # Lets Providers install, upgrade and delete CRDs. An admission policy confines that to *.awscc.windlass.dev.
+  installCrds: false
 
 # Each name gets a further Deployment, for the ProviderConfigs labelled windlass.dev/shard: NAME.
 shards: []

@@ -19,6 +19,13 @@ groups:
         annotations:
           summary: A resource of kind {{ $labels.kind }} was deleted outside Windlass.
 
+      - alert: WindlassKindUnlisted
+        expr: max by (kind) (windlass_kind_unlisted) == 1
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: The objects of kind {{ $labels.kind }} cannot be listed, so every deletion waits.
+
       - alert: WindlassResourcesStalled
         expr: sum by (kind) (windlass_resources{state="stalled"}) > 0
         for: 15m

@@ -177,3 +177,16 @@ tests:
     alert_rule_test:
       - {alertname: WindlassEventsMalformed, eval_time: 20m}
       - {alertname: WindlassEventsMalformed, eval_time: 61m}
+
+  - name: a generated kind that may not be listed
+    interval: 1m
+    input_series:
+      - {series: 'windlass_kind_unlisted{kind="Topic.sns"}', values: 1+0x10}
+      - {series: 'windlass_kind_unlisted{kind="Table.dynamodb"}', values: 1 0+0x10}
+    alert_rule_test:
+      - {alertname: WindlassKindUnlisted, eval_time: 4m}
+      - alertname: WindlassKindUnlisted
+        eval_time: 6m
+        exp_alerts:
+          - exp_labels: {severity: warning, kind: Topic.sns}
+            exp_annotations: {summary: "The objects of kind Topic.sns cannot be listed, so every deletion waits."}

@@ -190,6 +190,8 @@ def test_the_default_image_is_this_version():
         ("logFormat=xml", "must be one of 'text', 'json'"),
         ("serviceAccount.roleArn=windlass", "/serviceAccount/roleArn"),
         ("crds.services={s4}", 'no service "s4". Choose from: .*eks.*s3'),
+        ("crds.types={AWS::SQS::Queue}", 'no generated type matches "AWS::SQS::Queue"'),
+        ("crds.types={AWS::*}", "API server's memory"),
         ("leaderElection=false", "needs replicas=1"),
         ("dns.policy=sync", "dns.policy needs clusterName"),
         ("clusterName=a,loadBalancing.sideBySide=true,loadBalancing.takeOver=true", "excludes"),

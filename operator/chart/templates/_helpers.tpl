@@ -12,6 +12,10 @@ app.kubernetes.io/name: windlass
 app.kubernetes.io/part-of: windlass
 {{- end }}
 
+{{- define "windlass.image" -}}
+{{- with .Values.image }}{{ .repository }}{{ if .digest }}@{{ .digest }}{{ else }}:{{ .tag | default $.Chart.AppVersion }}{{ end }}{{ end }}
+{{- end }}
+
 {{- /* A JSON list of the CRDs in the given text. */}}
 {{- define "windlass.parse" -}}
 {{- $crds := list }}
@@ -35,7 +39,7 @@ app.kubernetes.io/part-of: windlass
 {{- /* The service of a CRD. Empty for a cloud's own group, such as aws.windlass.dev. */}}
 {{- define "windlass.service" -}}
 {{- $labels := splitList "." .spec.group }}
-{{- if gt (len $labels) 3 }}{{ first $labels }}{{ end }}
+{{- if or (gt (len $labels) 3) (eq (first $labels) "pkg") }}{{ first $labels }}{{ end }}
 {{- end }}
 
 {{- /* RBAC rules that give `verbs` on `crds`, or on their `subresource`: one for each group. */}}

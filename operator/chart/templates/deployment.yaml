@@ -21,6 +21,10 @@ metadata:
   name: {{ $it.name }}
   namespace: {{ quote .Release.Namespace }}
   labels: {{- toYaml $labels | nindent 4 }}
+  {{- /* Argo CD does not compare hooks, so without this an edit of crds.types would start no sync. */}}
+  {{- with .Values.crds.types }}
+  annotations: {windlass.dev/types: {{ join "," . | quote }}}
+  {{- end }}
 spec:
   replicas: {{ int .Values.replicas }}
   {{- if .Values.leaderElection }}
@@ -49,10 +53,8 @@ spec:
       terminationGracePeriodSeconds: 45
       containers:
         - name: windlass
-          {{- with .Values.image }}
-          image: "{{ .repository }}{{ if .digest }}@{{ .digest }}{{ else }}:{{ .tag | default $.Chart.AppVersion }}{{ end }}"
-          imagePullPolicy: {{ .pullPolicy }}
-          {{- end }}
+          image: {{ include "windlass.image" . | quote }}
+          imagePullPolicy: {{ .Values.image.pullPolicy }}
           args:
             - run
             - --namespace={{ .Release.Namespace }}

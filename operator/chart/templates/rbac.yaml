@@ -17,6 +17,7 @@ metadata:
 rules:
   {{- include "windlass.rules" (dict "crds" $reconciled "verbs" "get, list, watch, patch") }}
   {{- include "windlass.rules" (dict "crds" $reconciled "subresource" "status" "verbs" "patch") }}
+  {{- include "windlass.generatedRule" (dict "root" $ "verbs" "get, list, watch, patch") }}
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
     verbs: [get, list, watch]

@@ -22,6 +22,7 @@ metadata:
     {{- end }}
 rules:
   {{- include "windlass.rules" (dict "crds" $crds "verbs" "get, list, watch") }}
+  {{- include "windlass.generatedRule" (dict "root" $ "verbs" "get, list, watch") }}
 ---
 # No status, whose record decides ownership, and no ProviderConfig, which can name any Secret.
 apiVersion: rbac.authorization.k8s.io/v1
@@ -34,7 +35,12 @@ metadata:
     rbac.authorization.k8s.io/aggregate-to-admin: "true"
     {{- end }}
 rules:
-  {{- include "windlass.rules" (dict "crds" $writable "verbs" "get, list, watch, create, update, patch, delete, deletecollection") }}
+  {{- $verbs := "get, list, watch, create, update, patch, delete, deletecollection" }}
+  {{- include "windlass.rules" (dict "crds" $writable "verbs" $verbs) }}
+  # The generated kinds are named one by one, because "*" would include their status.
+  {{- range $group, $plurals := include "windlass.generatedTypes" . | fromJson }}
+  - {apiGroups: [{{ $group }}], resources: [{{ values $plurals | sortAlpha | join ", " }}], verbs: [{{ $verbs }}]}
+  {{- end }}
 ---
 # `kubectl get windlass` lists these cluster-scoped kinds too, and no RoleBinding can allow that.
 apiVersion: rbac.authorization.k8s.io/v1
