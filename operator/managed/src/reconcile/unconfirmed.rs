@@ -23,8 +23,13 @@ pub fn question(inputs: &Inputs, reconcile: &Reconcile, context: &Context, cause
         }
         _ => "delete it there, or set spec.adoptionPolicy: IfUnowned to take it over".into(),
     };
+    let claimant = &context.claimant;
+    let consent = match context.goal == Goal::Exist && !claimant.config_allows_adoption {
+        true => format!(", with spec.allow.adoption: true on ProviderConfig {}", claimant.config_name),
+        false => String::new(),
+    };
     Some(format!(
-        "{cause}. Look in the cloud. If this object has a resource, {if_found}. \
+        "{cause}. Look in the cloud. If this object has a resource, {if_found}{consent}. \
          If it has none, add the annotation {CONFIRM_ABSENT}: {code}"
     ))
 }

@@ -19,6 +19,9 @@ use crate::session::AwsSession;
 /// The longest that AWS lets a handler run.
 pub const LONGEST_REQUEST: Duration = Duration::from_secs(36 * 3600);
 
+/// AWS's answers to a text that cannot be an identifier of the type.
+pub const NO_IDENTIFIER: [&str; 2] = ["InvalidRequestException", "ValidationException"];
+
 pub struct Api<'a> {
     pub type_: &'static ResourceType,
     pub context: &'a Context,
@@ -78,6 +81,15 @@ impl<'a> Api<'a> {
         let listed = pages!(self.clients, "cloudformation:ListResources", request, resource_descriptions);
         let listed = listed.map_err(|it| self.explain(it)).none_on(&["ResourceNotFoundException"])?;
         Ok(listed.into_iter().flatten().filter_map(|description| description.identifier).collect())
+    }
+
+    /// Like [`Self::list`], in one call. Returns `None` if that does not show them all.
+    pub async fn list_if_short(&self, model: Option<&Value>) -> Answer<Option<Vec<String>>> {
+        let request = self.client().list_resources().type_name(self.type_.name);
+        let request = request.set_resource_model(model.map(Value::to_string));
+        let page = call!(self.clients, "cloudformation:ListResources", request)?;
+        let identifiers = page.resource_descriptions.into_iter().flatten().filter_map(|it| it.identifier);
+        Ok(page.next_token.is_none().then(|| identifiers.collect()))
     }
 
     /// Returns `None` once AWS has forgotten the request, which it does after seven days.

@@ -8,13 +8,13 @@ use std::time::Duration;
 use aws_sdk_cloudcontrol::types::HandlerErrorCode as Code;
 use itertools::Itertools;
 use jiff::Timestamp;
-use windlass_contract::{Class, Context, Error, Goal, Naming, OWNER_TAG, Reason};
+use windlass_contract::{Class, Context, Error, Goal, Naming, OWNER_TAG, Reason, Verdict};
 
-use super::api::{Api, LONGEST_REQUEST, Request, State};
+use super::api::{Api, LONGEST_REQUEST, NO_IDENTIFIER, Request, State};
 use super::desired::Desired;
 use super::read::{Live, Reading, search_everything};
 use super::search;
-use crate::failure::Answer;
+use crate::failure::{Answer, AnswerExt};
 
 /// The keys of the record's notes.
 pub const CLIENT_TOKEN: &str = "clientToken";
@@ -36,7 +36,7 @@ const INCONCLUSIVE: [Code; 5] = [
 
 /// For an object whose record says that a create was sent. `request` is `None` if its answer was lost.
 pub async fn follow(api: &Api<'_>, desired: &Desired, request: Option<Request>) -> Answer<Reading> {
-    let Some(request) = request else { return unanswered(api, desired).await };
+    let Some(mut request) = request else { return unanswered(api, desired).await };
     let (type_, context) = (api.type_, api.context);
     let failure = match &request.state {
         State::InProgress => return Ok(creating()),
@@ -46,6 +46,12 @@ pub async fn follow(api: &Api<'_>, desired: &Desired, request: Option<Request>) 
     let is_assigned = type_.naming() == Naming::Assigned;
     let identifier = if is_assigned { request.identifier.clone() } else { Some(context.name.clone()) };
     let live = match identifier {
+        // A handler that has failed may report a name or a placeholder, which says nothing about what it has made.
+        Some(identifier) if is_assigned && failure.is_some() => {
+            let read = api.get(&identifier).await.none_on(&NO_IDENTIFIER)?;
+            request.identifier.take_if(|_| read.is_none());
+            read.flatten().map(|properties| (identifier, properties))
+        }
         Some(identifier) => api.get(&identifier).await?.map(|properties| (identifier, properties)),
         None => None,
     };
@@ -73,8 +79,7 @@ fn creating() -> Reading {
 fn remains(api: &Api, request: &Request, failure: Error, live: Live) -> Reading {
     let (type_, context) = (api.type_, api.context);
     let tags = type_.tagging.as_ref().map(|tagging| tagging.read(&live.properties)).unwrap_or_default();
-    let may_adopt = context.claimant.adopts_unowned && context.goal == Goal::Exist;
-    if tags.contains_key(OWNER_TAG) || may_adopt {
+    if tags.contains_key(OWNER_TAG) || may_adopt(context) {
         return Reading::Found(live);
     }
     let identifier = &live.identifier;
@@ -83,12 +88,15 @@ fn remains(api: &Api, request: &Request, failure: Error, live: Live) -> Reading 
             "{failure}. {identifier} exists, and nothing proves that the create made it"
         ));
     }
-    let message = format!(
-        "{} {identifier} already exists and was not made by this object. To take it over, \
-         set spec.adoptionPolicy: IfUnowned",
-        type_.name
-    );
-    Reading::CreateFailed(Error { code: failure.code, ..Error::terminal(Reason::NotOwned, message) })
+    match context.claimant.judge(&format!("{} {identifier}", type_.name), None, false) {
+        Verdict::Refused(refusal) => Reading::CreateFailed(Error { code: failure.code, ..refusal }),
+        _ => Reading::CreateFailed(failure),
+    }
+}
+
+/// A refused adoption would end the record of the create, and with it the only trace of what that has left.
+fn may_adopt(context: &Context) -> bool {
+    context.goal == Goal::Exist && matches!(context.claimant.judge("", None, false), Verdict::Adoptable)
 }
 
 /// A create has failed, and nothing shows under the identifier that it names, if it names one.
@@ -109,7 +117,13 @@ async fn without_remains(api: &Api<'_>, desired: &Desired, request: &Request, fa
         return Ok(Reading::Pending(waiting));
     }
     if !may_be_unnamed {
-        return Ok(Reading::CreateFailed(failure));
+        // A handler that repeats its own call reports AlreadyExists for what it has made, and need not name that.
+        let is_findable = is_assigned && type_.has_owner_tag();
+        let mut found = if is_findable { search::in_tag_index(api, desired).await? } else { None };
+        if is_findable && found.is_none() {
+            found = search::among_few(api, desired).await?;
+        }
+        return Ok(Reading::of(found, Some(request)).unwrap_or(Reading::CreateFailed(failure)));
     }
     let doubt = format!("{failure}. It may have left a resource");
     if !type_.has_owner_tag() {
@@ -158,9 +172,7 @@ async fn unanswered(api: &Api<'_>, desired: &Desired) -> Answer<Reading> {
     Ok(match existing.is_empty() {
         true if is_assigned && age > REQUEST_LIFE => Reading::Unconfirmed(format!("{doubt} too long ago to ask AWS")),
         true => Reading::Absent,
-        false if !is_assigned && context.claimant.adopts_unowned && context.goal == Goal::Exist => {
-            Reading::of(existing.pop(), None).unwrap_or(Reading::Absent)
-        }
+        false if !is_assigned && may_adopt(context) => Reading::of(existing.pop(), None).unwrap_or(Reading::Absent),
         false => {
             let made = existing.iter().map(|(identifier, _)| identifier).take(5).join(", ");
             Reading::Unconfirmed(format!("{doubt}, and it may have made {made}"))

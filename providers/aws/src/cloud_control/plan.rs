@@ -97,10 +97,9 @@ fn converge(desired: &Desired, context: &Context, live: &Live) -> Plan<Step> {
 /// Why the create of a resource that exists has failed, if that still stands.
 pub fn create_failure(context: &Context, live: &Live) -> Option<String> {
     match &live.request {
-        // A handler that repeats its own call reports this for a create that has worked.
-        Some(request) if request.has_failed_with(&[Code::AlreadyExists]) => None,
-        Some(Request { operation: Some(Operation::Create), state: State::Failed(error), .. }) => {
-            Some(error.message.clone())
+        Some(request @ Request { operation: Some(Operation::Create), state: State::Failed(error), .. }) => {
+            // A handler that repeats its own call reports this for a create that has worked.
+            (!request.has_failed_with(&[Code::AlreadyExists])).then(|| error.message.clone())
         }
         Some(Request { state: State::Succeeded, .. }) => None,
         _ => context.memory.notes.get(CREATE_FAILURE).cloned(),

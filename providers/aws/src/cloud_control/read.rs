@@ -68,7 +68,7 @@ pub async fn read(api: &Api<'_>, desired: &Desired, request: Option<Request>) ->
     }
     match doubt {
         Some(doubt) => search_everything(api, desired, doubt).await,
-        None => Ok(Reading::Absent),
+        None => Ok(Reading::of(search::among_few(api, desired).await?, None).unwrap_or(Reading::Absent)),
     }
 }
 

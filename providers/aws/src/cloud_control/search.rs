@@ -4,18 +4,20 @@ use aws_sdk_resourcegroupstagging::Client;
 use aws_sdk_resourcegroupstagging::types::TagFilter;
 use itertools::Itertools;
 use serde_json::Value;
-use windlass_contract::OWNER_TAG;
 use windlass_contract::references::is_unresolved;
 use windlass_contract::tags::Tags;
+use windlass_contract::{Class, OWNER_TAG, Reason};
 
-use super::api::Api;
+use super::api::{Api, NO_IDENTIFIER};
 use super::desired::Desired;
 use super::facts;
-use crate::failure::{Answer, AnswerExt};
+use crate::failure::{Answer, AnswerExt, Failure};
 use crate::resource::lookup::{rank, refuse_duplicates};
 
 /// A list shows no tags, so each resource costs a read.
 const MOST_READS: usize = 500;
+/// This many reads are spent although nothing suggests that the object has a resource.
+const FEW_READS: usize = 20;
 
 /// An identifier, and the resource's properties.
 pub type Match = (String, Value);
@@ -47,12 +49,35 @@ pub async fn in_tag_index(api: &Api<'_>, desired: &Desired) -> Answer<Option<Mat
     among(api, candidates).await
 }
 
+/// Finds what the tagging API does not show, if the type has only a few resources.
+pub async fn among_few(api: &Api<'_>, desired: &Desired) -> Answer<Option<Match>> {
+    let Some(model) = list_input(api, desired) else { return Ok(None) };
+    let search = async {
+        let listed = api.list_if_short(model.as_ref()).await?;
+        among(api, listed.filter(|listed| listed.len() <= FEW_READS).unwrap_or_default()).await
+    };
+    match search.await {
+        // This is a precaution, so a stranger's resource that cannot be read must not stop a create.
+        Err(Failure { error, .. }) if error.class == Class::Terminal && error.reason != Reason::DuplicateResources => {
+            Ok(None)
+        }
+        found => found,
+    }
+}
+
 /// Every identifier of the type, or `None` if they cannot be listed or are too many to read.
 pub async fn everything(api: &Api<'_>, desired: &Desired) -> Answer<Option<Vec<String>>> {
     Ok(list(api, desired).await?.filter(|listed| listed.len() <= MOST_READS))
 }
 
 async fn list(api: &Api<'_>, desired: &Desired) -> Answer<Option<Vec<String>>> {
+    let Some(model) = list_input(api, desired) else { return Ok(None) };
+    // Some handlers need input that their schema does not mention.
+    api.list(model.as_ref()).await.none_on(&["InvalidRequestException", "UnsupportedActionException"])
+}
+
+/// The properties that the list handler takes, if it takes any. Returns `None` if the type cannot be listed.
+fn list_input(api: &Api, desired: &Desired) -> Option<Option<Value>> {
     let input = &api.type_.schema["handlers"]["list"]["handlerSchema"];
     let names = input["properties"].as_object().into_iter().flatten().map(|(name, _)| name.as_str());
     let required = || input["required"].as_array().into_iter().flatten().filter_map(Value::as_str);
@@ -61,11 +86,9 @@ async fn list(api: &Api<'_>, desired: &Desired) -> Answer<Option<Vec<String>>> {
         Some((name.to_owned(), value.clone()))
     };
     if !api.type_.has_handler("list") || required().any(|name| known(name).is_none()) {
-        return Ok(None);
+        return None;
     }
-    let model = input.is_object().then(|| names.chain(required()).filter_map(known).collect::<Value>());
-    // Some handlers need input that their schema does not mention.
-    api.list(model.as_ref()).await.none_on(&["InvalidRequestException", "UnsupportedActionException"])
+    Some(input.is_object().then(|| names.chain(required()).filter_map(known).collect()))
 }
 
 /// Reads each candidate, and returns the one whose owner tag fits this object best.
@@ -74,7 +97,7 @@ pub async fn among(api: &Api<'_>, candidates: Vec<String>) -> Answer<Option<Matc
     let mut found = Vec::new();
     for identifier in candidates.into_iter().unique() {
         // A candidate may be a guess that is no identifier at all.
-        let read = api.get(&identifier).await.none_on(&["InvalidRequestException", "ValidationException"])?;
+        let read = api.get(&identifier).await.none_on(&NO_IDENTIFIER)?;
         let Some(properties) = read.flatten() else { continue };
         let tags = tagging.read(&properties);
         // AWS accepts other spellings of an identifier, and these must not count as two resources.
