@@ -21,13 +21,15 @@ metadata: {name: windlass-global-calls}
 spec:
   forProvider:
     region: us-east-1
-    description: Tells Windlass of calls that may have changed its roles, policies, zones and records
+    description: Tells Windlass of calls that may have changed its roles, users, policies, zones and records
     eventPattern: |
       {"detail-type": ["AWS API Call via CloudTrail"], "detail": {"errorCode": [{"exists": false}], "$or": [
         {"eventSource": ["iam.amazonaws.com"],
          "eventName": [{"suffix": "Role"}, {"suffix": "RolePolicy"}, {"suffix": "RolePermissionsBoundary"}, "UpdateRoleDescription",
            {"suffix": "PolicyVersion"}, "TagPolicy", "UntagPolicy", "DeletePolicy", {"suffix": "InstanceProfile"},
-           {"suffix": "OpenIDConnectProvider"}, "UpdateOpenIDConnectProviderThumbprint"]},
+           {"suffix": "OpenIDConnectProvider"}, "UpdateOpenIDConnectProviderThumbprint",
+           {"suffix": "User"}, {"suffix": "UserPolicy"}, {"suffix": "UserPermissionsBoundary"}, {"suffix": "Group"}, {"suffix": "GroupPolicy"}]},
+        {"eventSource": ["cloudcontrolapi.amazonaws.com"], "eventName": ["UpdateResource", "DeleteResource"]},
         {"eventSource": ["route53.amazonaws.com"],
          "eventName": ["ChangeResourceRecordSets", "ChangeTagsForResource", {"suffix": "HostedZone"}, "UpdateHostedZoneComment"]}]}}
     targets: [{id: windlass, arnRef: {name: windlass-global-events}}]

@@ -20,6 +20,7 @@ spec:
          "Condition": {"ArnEquals": {"aws:SourceArn": ["$(calls)", "$(ec2)", "$(tags)"]}}}]}
 ---
 # SQS's calls are named one by one: a trail with data events would report each deletion of an event as another event.
+# The last two entries are for generated kinds. Add the services of the types that you have turned on.
 apiVersion: events.aws.windlass.dev/v1beta1
 kind: Rule
 metadata: {name: windlass-calls}
@@ -43,7 +44,10 @@ spec:
            "PutKeyPolicy", "UpdateKeyDescription", {"suffix": "Alias"}, "TagResource", "UntagResource"]},
         {"eventSource": ["sqs.amazonaws.com"],
          "eventName": ["SetQueueAttributes", "AddPermission", "RemovePermission", "TagQueue", "UntagQueue", "DeleteQueue"]},
-        {"eventSource": ["wafv2.amazonaws.com"], "eventName": ["AssociateWebACL", "DisassociateWebACL"]}]}}
+        {"eventSource": ["wafv2.amazonaws.com"], "eventName": ["AssociateWebACL", "DisassociateWebACL"]},
+        {"eventSource": ["cloudcontrolapi.amazonaws.com"], "eventName": ["UpdateResource", "DeleteResource"]},
+        {"eventSource": ["dynamodb.amazonaws.com", "ecr.amazonaws.com", "logs.amazonaws.com", "sns.amazonaws.com"],
+         "eventName": [{"prefix": "Update"}, {"prefix": "Delete"}, {"prefix": "Set"}, {"suffix": "Policy"}, "Unsubscribe"]}]}}
     targets: [{id: windlass, arnRef: {name: windlass-events}}]
 ---
 # Instances, volumes and network interfaces make most of EC2's calls, and are left out.

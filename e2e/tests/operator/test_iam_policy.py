@@ -83,3 +83,24 @@ def test_an_unknown_service_lists_the_known_ones(installed):
     result = installed.run("iam-policy", "--service", "dynamodb", check=False)
     assert result.returncode == 2
     assert [each for each in SERVICES if each not in result.stderr] == []
+
+
+def test_a_type_gets_its_handlers_actions_and_nothing_of_other_services(installed):
+    table = "--type=AWS::DynamoDB::Table"
+    allowed = allowed_by(policy(installed, table))
+    assert {"cloudformation:CreateResource", "dynamodb:CreateTable"} <= allowed
+    assert "sqs:CreateQueue" in allowed_by(policy(installed, table, "--service=sqs")) - allowed
+    for flag in ("--read-only", "--commands"):
+        reading = allowed_by(policy(installed, table, flag))
+        assert {"cloudformation:GetResource", "dynamodb:DescribeTable"} <= reading
+        assert all(each.split(":")[1].startswith(("Get", "List", "Describe")) for each in reading)
+
+
+def test_what_is_dangerous_or_too_long_in_a_types_policy_is_said(installed):
+    function = installed.run("iam-policy", "--type=AWS::Lambda::Function")
+    passed = services_in(json.loads(function.stdout), "iam:PassedToService")
+    assert (passed, "s3:GetObject" in function.stderr) == ({"lambda.amazonaws.com"}, True)
+    assert "administrator" in installed.run("iam-policy", "--type=AWS::IAM::User").stderr
+    assert "10240 inline" in installed.run("iam-policy", "--type=AWS::EC2::*").stderr
+    refused = installed.run("iam-policy", "--type=AWS::SQS::Queue", check=False)
+    assert (refused.returncode, refused.stdout, "hand-written" in refused.stderr) == (1, "", True)

@@ -17,19 +17,24 @@ Examples:
   windlass import bucket site.example.com > bucket.yaml
   windlass import vpc main --region eu-west-1
   windlass import role --tag team=web
+  windlass import table.dynamodb orders
+  windlass import queue --type 'AWS::SNS::Topic,AWS::SNS::Subscription'
   windlass import --all --tag env=prod --region eu-west-1 -n platform";
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A kind of managed resource, such as bucket or loadbalancer
-    #[arg(required_unless_present = "all")]
+    /// A kind of managed resource, such as bucket, loadbalancer or topic.sns
+    #[arg(required_unless_present_any = ["all", "types"])]
     kind: Option<String>,
     /// The names, ids or Name tags of the resources [default: all of the kind]
-    #[arg(value_name = "NAME", conflicts_with_all = ["all", "tags"])]
+    #[arg(value_name = "NAME", conflicts_with_all = ["all", "tags", "types"])]
     names: Vec<String>,
-    /// Look at every kind, unless one is named
+    /// Look at every hand-written kind, unless one is named
     #[arg(long)]
     all: bool,
+    /// Look at these Cloud Control types too, in which * stands for any text
+    #[arg(long = "type", value_delimiter = ',', value_name = "PATTERN")]
+    types: Vec<String>,
     /// Only resources with each of these tags; may be repeated
     #[arg(long = "tag", value_name = "KEY[=VALUE]", value_parser = clap::builder::NonEmptyStringValueParser::new())]
     tags: Vec<String>,
@@ -47,12 +52,22 @@ pub struct Arguments {
 }
 
 pub async fn print(arguments: Arguments, clouds: &Clouds) -> Result<ExitCode, Failure> {
-    let Arguments { kind, names, tags, region, provider_config, output, dry_run, .. } = arguments;
+    let Arguments { kind, names, all, types, tags, region, provider_config, output, dry_run } = arguments;
     let progress = Progress::start("looking for the cluster");
     let env = dry_run.environment(clouds, None).await?;
     let is_managed = |kind| env.kinds.registry.managed().any(|(managed, _)| managed == kind);
     let kind = kind.map(|word| env.kinds.named(&word, is_managed)).transpose()?;
-    let query = Query { kind, names, tags, region, config: provider_config, namespace: dry_run.access.namespace };
+    let (mut kinds, is_all) = (Vec::from_iter(kind), all && kind.is_none());
+    for catalogue in env.kinds.registry.catalogues() {
+        for pattern in &types {
+            for selected in catalogue.select(pattern)? {
+                let kind = env.kinds.registry.load(selected.type_name)?;
+                kinds.extend((!kinds.contains(&kind)).then_some(kind));
+            }
+        }
+    }
+    let query =
+        Query { kinds, is_all, names, tags, region, config: provider_config, namespace: dry_run.access.namespace };
     let Output { objects, warnings, errors } = import::import(&env, &query, &progress).await?;
     drop(progress);
 

@@ -5,6 +5,7 @@ mod convert;
 mod crds;
 mod drift;
 mod dry_run;
+mod iam_policy;
 mod import;
 mod install_crds;
 mod listen;
@@ -18,10 +19,8 @@ mod webhook;
 use std::path::Path;
 use std::process::ExitCode;
 
-use clap::builder::PossibleValuesParser;
 use clap::error::ErrorKind;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
-use windlass_aws::iam_policy::{self, Holder};
 use windlass_commands::Failure;
 
 use self::args::Clouds;
@@ -62,23 +61,8 @@ enum Command {
     #[command(after_help = crds::HELP)]
     Crds(crds::Arguments),
     /// Print the least AWS IAM policy that Windlass needs
-    #[command(after_help = "Example:\n  windlass iam-policy --service s3 --read-only")]
-    IamPolicy {
-        /// The services whose kinds you use [default: all, but the operator's policy leaves out acm, kms, rds and secretsmanager]
-        #[arg(long = "service", value_delimiter = ',', value_name = "NAME")]
-        #[arg(value_parser = PossibleValuesParser::new(iam_policy::services()))]
-        services: Vec<String>,
-        /// Only what observing takes, as for `windlass run --observe-only`
-        #[arg(long)]
-        read_only: bool,
-        /// Only what `windlass plan` and `windlass import` take, none of which writes
-        #[arg(long, conflicts_with = "read_only")]
-        commands: bool,
-        /// Only what assuming this role takes, for the identity before it in an assumeRoleChain; may be repeated
-        #[arg(long = "assume-role", value_name = "ARN", value_parser = iam_policy::parse_role_arn)]
-        #[arg(conflicts_with_all = ["services", "read_only", "commands"])]
-        roles: Vec<String>,
-    },
+    #[command(after_help = iam_policy::HELP)]
+    IamPolicy(iam_policy::Arguments),
     /// Print completions for a shell
     #[command(after_help = "Example:\n  source <(windlass completion bash)")]
     Completion { shell: clap_complete::Shell },
@@ -115,23 +99,7 @@ impl Cli {
             },
             Command::Crds(arguments) if arguments.install => block_on(install_crds::install(&arguments.types, clouds))?,
             Command::Crds(arguments) => crds::print(&arguments, clouds)?,
-            Command::IamPolicy { roles, .. } if !roles.is_empty() => {
-                output::print(&format!("{:#}\n", iam_policy::assume_role_document(&roles)))?;
-            }
-            Command::IamPolicy { services, read_only, commands, .. } => {
-                let holder = match (commands, read_only) {
-                    (true, _) => Holder::Commands,
-                    (false, true) => Holder::Observer,
-                    (false, false) => Holder::Operator,
-                };
-                output::print(&format!("{:#}\n", iam_policy::document(&services, holder)))?;
-                if services.is_empty() && holder == Holder::Operator {
-                    output::print_stderr(&format!(
-                        "Certificates, keys, databases and secrets need a second policy: windlass iam-policy --service {}",
-                        iam_policy::SEPARATE.join(",")
-                    ));
-                }
-            }
+            Command::IamPolicy(arguments) => iam_policy::print(&arguments)?,
             Command::Completion { shell } => {
                 let mut script = Vec::new();
                 clap_complete::generate(shell, &mut Self::command(), "windlass", &mut script);

@@ -70,6 +70,11 @@ impl<'a> Fields<'a> {
         keys.iter().flat_map(move |key| under(key)).map(|(_, value)| decoded(value)).collect()
     }
 
+    /// The values under the keys that pass the test.
+    pub fn under(&self, test: impl Fn(&str) -> bool) -> impl Iterator<Item = String> {
+        self.0.iter().filter(move |(key, _)| test(key)).map(|(_, value)| decoded(value))
+    }
+
     pub fn first(&self, keys: &[&str]) -> Option<String> {
         self.named(keys).into_iter().next()
     }

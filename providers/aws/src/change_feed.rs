@@ -13,7 +13,7 @@ impl ChangeFeed for AwsSession {
     fn resource_ids(&self, context: &Context, declared: &Value, facts: &Value) -> ResourceIds {
         let arn = facts["arn"].as_str().filter(|arn| !sweep::sources(arn).is_empty());
         ResourceIds {
-            address: arn.map(|arn| Address { region: context.region.clone(), id: arn.into() }),
+            address: arn.map(|arn| Address { region: context.region.clone(), id: arn.into(), is_generated: false }),
             handles: trail::handles::of_resource(context, declared, facts),
         }
     }

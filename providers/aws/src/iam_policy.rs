@@ -5,8 +5,13 @@ use std::sync::LazyLock;
 
 use itertools::Itertools;
 use serde_json::{Value, json};
+use windlass_contract::Result;
+use windlass_contract::catalogue::Catalogue;
 
 use crate::arn::Arn;
+use crate::cloud_control::CloudControl;
+use crate::cloud_control::permissions::{Permissions, changes_iam, reads_data};
+use crate::cloud_control::resource_type::ResourceType;
 use crate::descriptor::AwsDescriptor;
 use crate::parents;
 use crate::partition::Partition;
@@ -42,7 +47,11 @@ const DRIFT_EVENTS: AwsDescriptor =
 
 /// With these services the operator's policy would exceed the 10,240 characters that a role's inline policies may have
 /// together. They get a managed policy of their own.
-pub const SEPARATE: [&str; 4] = ["acm", "kms", "rds", "secretsmanager"];
+const SEPARATE: [&str; 4] = ["acm", "kms", "rds", "secretsmanager"];
+
+/// IAM's limits, in characters without white space.
+const LONGEST_MANAGED: usize = 6144;
+const LONGEST_INLINE: usize = 10_240;
 
 /// Each descriptor with the name that `--service` selects it by, which for a kind is the first part of its API group.
 static SERVICES: LazyLock<Vec<(String, AwsDescriptor)>> = LazyLock::new(|| {
@@ -76,43 +85,130 @@ pub fn services() -> impl Iterator<Item = &'static str> {
     SERVICES.iter().map(|(name, _)| name.as_str()).unique()
 }
 
-/// The policy document for the chosen services, or for all if none is chosen. The operator gets the [`SEPARATE`]
-/// services only if they are chosen.
+pub struct Policy {
+    pub document: Value,
+    /// What a person should know before attaching it.
+    pub remarks: Vec<String>,
+}
+
+/// The policy for the chosen services and Cloud Control types, or for all services if nothing is chosen. The operator
+/// gets the [`SEPARATE`] services only if they are chosen.
 ///
-/// The services share its statements, so that the whole fits among a role's inline policies.
-pub fn document(chosen: &[String], holder: Holder) -> Value {
+/// All share its statements, so that the whole fits among a role's inline policies.
+pub fn policy(services: &[String], patterns: &[String], holder: Holder) -> Result<Policy> {
+    let is_everything = services.is_empty() && patterns.is_empty();
     let asks_for = |name: &String, service: &str| name == service || (name == "load-balancing" && service == "elbv2");
-    let is_default = |service: &str| chosen.is_empty() && (holder != Holder::Operator || !SEPARATE.contains(&service));
-    let is_chosen = |service: &str| is_default(service) || chosen.iter().any(|name| asks_for(name, service));
-    let words = |part: fn(&AwsDescriptor) -> &'static str| -> BTreeSet<&str> {
-        let services = SERVICES.iter().filter(|(name, _)| is_chosen(name));
-        services.flat_map(|(_, service)| part(service).split_whitespace()).collect()
+    let is_default = |service: &str| is_everything && (holder != Holder::Operator || !SEPARATE.contains(&service));
+    let is_chosen = |service: &str| is_default(service) || services.iter().any(|name| asks_for(name, service));
+    let mut all = Permissions::default();
+    for (_, service) in SERVICES.iter().filter(|(name, _)| is_chosen(name)) {
+        add_service(&mut all, service, holder);
+    }
+
+    let mut remarks = Vec::new();
+    let kinds: Vec<_> = patterns.iter().map(|pattern| CloudControl.select(pattern)).flatten_ok().try_collect()?;
+    for type_ in kinds.iter().map(|kind| kind.type_name).unique().filter_map(ResourceType::read) {
+        remarks.extend(add_type(&mut all, &type_, holder));
+    }
+    let document = document(&all, holder);
+    if !patterns.is_empty() {
+        remarks.extend(warnings(&all, &document));
+    } else if is_everything && holder == Holder::Operator {
+        let command = format!("windlass iam-policy --service {}", SEPARATE.join(","));
+        remarks.push(format!("Certificates, keys, databases and secrets need a second policy: {command}"));
+    }
+    Ok(Policy { document, remarks })
+}
+
+fn words(text: &str) -> impl Iterator<Item = String> {
+    text.split_whitespace().map(String::from)
+}
+
+fn add_service(all: &mut Permissions, service: &AwsDescriptor, holder: Holder) {
+    let is_for_commands = holder == Holder::Commands;
+    // Reading the queue would take its events away from the operator.
+    let takes_events = |action: &String| words(DRIFT_EVENTS.read_actions).contains(action);
+    all.observe.extend(words(service.read_actions).filter(|action| !is_for_commands || !takes_events(action)));
+    all.observe.extend(words(service.command_actions).filter(|_| is_for_commands));
+    if holder == Holder::Operator {
+        all.change.extend(words(service.write_actions));
+        all.passes_roles_to.extend(words(service.passes_roles_to));
+        all.links_roles_for.extend(words(service.links_roles_for));
+    }
+}
+
+/// Returns a remark for each handler that may need more.
+fn add_type(all: &mut Permissions, type_: &ResourceType, holder: Holder) -> Vec<String> {
+    let mut own = Permissions::of(type_, holder == Holder::Operator);
+    all.observe.append(&mut own.observe);
+    all.change.append(&mut own.change);
+    all.passes_roles_to.append(&mut own.passes_roles_to);
+    all.links_roles_for.append(&mut own.links_roles_for);
+    all.withheld.append(&mut own.withheld);
+    if let Ok(kind) = CloudControl.load(type_.name) {
+        let kind = kind.descriptor();
+        all.observe.extend(parents::read_actions(&kind.name, kind.references).flat_map(words));
+    }
+    let remark = |handler| {
+        format!("warning: AWS lists no permissions for the {handler} of {}. Add those that it is denied", type_.name)
     };
-    let allow = |id: &str, actions: &BTreeSet<&str>| {
-        let actions = actions.iter().map(|action| action.replace("elb:", "elasticloadbalancing:"));
-        json!({"Sid": id, "Effect": "Allow", "Action": actions.collect_vec(), "Resource": "*"})
+    own.silent_handlers.iter().map(remark).collect()
+}
+
+fn document(all: &Permissions, holder: Holder) -> Value {
+    let allow = |id: &str, actions: &BTreeSet<String>| {
+        let actions = actions.iter().map(|action| match action.strip_prefix("elb:") {
+            Some(name) => format!("elasticloadbalancing:{name}"),
+            None => action.clone(),
+        });
+        let actions = actions.unique_by(|action| action.to_lowercase()).collect_vec();
+        json!({"Sid": id, "Effect": "Allow", "Action": actions, "Resource": "*"})
     };
-    let towards = |action: &str, key: &str, services: BTreeSet<&str>| {
+    let towards = |action: &str, key: &str, services: &BTreeSet<String>| {
         let principals = services.iter().flat_map(|name| Partition::of("").service_principals(name)).collect_vec();
-        let mut statement = allow(action, &[format!("iam:{action}").as_str()].into());
-        statement["Condition"] = json!({"StringEquals": {key: principals}});
+        let test = if services.iter().any(|name| name.contains('*')) { "StringLike" } else { "StringEquals" };
+        let mut statement = allow(action, &[format!("iam:{action}")].into());
+        statement["Condition"] = json!({test: {key: principals}});
         (!services.is_empty()).then_some(statement)
     };
-
-    let mut observe = words(|service| service.read_actions);
-    if holder == Holder::Commands {
-        observe.extend(words(|service| service.command_actions));
-        // Reading the queue would take its events away from the operator.
-        observe.retain(|action| !DRIFT_EVENTS.read_actions.split_whitespace().contains(action));
-    }
-    let mut statements = vec![allow("Observe", &observe)];
+    let mut statements = vec![allow("Observe", &all.observe)];
     if holder == Holder::Operator {
-        statements.push(allow("Change", &(&words(|service| service.write_actions) - &observe)));
-        statements.extend(towards("PassRole", "iam:PassedToService", words(|service| service.passes_roles_to)));
-        let linked = words(|service| service.links_roles_for);
-        statements.extend(towards("CreateServiceLinkedRole", "iam:AWSServiceName", linked));
+        statements.push(allow("Change", &(&all.change - &all.observe)));
+        statements.extend(towards("PassRole", "iam:PassedToService", &all.passes_roles_to));
+        statements.extend(towards("CreateServiceLinkedRole", "iam:AWSServiceName", &all.links_roles_for));
     }
     json!({"Version": "2012-10-17", "Statement": statements})
+}
+
+/// Nobody has reviewed the handlers' lists, so the policy's reader has to.
+fn warnings(all: &Permissions, document: &Value) -> Vec<String> {
+    let allowed = &all.observe | &all.change;
+    let those = |test: fn(&str) -> bool| allowed.iter().filter(|action| test(action)).join(", ");
+    let lists = [
+        (
+            (&all.withheld - &allowed).iter().join(", "),
+            "AWS's handlers list these too, and the policy leaves them out. If one is denied, allow it for the resources concerned",
+        ),
+        (those(changes_iam), "these can make an administrator of whoever may write such an object"),
+        (those(reads_data), "these read secrets or data in the whole account. Narrow their Resource"),
+        (
+            all.passes_roles_to.iter().join(", "),
+            "any role may be passed to these services. Narrow the Resource of PassRole",
+        ),
+    ];
+    let lists = lists.iter().filter(|(list, _)| !list.is_empty());
+    let size = document.to_string().len();
+    let advice = match size {
+        _ if size <= LONGEST_MANAGED => None,
+        _ if size <= LONGEST_INLINE => {
+            Some(format!("a managed policy may have {LONGEST_MANAGED}. Attach it inline, or split the types"))
+        }
+        _ => Some(format!(
+            "IAM takes {LONGEST_MANAGED} in a managed policy and {LONGEST_INLINE} inline. Print one for each few types"
+        )),
+    };
+    let too_long = advice.map(|advice| format!("warning: the policy has {size} characters, and {advice}"));
+    lists.map(|(list, warning)| format!("warning: {warning}: {list}")).chain(too_long).collect()
 }
 
 /// The policy of an identity that only assumes these roles.
@@ -124,7 +220,7 @@ pub fn assume_role_document(roles: &[String]) -> Value {
     json!({"Version": "2012-10-17", "Statement": [statement]})
 }
 
-pub fn parse_role_arn(text: &str) -> Result<String, &'static str> {
+pub fn parse_role_arn(text: &str) -> std::result::Result<String, &'static str> {
     let is_role = Arn::parse(text).is_some_and(|arn| arn.service == "iam" && arn.resource.starts_with("role/"));
     is_role.then(|| text.into()).ok_or("give a role's ARN, such as arn:aws:iam::111122223333:role/windlass")
 }

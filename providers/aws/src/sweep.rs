@@ -22,7 +22,9 @@ pub fn sources(arn: &str) -> &'static [SweepSource] {
 
 pub async fn sweep(session: &AwsSession, addresses: &[Address]) -> Sweep {
     let questions = addresses.iter().enumerate().flat_map(|(place, address)| {
-        sources(&address.id).iter().map(move |source| {
+        const OF_GENERATED: &[SweepSource] = &[TAGGING];
+        let sources = if address.is_generated { OF_GENERATED } else { sources(&address.id) };
+        sources.iter().map(move |source| {
             let region = if source.spans_regions && session.aws_account().is_some() { "" } else { &address.region };
             ((region, source.action), (source, place, address.id.as_str()))
         })

@@ -4,15 +4,17 @@ use std::collections::{HashMap, HashSet};
 use std::time::Instant;
 
 use aws_sdk_resourcegroupstagging::Client;
+use aws_sdk_resourcegroupstagging::types::{ResourceTagMapping, TagFilter};
 use futures::future::BoxFuture;
 use itertools::Itertools;
 use parking_lot::Mutex;
+use windlass_contract::OWNER_TAG;
 use windlass_contract::change_feed::SweepResult;
 use windlass_contract::tags::Tags;
 
 use crate::arn::Arn;
 use crate::clients::Clients;
-use crate::failure::Answer;
+use crate::failure::{Answer, AnswerExt};
 
 pub type SweepResults = Answer<Vec<SweepResult>>;
 
@@ -44,13 +46,27 @@ async fn tagging(clients: &Clients, arns: &[&str]) -> SweepResults {
     let mut results = Vec::with_capacity(arns.len());
     for batch in arns.chunks(100) {
         let request = clients.client(Client::new).get_resources().set_resource_arn_list(owned(batch));
-        let listed = call!(clients, "tag:GetResources", request)?.resource_tag_mapping_list.into_iter().flatten();
-        let found = listed.filter_map(|each| {
-            Some((each.resource_arn?, each.tags.into_iter().flatten().map(|tag| (tag.key, tag.value)).collect()))
-        });
-        results.extend(by_id(batch.iter().copied(), found.collect()));
+        match call!(clients, "tag:GetResources", request).none_on(&["InvalidParameterException"])? {
+            Some(reply) => results.extend(by_arn(batch, reply.resource_tag_mapping_list.unwrap_or_default())),
+            None => return by_owner_tag(clients, arns).await,
+        }
     }
     Ok(results)
+}
+
+/// One ARN that the API does not accept, as a generated kind's may be, must not end the sweep of all others.
+async fn by_owner_tag(clients: &Clients, arns: &[&str]) -> SweepResults {
+    let filter = TagFilter::builder().key(OWNER_TAG).build();
+    let request = clients.client(Client::new).get_resources().tag_filters(filter).resources_per_page(100);
+    let listed = pages!(clients, "tag:GetResources", request, set_pagination_token <- pagination_token, resource_tag_mapping_list)?;
+    Ok(by_arn(arns, listed))
+}
+
+fn by_arn(arns: &[&str], listed: Vec<ResourceTagMapping>) -> Vec<SweepResult> {
+    let found = listed.into_iter().filter_map(|each| {
+        Some((each.resource_arn?, each.tags.into_iter().flatten().map(|tag| (tag.key, tag.value)).collect()))
+    });
+    by_id(arns.iter().copied(), found.collect())
 }
 
 pub fn by_id<'a>(ids: impl IntoIterator<Item = &'a str>, found: HashMap<String, Tags>) -> Vec<SweepResult> {

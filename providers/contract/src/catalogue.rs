@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use windlass_crds::ApiResource;
 
+use crate::inventory::Inventory;
 use crate::{AnyKind, Result};
 
 pub trait Catalogue: Send + Sync {
@@ -17,6 +18,14 @@ pub trait Catalogue: Send + Sync {
     fn select(&self, pattern: &str) -> Result<Vec<GeneratedKind>>;
 
     fn load(&self, type_name: &str) -> Result<Arc<dyn AnyKind>>;
+
+    fn inventory(&self, _type_name: &str) -> Option<Arc<dyn Inventory>> {
+        None
+    }
+
+    fn identifier(&self, _type_name: &str) -> Option<Identifier> {
+        None
+    }
 }
 
 /// The names of a generated kind.
@@ -33,4 +42,13 @@ impl GeneratedKind {
     pub fn crd_name(&self) -> String {
         format!("{}.{}", self.resource.plural, self.resource.group)
     }
+}
+
+/// The fields by which a generated kind's resource is found, as a spec or `status.atProvider` spells them.
+#[derive(Clone, Debug, Default)]
+pub struct Identifier {
+    /// The external name is their values, joined by `|`.
+    pub parts: Vec<String>,
+    /// The field that holds the resource's name. Its default is the object's name.
+    pub name: Option<String>,
 }

@@ -33,6 +33,8 @@ pub struct ResourceIds {
 pub struct Address {
     pub region: String,
     pub id: String,
+    /// Its kind is generated, so the bulk call may not know its type. It counts as missing only once it has shown.
+    pub is_generated: bool,
 }
 
 #[derive(Debug, Default)]

@@ -10,6 +10,7 @@ use serde_json::Value;
 use windlass_crds::manifest::Managed;
 use windlass_crds::{CustomResourceDefinition, CustomResourceExt};
 
+use crate::change_feed::ResourceIds;
 use crate::kind::Parameters;
 use crate::tags::Tags;
 use crate::{Context, Descriptor, Error, Ids, Kind, Need, Outcome, Plan, Presence, Reason, Result, Session};
@@ -31,6 +32,10 @@ pub trait Declaration: Send + Sync {
     fn has_password(&self) -> bool;
     fn allows_deletion(&self) -> Option<bool>;
     fn tags(&self, context: &Context) -> Option<Tags>;
+    /// For a kind that [`crate::change_feed::ChangeFeed::resource_ids`] cannot tell by its facts.
+    fn resource_ids(&self, _context: &Context, _facts: &Value) -> Option<ResourceIds> {
+        None
+    }
     fn validate(&self, context: &Context) -> Result<()>;
     /// Observes, and plans from what it saw.
     async fn look(&self, session: &dyn Session, context: &Context) -> Result<Observation>;

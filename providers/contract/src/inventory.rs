@@ -16,12 +16,17 @@ pub trait Inventory: Send + Sync {
     fn needs_region(&self) -> bool;
 
     /// What its resources are listed within, such as a storage account, if they cannot be listed by region.
-    fn holder(&self) -> Option<&'static str> {
+    fn holder(&self) -> Option<&str> {
         None
     }
 
     /// `place` is a region, or the name of a [`Inventory::holder`].
     async fn list(&self, session: &dyn Session, place: &str) -> Result<Vec<Listed>>;
+
+    /// Lists the resources of one [`Inventory::holder`].
+    async fn list_within(&self, session: &dyn Session, _region: &str, holder: &str) -> Result<Vec<Listed>> {
+        self.list(session, holder).await
+    }
 
     /// Reads the resource with the context's name, as [`Listed::name`] has it. `None` if there is none.
     async fn import(&self, session: &dyn Session, context: &Context) -> Result<Option<ImportedResource>>;

@@ -34,7 +34,7 @@ pub fn write(kinds: &Kinds, query: &Query, mut found: Vec<Found>, warnings: &mut
         Some(Draft { id, kind: kind.as_ref(), name, status, imported })
     });
     let drafts = drafts.collect_vec();
-    let by_kind = drafts.iter().into_group_map_by(|draft| kinds.registry[draft.id].resource.kind.as_str());
+    let by_kind = drafts.iter().into_group_map_by(|draft| kinds.registry[draft.id].short_name());
 
     let manifest = |draft: &Draft| {
         let (resource, mut for_provider) = (&kinds.registry[draft.id].resource, draft.imported.for_provider.clone());
@@ -50,6 +50,9 @@ pub fn write(kinds: &Kinds, query: &Query, mut found: Vec<Found>, warnings: &mut
             "metadata": {"name": draft.name},
             "spec": {"adoptionPolicy": "IfUnowned", "deletionPolicy": "Orphan", "forProvider": for_provider},
         });
+        if kinds.registry[draft.id].type_name.is_some() {
+            link_arns(&mut object["spec"], draft, &drafts);
+        }
         query.namespace.iter().for_each(|namespace| object["metadata"]["namespace"] = json!(namespace));
         query.config.iter().for_each(|config| object["spec"]["providerConfigRef"] = json!({"name": config}));
         draft.external_name().iter().for_each(|name| object["metadata"]["annotations"] = json!({EXTERNAL_NAME: name}));
@@ -66,10 +69,35 @@ pub fn write(kinds: &Kinds, query: &Query, mut found: Vec<Found>, warnings: &mut
         let owner = draft.imported.tags.get(OWNER_TAG);
         let owner = owner.map(|mark| format!("it belongs to {mark}. Import it only if that object is gone"));
         let remarks = draft.imported.remarks.iter().chain(&owner).chain(&errors);
-        warnings.extend(remarks.map(|remark| format!("{} {}: {remark}", resource.kind, draft.name)));
+        warnings.extend(
+            remarks.map(|remark| format!("{} {}: {remark}", kinds.registry[draft.id].short_name(), draft.name)),
+        );
         pruned.is_ok().then_some(object)
     };
     drafts.iter().filter_map(manifest).collect()
+}
+
+/// Fills each field that still holds another object's ARN by `valuesFrom`. Few fields of a generated kind have `xRef`.
+fn link_arns(spec: &mut Value, draft: &Draft, drafts: &[Draft]) {
+    let source_of = |value: &Value| {
+        let other = drafts.iter().find(|other| value.is_string() && other.status["atProvider"]["arn"] == *value)?;
+        // Two objects that wait for each other could never be made again.
+        let is_mutual = draft.status["atProvider"]["arn"]
+            .as_str()
+            .is_some_and(|own| std::ptr::eq(other, draft) || other.imported.for_provider.to_string().contains(own));
+        (!is_mutual).then(|| json!({"kind": other.kind.descriptor().name, "name": other.name, "field": "arn"}))
+    };
+    let mut values_from = Vec::new();
+    spec["forProvider"].as_object_mut().into_iter().for_each(|fields| {
+        fields.retain(|field, value| {
+            let Some(from) = source_of(value) else { return true };
+            values_from.push(json!({"to": field, "from": from}));
+            false
+        });
+    });
+    if !values_from.is_empty() {
+        spec["valuesFrom"] = values_from.into();
+    }
 }
 
 /// What to name the object after: the resource's previous owner, its `Name` tag, or its own name.

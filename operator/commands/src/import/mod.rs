@@ -7,12 +7,14 @@ use std::collections::HashSet;
 
 use itertools::Itertools;
 use serde_json::Value;
+use windlass_contract::inventory::Inventory;
 use windlass_contract::{Context, OWNER_TAG, Purpose};
-use windlass_runtime::{Key, Role};
+use windlass_runtime::{Key, KindId, Role};
 
 pub use self::search::Query;
 use self::search::Search;
 use crate::Failure;
+use crate::cluster::Snapshot;
 use crate::manifests::Manifest;
 use crate::plan::{self, Entry, Environment, Request};
 use crate::terminal::Progress;
@@ -34,17 +36,16 @@ pub async fn import(env: &Environment, query: &Query, progress: &Progress) -> Re
     let (name, mut matches) = (query.config.as_deref().unwrap_or(DEFAULT_CONFIG), Vec::new());
     for (config_kind, served) in registry.iter() {
         let Role::Config(cloud) = &served.role else { continue };
-        let inventories = cloud
-            .inventories()
-            .into_iter()
-            .filter_map(|inventory| Some((registry.find(&inventory.kind().descriptor().resource)?, inventory)));
-        let inventories = inventories
-            .filter(|(kind, inventory)| query.kind.map_or(inventory.holder().is_none(), |wanted| wanted == *kind))
+        let generated = query.kinds.iter().filter_map(|kind| cloud.catalogue()?.inventory(registry[*kind].type_name?));
+        let inventories = cloud.inventories().into_iter().chain(generated);
+        let mut inventories = inventories
+            .filter_map(|inventory| Some((registry.find(&inventory.kind().descriptor().resource)?, inventory)))
+            .filter(|(kind, inventory)| query.kinds.contains(kind) || (query.is_all && inventory.holder().is_none()))
             .collect_vec();
-        let holder = inventories.iter().find_map(|(_, inventory)| inventory.holder());
-        if let Some(holder) = holder.filter(|_| query.names.is_empty()) {
-            let message = format!("this kind is listed for one {holder} at a time. Name that, or give HOLDER/NAME");
-            return Err(message.into());
+        let needs_holder = |inventory: &dyn Inventory| query.names.is_empty() && inventory.holder().is_some();
+        for (kind, inventory) in inventories.extract_if(.., |(_, inventory)| needs_holder(inventory.as_ref())) {
+            let (kind, holder) = (registry.name(kind), inventory.holder().unwrap_or_default());
+            output.errors.push(format!("{kind} is listed for one {holder} at a time. Name that, or one resource"));
         }
         if inventories.is_empty() {
             continue;
@@ -80,8 +81,16 @@ pub async fn import(env: &Environment, query: &Query, progress: &Progress) -> Re
     if output.objects.is_empty() && output.errors.is_empty() {
         output.warnings.push("nothing was found. Check the account, the region and the tags".into());
     }
+    output.warnings.extend(types_remark(env, snapshot.as_ref(), &query.kinds));
     output.warnings.extend(plan_warnings(env, &output.objects, progress).await);
     Ok(output)
+}
+
+/// Names the generated kinds whose CRDs the cluster lacks.
+fn types_remark(env: &Environment, snapshot: Option<&Snapshot>, kinds: &[KindId]) -> Option<String> {
+    let missing = kinds.iter().filter(|kind| snapshot.is_some_and(|snapshot| snapshot.unserved.contains(kind)));
+    let types = missing.filter_map(|kind| env.kinds.registry[*kind].type_name).join(", ");
+    (!types.is_empty()).then(|| format!("the cluster does not serve {types}. Add that to spec.types of a Provider"))
 }
 
 /// Plans the manifests, and says what applying them would do besides writing the owner tag.

@@ -12,8 +12,9 @@ use crate::terminal::Progress;
 const CONCURRENT_READS: usize = 8;
 
 pub struct Query {
-    /// `None` for every kind.
-    pub kind: Option<KindId>,
+    pub kinds: Vec<KindId>,
+    /// Every hand-written kind is wanted too.
+    pub is_all: bool,
     pub names: Vec<String>,
     /// Each is `key` or `key=value`.
     pub tags: Vec<String>,
@@ -42,7 +43,7 @@ impl Search<'_> {
             }
         }
         let (mut found, failures): (Vec<ImportedResource>, Vec<Error>) = results.into_iter().partition_result();
-        let kind = self.inventory.kind().descriptor().resource.kind.clone();
+        let kind = self.inventory.kind().descriptor().name.clone();
         errors.extend(failures.iter().map(|error| format!("{kind} {error}")));
         found.sort_by(|one, other| one.name.cmp(&other.name));
         found.dedup_by(|one, other| one.name == other.name);
@@ -81,7 +82,11 @@ impl Search<'_> {
             return Ok(vec![imported]);
         }
         let is_holder = self.inventory.holder().is_some();
-        let listed = if is_holder { self.inventory.list(self.session, name).await? } else { self.list().await? };
+        let listed = if is_holder {
+            self.inventory.list_within(self.session, &self.context.region, name).await?
+        } else {
+            self.list().await?
+        };
         let mut found = Vec::new();
         let candidates = listed.iter().filter(|listed| {
             is_holder || listed.name == name || listed.title.as_deref() == Some(name.trim_end_matches('.'))

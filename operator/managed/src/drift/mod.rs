@@ -126,9 +126,11 @@ impl DriftDetector {
         let State { tracked, hasher, .. } = &mut *self.0.lock();
         // A reconcile that has ended since may know better.
         let Some(entry) = tracked.get_mut(key).filter(|entry| entry.registered_at < began) else { return false };
+        let may_be_unlisted = entry.address.as_ref().is_some_and(|address| address.is_generated)
+            || began - entry.registered_at < time_to_show;
         let seen = match result {
             SweepResult::Nothing => return false,
-            SweepResult::Missing if !entry.has_shown && began - entry.registered_at < time_to_show => return false,
+            SweepResult::Missing if !entry.has_shown && may_be_unlisted => return false,
             SweepResult::Missing => Seen::Missing,
             SweepResult::Listed => Seen::Tags(entry.declared),
             SweepResult::Tagged(tags) => Seen::Tags(entry.scope.hash(hasher, policy, tags)),

@@ -10,6 +10,7 @@ struct Fixture {
     key: Key,
     context: Context,
     now: Instant,
+    is_generated: bool,
 }
 
 fn tags(pairs: &[(&str, &str)]) -> Tags {
@@ -23,13 +24,13 @@ impl Fixture {
         let mut context = Context { claimant, ..Default::default() };
         context.tag_policy.ignored.key_prefixes = Some(vec!["aws:".into()]);
         let key = Key::new(KindId::NAMESPACE, "web", "site");
-        let fixture = Self { drift: DriftDetector::default(), key, context, now: Instant::now() };
+        let fixture = Self { drift: DriftDetector::default(), key, context, now: Instant::now(), is_generated: false };
         fixture.reconcile(declared, true);
         fixture
     }
 
     fn reconcile(&self, declared: Option<Tags>, has_written: bool) {
-        let address = Some(Address { region: String::new(), id: "arn".into() });
+        let address = Some(Address { region: String::new(), id: "arn".into(), is_generated: self.is_generated });
         let (resource_ids, tagging) =
             (ResourceIds { address, handles: vec!["site".into()] }, Some((&self.context, declared)));
         self.drift.register(
@@ -81,6 +82,15 @@ fn a_new_resource_gets_time_to_show_and_one_that_has_shown_gets_none() {
     let mut fixture = Fixture::new(team());
     assert!(!fixture.sweep(&SweepResult::Listed));
     fixture.reconcile(team(), false);
+    assert!(fixture.sweep(&SweepResult::Missing));
+}
+
+#[test]
+fn a_generated_kind_that_the_index_never_lists_causes_no_read() {
+    let mut fixture = Fixture { is_generated: true, ..Fixture::new(team()) };
+    fixture.reconcile(team(), true);
+    assert_eq!([(); 4].map(|()| fixture.sweep(&SweepResult::Missing)), [false; 4]);
+    assert!(!fixture.sweep(&SweepResult::Listed));
     assert!(fixture.sweep(&SweepResult::Missing));
 }
 

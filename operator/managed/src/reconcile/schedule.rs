@@ -52,7 +52,8 @@ pub fn watch_for_drift(engine: &Engine, Reconcile { object, status, state, .. }:
     };
     let registration = Registration {
         config: &external.config.key,
-        resource_ids: feed.resource_ids(&external.context, &external.resolution.for_provider, facts),
+        resource_ids: (external.declaration.resource_ids(&external.context, facts))
+            .unwrap_or_else(|| feed.resource_ids(&external.context, &external.resolution.for_provider, facts)),
         tagging: Some((&external.context, external.declaration.tags(&external.context))),
         has_written: state.attempt.has_written,
         is_drifted: status.drift.is_some(),

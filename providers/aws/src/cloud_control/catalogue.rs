@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
-use windlass_contract::catalogue::{Catalogue, GeneratedKind};
+use windlass_contract::catalogue::{Catalogue, GeneratedKind, Identifier};
+use windlass_contract::inventory::Inventory;
 use windlass_contract::{AnyKind, Error, Reason, Result};
 use windlass_crds::ApiResource;
 
 use super::bundle;
 use super::corrections::{CORRECTIONS, matches};
+use super::fields::spec_path;
+use super::inventory::TypeInventory;
 use super::kind::CloudControlKind;
 use super::resource_type::ResourceType;
 
@@ -34,6 +37,19 @@ impl Catalogue for CloudControl {
         let type_ = ResourceType::load(type_name).filter(|_| !CORRECTIONS.hand_written.contains_key(type_name));
         let type_ = type_.ok_or_else(|| not_served(type_name))?;
         Ok(Arc::new(CloudControlKind::new(type_, names(type_.name))))
+    }
+
+    fn inventory(&self, type_name: &str) -> Option<Arc<dyn Inventory>> {
+        Some(Arc::new(TypeInventory::new(ResourceType::load(type_name)?, self.load(type_name).ok()?)))
+    }
+
+    fn identifier(&self, type_name: &str) -> Option<Identifier> {
+        let type_ = ResourceType::load(type_name)?;
+        let field = |path: &String| spec_path(type_, path);
+        Some(Identifier {
+            parts: type_.identifier.iter().map(field).collect(),
+            name: type_.name_property.as_ref().map(field),
+        })
     }
 }
 

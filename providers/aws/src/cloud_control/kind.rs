@@ -6,6 +6,7 @@ use async_trait::async_trait;
 use parking_lot::Mutex;
 use serde_json::Value;
 use windlass_contract::catalogue::GeneratedKind;
+use windlass_contract::change_feed::ResourceIds;
 use windlass_contract::references::is_unresolved;
 use windlass_contract::tags::Tags;
 use windlass_contract::{
@@ -20,7 +21,7 @@ use super::fields::{TAGS, spec_path};
 use super::read::{Live, Reading};
 use super::resource_type::{ResourceType, as_text, value_at};
 use super::step::BoundStep;
-use super::{crd, create, facts, plan, read, references, update};
+use super::{crd, create, events, facts, plan, read, references, update};
 
 const LONGEST_IDENTIFIER: usize = 1024;
 
@@ -91,6 +92,10 @@ impl Declaration for Spec {
 
     fn tags(&self, _: &Context) -> Option<Tags> {
         self.desired.tags.clone()
+    }
+
+    fn resource_ids(&self, context: &Context, facts: &Value) -> Option<ResourceIds> {
+        Some(events::resource_ids(self.desired.type_, context, facts))
     }
 
     fn validate(&self, context: &Context) -> Result<()> {

@@ -6,6 +6,7 @@ use windlass_contract::change_feed::{AuditEvent, Author, Content, Report};
 
 use super::handles;
 use crate::arn::Arn;
+use crate::cloud_control::events::{handles_of_name, is_handler};
 use crate::descriptor::Place;
 
 const LONGEST_NAME: usize = 300;
@@ -30,8 +31,9 @@ fn call(event: &Value, place: Place, principal: &str) -> Content {
     let detail = &event["detail"];
     let identity = &detail["userIdentity"];
     // A person may use Windlass's principal, and another program its SDK, but both together are unlikely.
+    let is_our_sdk = detail["userAgent"].as_str().is_some_and(|agent| agent.contains("aws-sdk-rust"));
     if identity["arn"].as_str().is_some_and(|caller| without_session(caller) == without_session(principal))
-        && detail["userAgent"].as_str().is_some_and(|agent| agent.contains("aws-sdk-rust"))
+        && (is_our_sdk || is_handler(identity))
     {
         return Content::Own;
     }
@@ -50,7 +52,8 @@ fn tag_change(event: &Value, place: Place) -> Option<Report> {
     let arn = Arn::parse(text).filter(|arn| !arn.resource.starts_with("listener"))?;
     let tags = serde_json::from_value(event["detail"]["tags"].clone()).ok().map(|tags| (text.to_owned(), tags));
     let audit_event = AuditEvent { time: time(event), author: None };
-    Some(Report { handles: vec![handles::of_arn(place, arn)], tags, audit_event })
+    let handles = handles_of_name(place, arn.service, text).into_iter().chain([handles::of_arn(place, arn)]).collect();
+    Some(Report { handles, tags, audit_event })
 }
 
 /// Each session of a role has a name of its own.

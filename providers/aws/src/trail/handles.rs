@@ -8,6 +8,7 @@ use windlass_contract::Context;
 
 use crate::api_call::ApiCall;
 use crate::arn::Arn;
+use crate::cloud_control::events;
 use crate::descriptor::{AwsDescriptor, Place};
 use crate::registry;
 
@@ -37,5 +38,5 @@ pub fn of_call(place: Place, record: &Value) -> Vec<String> {
         kinds.iter().flat_map(|kind| (kind.names_in_call)(&call).into_iter().map(|name| kind.handle(place, &name)));
     let ignores_arns = kinds.iter().any(|kind| kind.ignores_arns_in.contains(&call.operation));
     let by_arn = call.arns(call.service).filter(|_| !ignores_arns).map(|arn| of_arn(place, arn));
-    by_name.chain(by_arn).unique().take(MOST_HANDLES).collect()
+    by_name.chain(by_arn).chain(events::handles_of_call(place, &call)).unique().take(MOST_HANDLES).collect()
 }

@@ -126,6 +126,16 @@ fn a_call_is_our_own_only_by_our_principal_and_our_sdk() {
 }
 
 #[test]
+fn a_handlers_call_is_our_own_only_if_we_sent_the_request() {
+    let is_own = |caller: &str| {
+        let mut event = call("dynamodb", "UpdateTable", json!({"tableName": "orders"}));
+        event["detail"]["userIdentity"] = json!({"arn": caller, "invokedBy": "cloudformation.amazonaws.com"});
+        read(&event) == Content::Own
+    };
+    assert_eq!([WINDLASS, "arn:aws:iam::1:user/ops"].map(is_own), [true, false]);
+}
+
+#[test]
 fn an_author_cannot_forge_lines_or_fill_a_status() {
     let mut event = call("s3", "PutBucketTagging", json!({"bucketName": "site"}));
     event["detail"]["userIdentity"]["arn"] = "é\n".repeat(9999).into();
