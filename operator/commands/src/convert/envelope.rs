@@ -131,6 +131,7 @@ pub fn set_policies(input: &Input, source: &Source, object: &mut Value) {
     if secret["namespace"].as_str().is_some_and(|namespace| Some(namespace) != source.namespace.as_deref()) {
         source.lose(SECRET_FIELD, "a Secret is written in the object's own namespace. Give that one in -n");
     }
+    guard_lists(source, manage, object);
     let is_managed = manage && source.is_equivalent() && parts.iter().all(|part| part.is_equivalent());
     let (actions, deletes) = if is_managed { own } else { (vec!["Observe"], false) };
     object["spec"]["deletionPolicy"] = json!(if deletes { "Delete" } else { "Orphan" });
@@ -150,6 +151,25 @@ pub fn set_policies(input: &Input, source: &Source, object: &mut Value) {
     if is_managed && source.manifest.value["metadata"]["annotations"][PAUSED] == "true" {
         object["metadata"]["annotations"][PAUSED] = json!("true");
         source.note("", format!("it stays paused. To resume, remove the annotation {PAUSED}"));
+    }
+}
+
+/// Windlass removes the members that a declared list lacks, so a list that may be incomplete must not be adopted unseen.
+fn guard_lists(source: &Source, manage: bool, object: &mut Value) {
+    let lists = source.incomplete_lists.take().join(" and ");
+    let risk = format!("Windlass would remove whatever else the resource has in {lists}");
+    let problem = format!("{risk}. If windlass status shows no drift, remove spec.managementPolicies");
+    match source.is_live() {
+        _ if lists.is_empty() => {}
+        true if manage => source.lose("", problem),
+        true => source.note("", risk),
+        false => {
+            object["spec"].as_object_mut().into_iter().for_each(|spec| drop(spec.remove("adoptionPolicy")));
+            source.note(
+                "",
+                format!("it adopts nothing, as {risk}. To adopt, plan it with spec.adoptionPolicy: IfUnowned"),
+            );
+        }
     }
 }
 

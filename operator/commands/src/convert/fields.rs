@@ -53,6 +53,10 @@ impl<'a> Fields<'a> {
         self.find(path).1
     }
 
+    pub fn keys(&self) -> Vec<&'a str> {
+        self.value.as_object().into_iter().flatten().map(|(key, _)| key.as_str()).collect()
+    }
+
     pub fn has(&self, path: &str) -> bool {
         !self.peek(path).is_null()
     }
@@ -141,6 +145,20 @@ impl<'a> Fields<'a> {
             Some(None) => self.lose(path, problem),
             decoded => self.set(path, decoded),
         }
+    }
+
+    /// Writes a JSON text as the document that it holds.
+    pub fn json(&mut self, from: &str, to: &str) {
+        match self.take_text(from).map(|text| serde_json::from_str::<Value>(&text)) {
+            Some(Ok(document)) => self.set(to, document),
+            Some(Err(_)) => self.lose(from, "it is not JSON. Correct it"),
+            None => {}
+        }
+    }
+
+    /// Says that the resource may have members which the converted list lacks, and which Windlass would remove.
+    pub fn may_be_incomplete(&self, list: &str) {
+        self.host.incomplete_lists.borrow_mut().extend(self.out.get(list).map(|_| list.to_owned()));
     }
 
     /// Each item of a list, or the one block that is written in place of the list.
@@ -247,11 +265,19 @@ impl<'a> Fields<'a> {
 
     /// Writes a list of references and values as `to`. Crossplane's other fields are `{stem}Refs` and `{stem}Selector`.
     pub fn links(&mut self, field: &str, stem: &str, kind: &str, to: &str) {
+        match self.resolve_all(field, stem, kind) {
+            Some(links) if links.is_empty() => self.set(to, json!([])),
+            links => self.add(stem, links.into_iter().flatten(), to),
+        }
+    }
+
+    /// Resolves a list of references and values. It is empty only if the field is an empty list.
+    pub fn resolve_all(&self, field: &str, stem: &str, kind: &str) -> Option<Vec<Link<'a>>> {
         let Self { input, source, .. } = *self;
         let [named, selector] = ["Refs", "Selector"].map(|end| self.take(&format!("{stem}{end}")));
         let is_referred = !named.is_null() || !selector.is_null();
         let links: Vec<Link<'a>> = match (self.take(field), named) {
-            (Value::Array(values), _) if values.is_empty() && !is_referred => return self.set(to, values),
+            (Value::Array(values), _) if values.is_empty() && !is_referred => return Some(vec![]),
             (Value::Array(values), _) if !values.is_empty() => {
                 values.iter().map(|value| input.by_value(source, value, kind, is_referred)).collect()
             }
@@ -263,9 +289,12 @@ impl<'a> Fields<'a> {
                 found if found.is_empty() => vec![Link::Labels(selector)],
                 found => found.into_iter().map(|object| Link::Object(object, &Value::Null)).collect(),
             },
-            _ => return self.lose(field, "it and its references must be lists. Start each item with a dash"),
+            _ => {
+                self.lose(field, "it and its references must be lists. Start each item with a dash");
+                vec![]
+            }
         };
-        self.add(stem, links, to);
+        Some(links).filter(|links| !links.is_empty())
     }
 
     /// Adds each reference, or its value, to the list `to`.
@@ -281,7 +310,7 @@ impl<'a> Fields<'a> {
     }
 
     /// The suffix of the output field (none, `Ref` or `Selector`), and its value.
-    fn written(&self, field: &str, link: Link<'a>) -> (&'static str, Value) {
+    pub fn written(&self, field: &str, link: Link<'a>) -> (&'static str, Value) {
         let elsewhere = |written: &Value| {
             written["namespace"].as_str().is_some_and(|name| Some(name) != self.source.own_namespace())
         };

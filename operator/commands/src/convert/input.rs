@@ -39,6 +39,7 @@ pub struct Options {
 pub struct Input {
     pub sources: Vec<Source>,
     pub options: Options,
+    pub mappings: Vec<&'static Mapping>,
     /// Positions by kind, and by a name, an identity or a label. The empty string lists every object of the kind.
     index: HashMap<(String, String), Vec<usize>>,
     /// The positions of each parent's companions.
@@ -54,7 +55,7 @@ impl Input {
         is_patch: impl Fn(&Manifest) -> bool,
         names: &mut UniqueNames,
     ) -> (Self, Vec<&'a Manifest>) {
-        let mut input = Self { options, ..Default::default() };
+        let mut input = Self { options, mappings: mappings.to_vec(), ..Default::default() };
         let (mut others, mut seen, any_kind) = (Vec::new(), HashMap::<_, usize>::new(), Schema::open());
         let mut generated = UniqueNames::default();
         for manifest in manifests {

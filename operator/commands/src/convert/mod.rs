@@ -8,8 +8,10 @@ mod configs;
 mod conversion;
 mod envelope;
 mod fields;
+mod generated;
 mod input;
 mod kustomize;
+mod links;
 mod normalize;
 mod remainder;
 mod signs;
@@ -19,23 +21,29 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use serde_json::{Value, json};
-use windlass_contract::Naming;
+use windlass_contract::{Descriptor, Naming};
 use windlass_crds::envelope::annotation::EXTERNAL_NAME;
 use windlass_crds::reference::Reference;
 use windlass_runtime::KindId;
 
 pub use self::conversion::Conversion;
 use self::fields::Fields;
+use self::generated::Generated;
 use self::input::Input;
 pub use self::input::Options;
 use self::kustomize::Kustomizations;
+use self::links::Linker;
 pub use self::signs::may_hold_resource;
 use self::source::{CONFIG, Role, Source, short_kind};
 use crate::manifests::{FieldError, Kinds, Manifest, Repository, Schema, UniqueNames};
 
 pub fn convert(kinds: &Kinds, repository: &Repository, options: Options) -> Conversion {
     let mut names = UniqueNames::default();
-    let mappings = aws::converters().map(|converter| &converter.mapping).collect_vec();
+    let generated = Generated::new(kinds.registry.catalogues().next());
+    let namesakes = generated.namesakes(&repository.manifests).into_iter();
+    let namesakes = namesakes.filter(|(theirs, _)| aws::converters().all(|known| known.mapping.kind != theirs));
+    let converters = aws::converters().chain(namesakes.map(|(theirs, ours)| aws::namesake(theirs, ours))).collect_vec();
+    let mappings = converters.iter().copied().map(|converter| &converter.mapping).collect_vec();
     let kustomizations = Kustomizations::among(&repository.manifests);
     let is_patch = |manifest: &Manifest| kustomizations.is_patch(manifest);
     let (mut input, others) = Input::read(&repository.manifests, options, &mappings, is_patch, &mut names);
@@ -45,20 +53,37 @@ pub fn convert(kinds: &Kinds, repository: &Repository, options: Options) -> Conv
     let mut conversion = remainder::report(&input, &mappings, repository, &others, &kustomizations);
 
     let is_aws = |kind| kinds.registry[kind].resource.group.ends_with("aws.windlass.dev");
+    let load = |name: &str| match generated.type_name(name) {
+        Some(type_name) => kinds.registry.load(type_name).ok(),
+        None => kinds.named(name, is_aws).ok(),
+    };
     let mut converted = BTreeMap::new();
     // ProviderConfigs come first, because an object only observes if its own is left out.
     for source in input.sources.iter().sorted_by_key(|source| source.kind != CONFIG) {
-        if let Some(Role::Becomes(kind)) = source.role()
-            && let Ok(kind) = kinds.named(kind, is_aws)
-            && let Some(converter) = aws::converters().find(|converter| converter.mapping.kind == source.kind)
-        {
+        // A further converter of a kind makes an object of a field that is a resource of its own in Windlass.
+        for (index, converter) in converters.iter().filter(|it| it.mapping.kind == source.kind).enumerate() {
+            let Role::Becomes(name) = converter.mapping.role else { continue };
             let mut fields = Fields::of(&input, source, source);
             (converter.convert)(&mut fields);
-            converted.insert(source.position, finish(kinds, kind, fields, &mut names));
+            let Some(kind) = load(name).filter(|_| index == 0 || fields.out != json!({})) else { continue };
+            let mut objects = finish(kinds, &generated, kind, fields, &mut names);
+            for object in objects.iter_mut().filter(|_| index > 0) {
+                let scope = format!("{name}/{}", source.namespace.as_deref().unwrap_or_default());
+                object["metadata"]["name"] = json!(names.unique(&scope, &source.name));
+                object["spec"]
+                    .as_object_mut()
+                    .into_iter()
+                    .for_each(|spec| drop(spec.remove("writeConnectionSecretToRef")));
+            }
+            converted.insert((source.position, index), objects);
         }
     }
     conversion.objects = converted.into_values().flatten().collect();
     conversion.notes.extend(configs::isolate(&mut conversion.objects, input.options.namespace.as_deref()));
+    if let Some((provider, note)) = generated.provider(&conversion.objects) {
+        conversion.objects.insert(0, provider);
+        conversion.notes.push(note);
+    }
     for source in &input.sources {
         let explain = |error: &FieldError| source.manifest.explain(error);
         conversion.notes.extend(source.notes.borrow().iter().map(explain));
@@ -91,7 +116,13 @@ fn find_parent(input: &Input, companion: &Source) -> Option<usize> {
 }
 
 /// Wraps the fields in an object, or in one for each variant, and checks that the API server would accept it.
-fn finish(kinds: &Kinds, kind: KindId, mut fields: Fields, names: &mut UniqueNames) -> Vec<Value> {
+fn finish(
+    kinds: &Kinds,
+    generated: &Generated,
+    kind: KindId,
+    mut fields: Fields,
+    names: &mut UniqueNames,
+) -> Vec<Value> {
     let (source, served, schema) = (fields.source, &kinds.registry[kind], kinds.schema(kind));
     let skeleton = json!({"apiVersion": served.resource.api_version, "kind": served.resource.kind, "metadata": envelope::metadata(source)});
     let windlass_runtime::Role::Managed { kind: managed, .. } = &served.role else {
@@ -105,7 +136,11 @@ fn finish(kinds: &Kinds, kind: KindId, mut fields: Fields, names: &mut UniqueNam
     }
     // A global kind has no region.
     fields.ignore(&["region"]);
-    let naming = managed.descriptor().naming;
+    let Descriptor { name, naming, references, .. } = managed.descriptor();
+    let naming = *naming;
+    if let Some(identifier) = generated.identifier(name) {
+        generated::complete(&mut fields, &identifier, naming, schema.of_parameters());
+    }
     // Early releases of the provider had a field for the name too.
     if naming == Naming::Given {
         fields.ignore_if("name", source.cloud_name());
@@ -124,10 +159,12 @@ fn finish(kinds: &Kinds, kind: KindId, mut fields: Fields, names: &mut UniqueNam
         external_name.iter().for_each(|name| object["metadata"]["annotations"][EXTERNAL_NAME] = json!(name));
         object["spec"] = envelope::spec(fields.input, source, fields.out.clone());
         json_patch::merge(&mut object["spec"]["forProvider"], variant);
+        let identifier = &|kind: &str| generated.identifier(kind);
+        Linker { source, references, identifier, values_from: vec![] }.link(&mut object["spec"]);
         if index > 0 {
             object["metadata"]["name"] = json!(names.unique(&source.name_scope(), &source.name));
         }
-        objects.extend(make_valid(schema, managed.descriptor().references, source, object));
+        objects.extend(make_valid(schema, references, source, object));
     }
     objects.iter_mut().for_each(|object| envelope::set_policies(fields.input, source, object));
     objects

@@ -57,6 +57,10 @@ pub struct Source {
     pub is_folded: Cell<bool>,
     /// Its parent only uses the resource, and never changes or deletes it. So its own policies do not matter.
     pub is_left_alone: Cell<bool>,
+    /// Its kind has no converter of its own.
+    pub is_namesake: Cell<bool>,
+    /// The converted lists that may lack members which the resource has.
+    pub incomplete_lists: RefCell<Vec<String>>,
     pub notes: RefCell<Vec<FieldError>>,
     losses: RefCell<Vec<FieldError>>,
     cosmetic_losses: RefCell<Vec<FieldError>>,

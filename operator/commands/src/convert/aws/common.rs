@@ -21,6 +21,14 @@ pub const fn becomes(kind: &'static str, ours: &'static str, convert: fn(&mut Fi
     Converter { mapping: Mapping { kind, role: Role::Becomes(ours), late_init: &[] }, convert }
 }
 
+/// For a kind without a converter of its own. There are few in one input, and the process ends after it.
+pub fn namesake(kind: String, ours: String) -> &'static Converter {
+    Box::leak(Box::new(becomes(kind.leak(), ours.leak(), |fields| {
+        fields.source.note("", "it is converted by the names of its fields alone. Read its plan before you manage it");
+        fields.source.is_namesake.set(true);
+    })))
+}
+
 pub const fn part_of(kind: &'static str, field: &'static str, parent: &'static str) -> Converter {
     Converter { mapping: Mapping { kind, role: Role::PartOf(field, parent), late_init: &[] }, convert: |_| {} }
 }

@@ -6,7 +6,7 @@ use super::common::{Converter, becomes, check_complete, part_of};
 use crate::convert::fields::Fields;
 
 pub const ROLE: &str = "iam.Role";
-const POLICY: &str = "iam.Policy";
+pub const POLICY: &str = "iam.Policy";
 
 pub const KINDS: &[Converter] = &[
     becomes(ROLE, "Role", role).late_init(&["path=/", "maxSessionDuration=3600"]),

@@ -9,7 +9,7 @@ use crate::convert::input::Link;
 pub const VPC: &str = "ec2.VPC";
 pub const SUBNET: &str = "ec2.Subnet";
 pub const GROUP: &str = "ec2.SecurityGroup";
-const TABLE: &str = "ec2.RouteTable";
+pub const TABLE: &str = "ec2.RouteTable";
 const EGRESS_ONLY: &str = "ec2.EgressOnlyInternetGateway";
 
 pub const KINDS: &[Converter] = &[
@@ -116,8 +116,13 @@ fn route_table(table: &mut Fields) {
             }
         }
         route.link("gatewayId", "ec2.InternetGateway", "target");
-        for field in ["networkInterfaceId", "transitGatewayId", "vpcEndpointId", "vpcPeeringConnectionId"] {
-            route.rename(&[(field, "target")]);
+        for (field, kind) in [
+            ("networkInterfaceId", "ec2.NetworkInterface"),
+            ("transitGatewayId", "ec2.TransitGateway"),
+            ("vpcEndpointId", "ec2.VPCEndpoint"),
+            ("vpcPeeringConnectionId", "ec2.VPCPeeringConnection"),
+        ] {
+            route.refer(field, kind, "target");
         }
         // Crossplane late-initializes `instanceId` from the network interface.
         if route.has("networkInterfaceId") {
