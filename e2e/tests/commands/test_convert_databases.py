@@ -3,9 +3,9 @@
 import pytest
 
 from tests.commands.crossplane import running, written
+from tests.commands.crossplane.converting import convert, fields
 from tests.commands.crossplane.databases import community, databases, parameter
 from tests.commands.crossplane.written import managed, to
-from tests.commands.test_convert import convert, fields
 from tests.operator.databases import can_log_in, passwords_sent
 from tests.operator.kinds.rds import (
     BY_HAND,

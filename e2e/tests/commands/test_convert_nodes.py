@@ -1,7 +1,7 @@
 """`windlass convert`, for Auto Mode, local clusters and launch templates."""
 
+from tests.commands.crossplane.converting import convert, fields
 from tests.commands.crossplane.written import managed, to
-from tests.commands.test_convert import convert, fields
 from tests.operator.kinds.base import without
 from tests.operator.kinds.ec2.launch_options import LICENSE, ON_A_HOST, RESERVATIONS, SPOT
 from tests.operator.tenant import REGION

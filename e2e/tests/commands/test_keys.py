@@ -1,7 +1,7 @@
 """Keys in `windlass import` and `windlass convert`."""
 
+from tests.commands.crossplane.converting import convert, fields
 from tests.commands.crossplane.written import managed, to
-from tests.commands.test_convert import convert, fields
 from tests.operator.tenant import EXTERNAL_NAME, REGION
 
 

@@ -1,7 +1,7 @@
 """What the commands make of a Secrets Manager Secret, whose value none of them may show."""
 
+from tests.commands.crossplane.converting import convert, fields
 from tests.commands.crossplane.written import managed, secrets, to
-from tests.commands.test_convert import convert, fields
 from tests.operator.kinds import BY_NAME
 from tests.operator.kinds.secrets_manager import SECRET
 from tests.operator.tenant import EXTERNAL_NAME, REGION, merged, unique

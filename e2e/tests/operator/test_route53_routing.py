@@ -3,9 +3,9 @@
 import pytest
 
 from sandbox import ApiError
+from tests.commands.crossplane.converting import convert
 from tests.commands.crossplane.written import managed
 from tests.commands.person import Person
-from tests.commands.test_convert import convert
 from tests.commands.test_import import assert_only_adopts
 from tests.operator.kinds.route53 import (
     RECORD,

@@ -20,6 +20,10 @@ def listed(tags):
     return [{"Key": key, "Value": value} for key, value in tags.items()]
 
 
+def seen(manifest, **facts):
+    return manifest | {"status": {"atProvider": facts}}
+
+
 def live(kind, name, external_name, /, arn=None, **fields):
     made = managed(kind, name, **fields)
     made["metadata"] |= {"annotations": {EXTERNAL_NAME: external_name}, "finalizers": [FINALIZER]}
