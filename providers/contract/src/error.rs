@@ -30,7 +30,7 @@ pub struct Error {
     pub code: Option<Box<str>>,
     /// The call may have taken effect although no answer says so.
     pub unanswered: bool,
-    /// A deletion is refused for what other resources have put there, and so may go through once those are gone.
+    /// A deletion or a removal is refused for the sake of other resources, and so may go through once those are gone.
     pub is_from_users: bool,
 }
 

@@ -85,15 +85,16 @@ pub fn conclude(inputs: &Inputs, reconcile: &mut Reconcile, external: &External,
     state.repair_is_unfinished = is_postponed && state.repair_goes_on();
 
     let is_resolved = external.missing_secrets.is_empty() && external.resolution.unresolved.is_empty();
-    let (is_complete, is_owner) =
-        (is_resolved && plan.changes.is_empty() && plan.refusals.is_empty(), !external.context.claimant.observer);
+    // What stays only for another resource's sake must not keep the objects that this one has let go.
+    let is_applied = is_resolved && plan.changes.is_empty() && plan.refusals.iter().all(|it| it.error.is_from_users);
+    let (is_complete, is_owner) = (is_applied && plan.refusals.is_empty(), !external.context.claimant.observer);
     if let Some(record) = status.record.as_mut().filter(|_| is_owner) {
         record::settle(record, plan, &external.digest);
         if is_complete {
             record.stage = Stage::Established;
         }
         // An update whose answer was lost has no recorded operation, and may still be taking up a dropped reference.
-        if is_complete && record.operation.is_none() && !matches!(plan.progress, Progress::Busy(_)) {
+        if is_applied && record.operation.is_none() && !matches!(plan.progress, Progress::Busy(_)) {
             record.uses = non_empty(external.resolution.used.clone());
         }
     }

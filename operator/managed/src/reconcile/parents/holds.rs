@@ -21,7 +21,7 @@ pub fn apply(engine: &Engine, reader: &Request, plan: &mut Plan) {
         let error = Error::waiting(Reason::InUse, RELEASE, format!("{} {why}", engine.registry.describe(&holder)));
         engine.store.track(reader, Use::Object(holder));
         for change in plan.changes.extract_if(.., |change| changes.contains(&change.key)).collect_vec() {
-            plan.refuse(&change.key, change.differences, error.clone());
+            plan.refuse(&change.key, change.differences, error.clone().because_of_users());
         }
     }
 }
