@@ -58,3 +58,6 @@ tags: {}
 providerConfig: default
 # Tags each part of the network with its object's name, which AWS's console shows.
 nameTags: true
+# Has the API server refuse objects that were rendered with another region, zones, cidr or ipFamily.
+# By default only a plain `helm template` adds this cluster-scoped policy, because Helm and Argo CD have other checks.
+admissionPolicy: null

@@ -269,10 +269,16 @@ def test_the_chart_installs_upgrades_and_uninstalls_with_helm_waiting(tenant):
     assert warnings(tenant) == []
 
 
-def rendered(home, *values):
-    command = ["template", "shop", CHART, PLACE, *(f"--set={value}" for value in values)]
-    found = yaml.safe_load_all(run_tool("helm", command, home).stdout)
-    return {(each["kind"], each["metadata"]["name"]): each for each in found if each}
+def template(home, *values, chart=CHART):
+    command = ["template", "shop", str(chart), PLACE, *(f"--set={value}" for value in values)]
+    return run_tool("helm", command, home).stdout
+
+
+def rendered(home, *values, chart=CHART):
+    """The managed resources, without the objects that guard them."""
+    found = filter(None, yaml.safe_load_all(template(home, *values, chart=chart)))
+    managed = (each for each in found if ".windlass.dev/" in each["apiVersion"])
+    return {(each["kind"], each["metadata"]["name"]): each for each in managed}
 
 
 def test_by_default_the_chart_does_not_allow_the_clusters_deletion(tmp_path):

@@ -5,18 +5,17 @@ import shutil
 from pathlib import Path
 
 import pytest
-import yaml
 
+from sandbox import eventually
 from sandbox.paths import REPOSITORY
 from sandbox.process import ProcessError
-from sandbox.tools import run_tool
 from tests.operator.census import census
 from tests.operator.kinds import KINDS
 from tests.operator.kinds.ec2.base import only, tags_in
 from tests.operator.kinds.ec2.route_table import routes_in
 from tests.operator.manifests import all_ready, warnings, written
 from tests.operator.tenant import REGION
-from tests.operator.test_platform import CHART, PLACE, rendered
+from tests.operator.test_platform import CHART, PLACE, rendered, template
 
 # The values of the chart's version 0.1.0, and what it rendered from each set in RELEASED_WITH.
 RELEASED = Path(__file__).with_name("released_platform_chart")
@@ -35,9 +34,7 @@ IN_ADDED_ZONE = (
 
 
 def specs(chart, home, values):
-    command = ["template", "shop", str(chart), PLACE, f"--set={values}"]
-    found = filter(None, yaml.safe_load_all(run_tool("helm", command, home).stdout))
-    return {(each["kind"], each["metadata"]["name"]): each["spec"] for each in found}
+    return {key: each["spec"] for key, each in rendered(home, values, chart=chart).items()}
 
 
 @pytest.mark.parametrize("case", RELEASED_WITH)
@@ -85,6 +82,38 @@ def test_the_key_may_be_deleted_only_when_the_cluster_may(tmp_path):
 def test_the_chart_refuses_values_that_conflict(tmp_path, value, saying):
     with pytest.raises(ProcessError, match=f"(?s)failed: .*{saying}"):
         rendered(tmp_path, value)
+
+
+def test_kubectl_cannot_apply_values_that_the_platform_cannot_follow(tenant, tmp_path):
+    """The ProviderConfig does not exist, so no object reaches AWS."""
+    tenant.kinds |= {kind.qualified for kind in KINDS}
+    kubectl, usual = tenant.cluster.kubectl, "providerConfig=none,addons=null,nodeGroups=null"
+
+    def apply(values, *options):
+        objects = template(tmp_path, usual, values)
+        return kubectl("apply", "-n", tenant.namespace, "-f-", *options, input=objects, check=False)
+
+    def written_by(values):
+        done = apply(values, "--dry-run=server", "--output=name")
+        managed = [name for name in done.stdout.split() if ".aws.windlass.dev/" in name]
+        return managed, "Leave them region=" in done.stderr
+
+    try:
+        assert apply("ipFamily=ipv6").stderr == ""
+        # The API server takes a moment to load a new policy.
+        eventually(lambda: written_by("ipFamily=ipv4"), equals=([], True))
+        for zones in (f"{REGION}c,{REGION}a", f"{REGION}a,{ADDED}"):
+            assert written_by(f"ipFamily=ipv6,zones={{{zones}}}") == ([], True)
+        assert apply(f"ipFamily=ipv6,addedZones.{ADDED}=2").stderr == ""
+
+        # This is how the guide corrects a value before the cluster exists.
+        tenant.api.delete("ConfigMap", "shop-fixed-values", tenant.namespace)
+        eventually(lambda: apply("ipFamily=ipv4").stderr, equals="")
+        left = ("egressonlyinternetgateway", "shop", "-n", tenant.namespace)
+        kubectl("label", *left, "still=editable")
+    finally:
+        guards = "validatingadmissionpolicy,validatingadmissionpolicybinding"
+        kubectl("delete", guards, "shop.default.platform.windlass.dev", "--ignore-not-found")
 
 
 @pytest.mark.timeout(400)
@@ -159,7 +188,7 @@ def test_a_platform_with_every_option_gains_a_zone_and_then_goes(tenant):
 
 
 @pytest.mark.timeout(400)
-def test_a_rollback_deletes_neither_the_clusters_key_nor_auto_modes_role(tenant):
+def test_a_rollback_leaves_the_cluster_its_key_and_auto_mode_its_rights(tenant):
     tenant.kinds |= {kind.qualified for kind in KINDS}
     account, helm = tenant.account, tenant.cluster.helm
     release = ("shop", f"--namespace={tenant.namespace}")
@@ -168,6 +197,7 @@ def test_a_rollback_deletes_neither_the_clusters_key_nor_auto_modes_role(tenant)
     )
     cluster, key = (written(tenant, kind, "shop") for kind in ("Cluster", "Key"))
     kept = (key, written(tenant, "Role", "shop-auto-nodes"))
+    clusters_role = written(tenant, "Role", "shop-cluster")
 
     def upgrade(*more):
         helm("upgrade", "--install", *release, CHART, PLACE, values, *more)
@@ -177,7 +207,7 @@ def test_a_rollback_deletes_neither_the_clusters_key_nor_auto_modes_role(tenant)
         helm("rollback", *release, "1")
         cluster.ready()
         written(tenant, "Policy", "shop-cluster-key").gone()
-        for each in kept:
+        for each in (*kept, clusters_role):
             each.wait("Reconciling", reason="InUse", saying="Cluster")
 
     def orphan(it):
@@ -205,9 +235,10 @@ def test_a_rollback_deletes_neither_the_clusters_key_nor_auto_modes_role(tenant)
         orphan(each).gone()
     cluster.gone()
     assert {call.operation for call in account.writes(mark)} == {
-        *("AttachRolePolicy", "DetachRolePolicy", "UpdateAssumeRolePolicy"),
-        *("CreatePolicy", "DeletePolicy"),
+        *("AttachRolePolicy", "DetachRolePolicy", "CreatePolicy", "DeletePolicy"),
     }
+    detached = account.writes(mark, operation="DetachRolePolicy")
+    assert {call.params["PolicyArn"].split("/")[-1] for call in detached} == {"shop-cluster-key"}
 
 
 def test_a_zone_that_eks_has_refused_can_move_to_added_zones(tenant, tmp_path):

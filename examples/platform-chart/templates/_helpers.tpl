@@ -8,6 +8,10 @@ apiVersion: {{ index . 1 }}.aws.windlass.dev/v1beta1
 kind: {{ index . 2 }}
 metadata:
   name: {{ prepend (slice . 3) $root.Release.Name | join "-" | quote }}
+  {{- if include "platform.hasAdmissionPolicy" $root }}
+  labels: {platform.windlass.dev/release: {{ quote $root.Release.Name }}}
+  annotations: {platform.windlass.dev/fixed-values: {{ include "platform.fixedValues" $root | quote }}}
+  {{- end }}
 spec:
   providerConfigRef: {name: {{ quote $root.Values.providerConfig }}}
 {{- end }}
@@ -78,4 +82,16 @@ routes: {{ toJson $routes }}
 {{- /* Not empty if the cluster's pods and Services have IPv6 addresses. */}}
 {{- define "platform.isIpv6Cluster" -}}
 {{- if eq (toString .Values.ipFamily) "ipv6" }}true{{ end }}
+{{- end }}
+
+{{- /* Not empty if admission-policy.yaml is rendered. Of the ways to render the chart, only a plain `helm template` knows no CRDs. */}}
+{{- define "platform.hasAdmissionPolicy" -}}
+{{- if kindIs "bool" .Values.admissionPolicy }}
+  {{- if .Values.admissionPolicy }}true{{ end }}
+{{- else if not (.Capabilities.APIVersions.Has "eks.aws.windlass.dev/v1beta1") }}true{{ end }}
+{{- end }}
+
+{{- /* The values that cannot change, as admission-policy.yaml spells those of the ConfigMap. */}}
+{{- define "platform.fixedValues" -}}
+region={{ .Values.region }} zones={{ join "," .Values.zones }} cidr={{ .Values.cidr }} ipFamily={{ .Values.ipFamily | default "ipv4" }}
 {{- end }}

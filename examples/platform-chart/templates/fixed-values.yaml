@@ -1,9 +1,9 @@
 {{- /*
 Argo CD renders the chart as for an install, and without `lookup`, so checks.yaml does nothing there. It applies this
 ConfigMap first. The API server refuses a change to it, and that ends the sync before a route or a gateway is removed.
-A plain `helm template` knows no CRDs and leaves it out.
+admission-policy.yaml compares the other objects with it.
 */}}
-{{- if and .Release.IsInstall (.Capabilities.APIVersions.Has "eks.aws.windlass.dev/v1beta1") }}
+{{- if or (include "platform.hasAdmissionPolicy" $) (and .Release.IsInstall (.Capabilities.APIVersions.Has "eks.aws.windlass.dev/v1beta1")) }}
 apiVersion: v1
 kind: ConfigMap
 metadata:
