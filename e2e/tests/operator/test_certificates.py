@@ -56,6 +56,59 @@ def test_a_shared_record_is_repaired_and_stays_until_the_last_certificate_has_go
     assert listed(account) == []
 
 
+def test_a_record_stays_for_a_certificate_that_acm_lists_only_on_request(tenant):
+    account, zone = tenant.account, make_zone(tenant.account, SHOP)
+    it = certificate(tenant, "shop", SHOP, zone=zone).apply().ready()
+    acm, wanted, mark = account.client("acm"), asked_for(it), account.mark()
+    acm.request_certificate(DomainName=SHOP, RootHierarchyType="N2_SFG2_AMAZON_MANAGED")
+    it.delete().gone()
+    assert cnames(account, zone) == wanted
+
+    # A newer botocore fails here if ACM has gained a sort that the search does not ask for.
+    sent = str([call.params for call in account.calls(mark, operation="ListCertificates")])
+    filters = ("KeyAlgorithm", "CertificateKeyPairOrigin", "RootHierarchyType")
+    sorts = [sort for name in filters for sort in acm.meta.service_model.shape_for(name).enum]
+    assert [sort for sort in sorts if repr(sort) not in sent] == []
+
+
+FOR_CERTIFICATES = [{"namespaces": {}, "kinds": ["Certificate"]}]
+
+
+def test_a_name_in_another_namespaces_zone_needs_a_share_or_a_delegation(cluster, tenant):
+    account = tenant.account
+    zone = written(tenant, "Zone", "all", name="example.com")
+    come_up(zone, certificate(tenant, "shop", SHOP, validation={"zoneIdRef": ref(zone)}))
+    with Tenant(cluster, account) as team:
+        # A closer zone of its own gives a team no right to the name.
+        own = written(team, "Zone", "own", name=SHOP).apply().ready()
+        same = certificate(team, "same", f"*.{SHOP}").apply()
+        same.stalled("NotShared", saying=f"Zone {tenant.namespace}/all")
+        assert len(listed(account)) == 1
+
+        zone.set_spec(shareWith=FOR_CERTIFICATES)
+        same.ready()
+        zone.set_spec(shareWith=[])
+        same.passes(1)
+        same.event("NotShared", saying=f"{SHOP} is in zone {fact(zone)}", type_="Warning")
+        same.ready()
+
+        change(account, fact(zone), "CREATE", record_set(SHOP, "NS", *fact(own, "nameServers")))
+        certificate(team, "delegated", f"a.{SHOP}", zone=fact(own)).apply().ready()
+
+
+def test_a_name_outside_all_zones_belongs_to_its_first_certificate(cluster, tenant):
+    account = tenant.account
+    first = certificate(tenant, "first", SHOP).apply()
+    asked_for(first)
+    with Tenant(cluster, account) as team:
+        written(team, "Zone", "own", name=SHOP).apply().ready()
+        second = certificate(team, "second", SHOP, region="us-east-1").apply()
+        second.stalled("NotShared", saying=f"Certificate {tenant.namespace}/first")
+        assert listed(account, "us-east-1") == []
+        first.set_spec(shareWith=FOR_CERTIFICATES)
+        asked_for(second)
+
+
 def test_a_region_that_cannot_be_searched_keeps_the_record(tenant):
     account, zone = tenant.account, make_zone(tenant.account, SHOP)
     it = certificate(tenant, "shop", SHOP, zone=zone).apply().ready()
