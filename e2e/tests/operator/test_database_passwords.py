@@ -109,6 +109,37 @@ def test_a_password_that_aws_has_not_taken_never_reaches_the_application(tenant,
     assert can_log_in(tenant, kind, it.ready().name) == second
 
 
+def test_going_back_after_a_crash_sets_the_old_password_again(tenant, operator):
+    account, kind, first = tenant.account, INSTANCE, give(tenant)
+    it = tenant.make(kind, spec=CONNECTED, **GIVEN).ready()
+    with account.hold("after", operation="ModifyDBInstance") as modify:
+        second = give(tenant)
+        modify.wait()
+        operator.kill()
+    give(tenant, first)
+    operator.start(*RUN)
+    eventually(lambda: [sent for _, sent in passwords_sent(account)], equals=[first, second, first])
+    assert can_log_in(tenant, kind, it.ready().name) == first
+    sends_nothing(it, account.mark())
+
+
+@on_both
+def test_an_object_that_is_renamed_during_a_restore_still_sets_a_password(tenant, kind):
+    account, source = tenant.account, unique()
+    kind.create(account, source)
+    kind.take_snapshot(account, source, "copy")
+    account.configure(provisioning_seconds=600)
+    it = tenant.make(kind, restoreFrom={"snapshot": "copy"})
+    eventually(lambda: facts(it).get("status"), equals="creating")
+    it.delete()
+    renamed = tenant.make(kind, of=it.name, spec=CONNECTED, restoreFrom={"snapshot": "copy"})
+    it.gone()
+    account.configure(provisioning_seconds=0.5)
+    renamed.ready(60)
+    assert can_log_in(tenant, kind, it.name) != BY_HAND
+    assert len(passwords_sent(account)) == 1
+
+
 def test_a_new_password_does_not_bring_a_pending_restart_forward(tenant):
     account, kind = tenant.account, INSTANCE
     give(tenant)

@@ -1,5 +1,7 @@
 """The stored password stays that of its database when a step fails, or two objects overlap."""
 
+from contextlib import ExitStack
+
 import pytest
 
 from sandbox import eventually
@@ -42,8 +44,12 @@ def test_a_restored_database_gets_a_password_although_the_first_cannot_be_stored
         tenant, account, source = lab.tenant, lab.account, unique()
         kind.create(account, source)
         kind.take_snapshot(account, source, "copy")
-        with lab.kubernetes.refuse(resource="secrets", write=True):
-            it = tenant.make(kind, spec=CONNECTED, restoreFrom={"snapshot": "copy"})
+        with ExitStack() as refusing:
+            # The restore itself waits until the Secret says that a password is due.
+            with account.hold("before", operation="Restore*") as restore:
+                it = tenant.make(kind, spec=CONNECTED, restoreFrom={"snapshot": "copy"})
+                restore.wait(timeout=PATIENCE)
+                refusing.enter_context(lab.kubernetes.refuse(resource="secrets", write=True))
             eventually(lambda: passwords_sent(account), timeout=PATIENCE)
             it.passes(1)
         it.ready(PATIENCE)
@@ -77,11 +83,18 @@ def test_an_observer_does_not_carry_a_password_to_another_database(new_lab, kind
         assert (facts(observer)["passwordKnown"], len(stored_passwords(tenant))) == (False, 1)
 
 
-def test_the_password_of_a_refused_create_is_not_taken_for_that_of_a_namesake(new_lab, kind):
+@pytest.mark.parametrize("create", ["CreateDBInstance", "Restore*"])
+def test_the_password_of_a_refused_create_is_not_taken_for_that_of_a_namesake(
+    new_lab, kind, create
+):
     with new_lab() as lab:
-        tenant, account = lab.tenant, lab.account
-        with account.deny(operation="CreateDBInstance"):
-            it = tenant.make(kind, spec=CONNECTED)
+        tenant, account, fields = lab.tenant, lab.account, {}
+        if create == "Restore*":
+            kind.create(account, "source")
+            kind.take_snapshot(account, "source", "copy")
+            fields = {"restoreFrom": {"snapshot": "copy"}}
+        with account.deny(operation=create):
+            it = tenant.make(kind, spec=CONNECTED, **fields)
             it.stalled("AccessDenied", timeout=PATIENCE)
             kind.create(account, it.name)
             tenant.config.set_spec(allow={"adoption": True})
