@@ -169,6 +169,12 @@ def test_the_operator_does_what_the_plan_said(tenant, operator, person, example)
         assert plan("--destroy", exits=1).doing("refuse") >= holding_data
         for key in holding_data:
             objects[key].declare(forceDestroy=True).ready()
+        # The final snapshots that hold the key do not exist yet.
+        held = plan("--destroy", exits=1)
+        assert held.doing("refuse") == {("Key", "orders")}
+        assert str(held.entries["Key", "orders"]["problems"]).count("-final-") == 2
+        for database in (it for it in drafts if it.kind.startswith("DB")):
+            database.declare(skipFinalSnapshot=True).ready()
     last = plan("--destroy", exits=2)
     for it in drafts:
         it.delete()

@@ -66,11 +66,22 @@ def test_the_application_comes_up_in_any_order_and_its_data_goes_only_on_request
 
     for kind in HOLDING_DATA:
         objects[kind].declare(forceDestroy=True)
-    eventually(lambda: unready(tenant), equals={}, what="all to go", timeout=120)
+    eventually(
+        lambda: set(unready(tenant)), equals={"Key orders"}, what="the rest to go", timeout=120
+    )
+    [of_instance] = BY_NAME["DBInstance"].snapshots(account, "orders")
+    [of_cluster] = BY_NAME["DBCluster"].snapshots(account, "orders-analytics")
+    objects["Key"].stalled("DeletionProtected", saying=f"{of_cluster}, {of_instance}")
+    assert account.writes(mark, service="kms") == []
+
+    # Only a final snapshot holds the key, so a copy of one does not.
+    rds = account.client("rds")
+    rds.copy_db_snapshot(SourceDBSnapshotIdentifier=of_instance, TargetDBSnapshotIdentifier="copy")
+    rds.delete_db_snapshot(DBSnapshotIdentifier=of_instance)
+    rds.delete_db_cluster_snapshot(DBClusterSnapshotIdentifier=of_cluster)
+    objects["Key"].annotate("crossplane.io/reconcile-requested-at", "now").gone()
     state = account.client("kms").describe_key(KeyId=key)["KeyMetadata"]["KeyState"]
     assert state == "PendingDeletion"
-    assert len(BY_NAME["DBInstance"].snapshots(account, "orders")) == 1
-    assert len(BY_NAME["DBCluster"].snapshots(account, "orders-analytics")) == 1
     stored = tenant.api.list("Secret", tenant.namespace, fields="type=windlass.dev/password")
     assert stored == []
 
