@@ -37,6 +37,8 @@ pub struct Plan<Step> {
     /// engine asks whoever owns each name. An existing resource lists those that it holds in its fact `domains`.
     pub domains: Vec<String>,
     pub holds: Vec<Hold>,
+    /// For `windlass plan`: what the plan cannot see or cannot promise.
+    pub remarks: Vec<String>,
 }
 
 /// Changes that have to wait while another object's resource relies on what they take away.
@@ -79,6 +81,8 @@ pub struct Change<Step> {
     pub harm: Option<&'static str>,
     /// A warning for `windlass plan`: whom the change lets in that was not let in before.
     pub widens_access: Option<String>,
+    /// For a change of many fields: those two warnings, by field. See [`Self::warn_about`].
+    field_warnings: BTreeMap<String, (Option<&'static str>, Option<String>)>,
     /// The spec names a moving target, such as the latest version, so the difference is not drift.
     pub follows: bool,
     /// The password that the change sets. The step finds it in [`Context::password`], and the engine stores it.
@@ -132,9 +136,32 @@ pub enum Outcome {
 
 impl<Step> Default for Plan<Step> {
     fn default() -> Self {
-        let (changes, refusals, managed, notes, ids, progress, expected_facts, only_seems_empty, domains, holds) =
-            Default::default();
-        Self { changes, refusals, managed, notes, ids, progress, expected_facts, only_seems_empty, domains, holds }
+        let (
+            changes,
+            refusals,
+            managed,
+            notes,
+            ids,
+            progress,
+            expected_facts,
+            only_seems_empty,
+            domains,
+            holds,
+            remarks,
+        ) = Default::default();
+        Self {
+            changes,
+            refusals,
+            managed,
+            notes,
+            ids,
+            progress,
+            expected_facts,
+            only_seems_empty,
+            domains,
+            holds,
+            remarks,
+        }
     }
 }
 
@@ -160,6 +187,7 @@ impl<Step> Plan<Step> {
             takes_turns,
             harm,
             widens_access,
+            field_warnings: BTreeMap::new(),
             follows,
             password,
             step,
@@ -228,17 +256,54 @@ impl<Step> Plan<Step> {
                               takes_turns,
                               harm,
                               widens_access,
+                              field_warnings,
                               follows,
                               password,
                               step,
                           }| {
             let step = convert(step);
-            Change { key, effect, differences, needs, notes, takes_turns, harm, widens_access, follows, password, step }
+            Change {
+                key,
+                effect,
+                differences,
+                needs,
+                notes,
+                takes_turns,
+                harm,
+                widens_access,
+                field_warnings,
+                follows,
+                password,
+                step,
+            }
         };
-        let Self { changes, refusals, managed, notes, ids, progress, expected_facts, only_seems_empty, domains, holds } =
-            self;
+        let Self {
+            changes,
+            refusals,
+            managed,
+            notes,
+            ids,
+            progress,
+            expected_facts,
+            only_seems_empty,
+            domains,
+            holds,
+            remarks,
+        } = self;
         let changes = changes.into_iter().map(map_change).collect();
-        Plan { changes, refusals, managed, notes, ids, progress, expected_facts, only_seems_empty, domains, holds }
+        Plan {
+            changes,
+            refusals,
+            managed,
+            notes,
+            ids,
+            progress,
+            expected_facts,
+            only_seems_empty,
+            domains,
+            holds,
+            remarks,
+        }
     }
 
     /// Plans the tags of the resource, or of a child, under `field`.
@@ -283,6 +348,22 @@ impl<Step> Change<Step> {
         let findings = findings.iter().map(|finding| with_unknowns_in_words(finding));
         let all: Vec<_> = self.widens_access.take().into_iter().chain(findings).collect();
         self.widens_access = (!all.is_empty()).then(|| all.join("; "));
+    }
+
+    /// Adds warnings that are about one of the differences, so that a plan does not mark the others.
+    pub fn warn_about(&mut self, field: &str, harm: Option<&'static str>, findings: Vec<String>) {
+        let of_others = self.widens_access.take();
+        self.widen(findings);
+        self.field_warnings.insert(field.into(), (harm, self.widens_access.clone()));
+        (self.harm, self.widens_access) = (self.harm.or(harm), of_others.or(self.widens_access.take()));
+    }
+
+    /// What the change destroys, and whom it lets in, by its difference in this field.
+    pub fn warnings(&self, field: &str) -> (Option<&'static str>, Option<String>) {
+        match self.field_warnings.is_empty() {
+            true => (self.harm, self.widens_access.clone()),
+            false => self.field_warnings.get(field).cloned().unwrap_or_default(),
+        }
     }
 
     pub fn after(&mut self, keys: impl IntoIterator<Item = impl ToString>) -> &mut Self {

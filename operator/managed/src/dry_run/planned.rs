@@ -92,11 +92,12 @@ impl Edit {
         let whole = || Difference { field: change.key.clone(), actual: None, desired: None };
         let unnamed = change.differences.is_empty().then(whole);
         let edits = change.differences.iter().cloned().chain(unnamed).map(Self::new);
-        let is_harmful = change.effect == Effect::Delete || change.harm.is_some();
-        edits
-            .map(|edit| Self { is_destructive: edit.is_destructive || is_harmful, harm: change.harm, ..edit })
-            .map(|edit| Self { widens_access: change.widens_access.clone(), ..edit })
-            .collect()
+        let mark = |edit: Self| {
+            let (harm, widens_access) = change.warnings(&edit.difference.field);
+            let is_destructive = edit.is_destructive || change.effect == Effect::Delete || harm.is_some();
+            Self { is_destructive, harm, widens_access, ..edit }
+        };
+        edits.map(mark).collect()
     }
 
     /// Whether this is an edit of the field, of a part of it, or of something that holds it.
@@ -115,13 +116,13 @@ impl Edit {
                 edits.extend(Self::of(change));
             } else if change.widens_access.is_some() {
                 let own = Self::of(change).into_iter().map(|edit| Self { is_destructive: false, harm: None, ..edit });
-                for edit in own {
+                for edit in own.filter(|edit| edit.widens_access.is_some()) {
                     let mut declared = edits.iter_mut().filter(|it| it.touches(&edit.difference.field)).peekable();
                     if declared.peek().is_none() {
                         edits.push(edit);
                         continue;
                     }
-                    declared.for_each(|it| it.widen(change.widens_access.as_deref()));
+                    declared.for_each(|it| it.widen(edit.widens_access.as_deref()));
                 }
             }
         }

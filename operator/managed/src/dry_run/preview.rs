@@ -210,6 +210,7 @@ impl Preview<'_> {
         if let Some(Availability::Unavailable(error)) = found.as_ref().map(|found| &found.availability) {
             planned.notes.push(error.message.clone());
         }
+        planned.notes.extend(plan.remarks.iter().cloned());
         if let Progress::Busy(error) = &plan.progress {
             planned.notes.push(error.message.clone());
         }
