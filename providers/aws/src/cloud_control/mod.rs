@@ -4,6 +4,7 @@
 mod api;
 mod bundle;
 mod catalogue;
+mod compare;
 mod corrections;
 mod crd;
 mod crd_fields;
