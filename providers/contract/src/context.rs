@@ -88,7 +88,9 @@ impl Context {
         let values = self.secrets.values().chain(&self.password).filter_map(SecretValue::expose_text);
         let whole = self.secrets.iter().filter(|(need, _)| need.key.is_none());
         let parts = whole.filter_map(|(_, json)| serde_json::from_slice::<BTreeMap<String, String>>(&json.0).ok());
-        let parts = parts.flat_map(BTreeMap::into_values).map(|part| part.trim().to_owned());
+        // A field that takes a list of secrets gets them as JSON.
+        let lists = self.secrets.values().filter_map(|json| serde_json::from_slice::<Vec<String>>(&json.0).ok());
+        let parts = parts.flat_map(BTreeMap::into_values).chain(lists.flatten()).map(|part| part.trim().to_owned());
         let parts = parts.filter(|part| part.len() >= SHORTEST_PART);
         let mut secrets: Vec<_> = values.map(String::from).chain(parts).filter(|text| !text.is_empty()).collect();
         // One value may hold another, as a URI holds a password, and must not be left half readable.

@@ -2,6 +2,8 @@
 //!
 //! Each schema is a gzip member of its own, so reading one decompresses no other. The index lists their sizes in order.
 
+use std::sync::LazyLock;
+
 use flate2::read::GzDecoder;
 use serde_json::Value;
 
@@ -20,7 +22,9 @@ pub fn type_names() -> impl Iterator<Item = &'static str> {
     entries().map(|(name, _)| name)
 }
 
-pub fn schema(type_name: &str) -> Option<Value> {
-    let (_, compressed) = entries().find(|(name, _)| *name == type_name)?;
-    serde_json::from_str(&std::io::read_to_string(GzDecoder::new(compressed)).ok()?).ok()
+/// Also returns the name, to be kept for good.
+pub fn schema(type_name: &str) -> Option<(&'static str, Value)> {
+    static ENTRIES: LazyLock<Vec<(&str, &[u8])>> = LazyLock::new(|| entries().collect());
+    let (name, compressed) = ENTRIES[ENTRIES.binary_search_by(|(name, _)| (*name).cmp(type_name)).ok()?];
+    Some((name, serde_json::from_str(&std::io::read_to_string(GzDecoder::new(compressed)).ok()?).ok()?))
 }

@@ -25,15 +25,15 @@ pub fn crd(type_: &ResourceType, descriptor: &Descriptor) -> CustomResourceDefin
     let for_provider = &mut root["properties"]["spec"]["properties"]["forProvider"];
     let lacks = [(REGION, type_.is_global), (TAGS, type_.tagging.is_none()), (FORCE_DESTROY, !type_.holds_data)];
     let is_lacking = |field: &str| lacks.contains(&(field, true));
-    if let Some(fields) = for_provider["properties"].as_object_mut() {
+    let mut own = crd_fields::of(type_);
+    if let (Some(fields), Value::Object(own)) = (for_provider["properties"].as_object_mut(), own["properties"].take()) {
         fields.retain(|field, _| !is_lacking(field));
-        fields.extend(crd_fields::of(type_));
+        fields.extend(own);
     }
-    if let Some(schema) = for_provider.as_object_mut().filter(|_| type_.is_global) {
-        schema.remove("required");
-    }
+    let required = own["required"].as_array().into_iter().flatten().cloned();
+    for_provider["required"] = required.chain((!type_.is_global).then(|| REGION.into())).collect();
     let references = add_references(for_provider, descriptor.references);
-    drop_costly_rules(for_provider, false, &mut 0);
+    prune(for_provider, false, &mut 0);
 
     crd_rules::add(root, type_, &references);
     describe_facts(&mut root["properties"]["status"]["properties"]["atProvider"], type_);
@@ -45,17 +45,23 @@ pub fn crd(type_: &ResourceType, descriptor: &Descriptor) -> CustomResourceDefin
 fn add_references<'a>(for_provider: &mut Value, references: &'a [Reference]) -> Vec<&'a Reference> {
     let mut added = Vec::new();
     for reference in references {
-        let mut steps = reference.within();
+        let (mut steps, mut is_in_list) = (reference.within(), false);
         let holder = steps.try_fold(&mut *for_provider, |holder, step| {
             let inner = holder.get_mut("properties")?.get_mut(step)?;
-            if inner["type"] == "array" { inner.get_mut("items") } else { Some(inner) }
+            let is_list = inner["type"] == "array";
+            is_in_list |= is_list;
+            if is_list { inner.get_mut("items") } else { Some(inner) }
         });
-        let Some(fields) = holder.and_then(|holder| holder.get_mut("properties")) else { continue };
-        match fields.get_mut(reference.field()).and_then(Value::as_object_mut) {
+        let Some(holder) = holder.filter(|holder| holder.get("properties").is_some()) else { continue };
+        match holder["properties"].get_mut(reference.field()).and_then(Value::as_object_mut) {
             // The references may supply the items that the list lacks.
             Some(field) if !reference.sources.is_empty() => drop(field.remove("minItems")),
             None if reference.shape != Shape::Named => continue,
             _ => {}
+        }
+        // A rule that asked for the field or its reference would have to search the list, which costs too much.
+        if let Some(Value::Array(required)) = holder.get_mut("required").filter(|_| is_in_list) {
+            required.retain(|field| field != reference.field() || reference.sources.is_empty());
         }
         generated::add_reference(for_provider, reference);
         added.push(reference);
@@ -63,18 +69,25 @@ fn add_references<'a>(for_provider: &mut Value, references: &'a [Reference]) -> 
     added
 }
 
-fn drop_costly_rules(schema: &mut Value, is_in_list: bool, seen: &mut usize) {
+/// Removes the rules that cost too much. Also removes what the API server would, lest Argo CD see a difference.
+fn prune(schema: &mut Value, is_in_list: bool, seen: &mut usize) {
     const RULES: &str = "x-kubernetes-validations";
     let Some(schema) = schema.as_object_mut() else { return };
+    schema.retain(|keyword, value| match keyword.as_str() {
+        "required" => *value != json!([]),
+        "properties" => *value != json!({}),
+        _ => true,
+    });
     if let Some(rules) = schema.get(RULES).and_then(Value::as_array).filter(|_| is_in_list) {
         *seen += rules.len();
         if *seen > MOST_RULES_IN_LISTS {
             schema.remove(RULES);
         }
     }
-    schema.get_mut("items").into_iter().for_each(|items| drop_costly_rules(items, true, seen));
+    schema.get_mut("items").into_iter().for_each(|items| prune(items, true, seen));
+    schema.get_mut("additionalProperties").into_iter().for_each(|values| prune(values, true, seen));
     let fields = schema.get_mut("properties").and_then(Value::as_object_mut);
-    fields.into_iter().flatten().for_each(|(_, field)| drop_costly_rules(field, is_in_list, seen));
+    fields.into_iter().flatten().for_each(|(_, field)| prune(field, is_in_list, seen));
 }
 
 /// The facts have no types, because a handler does not always answer as its schema says,

@@ -1,6 +1,6 @@
 //! Turns a type's properties into the structural schema of its fields in `forProvider`.
 //!
-//! No field is `required` here, because a reference or `valuesFrom` may fill it. See `crd_rules` and `required`.
+//! The schema cannot require every field that AWS does. `required.rs` reports the others.
 
 use std::sync::LazyLock;
 
@@ -27,12 +27,13 @@ const LARGEST_SIZE: u64 = 1_500_000;
 const LARGEST_NUMBER: f64 = 9e15;
 const LONGEST_DESCRIPTION: usize = 240;
 
+/// The schema of an object with the type's own fields.
 /// A type that is too large loses the descriptions of its inner fields, and then its deepest fields are left open.
-pub fn of(type_: &ResourceType) -> Map<String, Value> {
+pub fn of(type_: &ResourceType) -> Value {
     let shorter = (1..=DEEPEST).rev().map(|deepest| (deepest, 2));
     let fitting = [(DEEPEST, DEEPEST)].into_iter().chain(shorter).find_map(|(deepest, described)| {
         let mut builder = Builder { type_, deepest, described, ancestors: vec![], bytes: 0 };
-        Some(builder.fields(&type_.root(), "")).filter(|_| builder.bytes <= MOST_BYTES)
+        Some(builder.object(&type_.root(), "")).filter(|_| builder.bytes <= MOST_BYTES)
     });
     fitting.unwrap_or_default()
 }
@@ -49,12 +50,11 @@ struct Builder<'a> {
 }
 
 impl<'a> Builder<'a> {
-    fn fields(&mut self, node: &Node<'a>, path: &str) -> Map<String, Value> {
-        let (type_, mut fields) = (self.type_, Map::new());
+    fn object(&mut self, node: &Node<'a>, path: &str) -> Value {
+        let (type_, mut fields, mut required) = (self.type_, Map::new(), vec![]);
         for (name, inner) in node.fields() {
             let inner_path = join(path, name);
-            let is_tags = type_.tagging.as_ref().is_some_and(|tagging| tagging.property == inner_path);
-            if is_tags || type_.read_only.covers(&inner_path) || self.bytes > MOST_BYTES {
+            if !type_.is_field(&inner_path) || self.bytes > MOST_BYTES {
                 continue;
             }
             let (mut field, is_secret) = (field_name(type_, path, name), is_secret(type_, &inner_path, &inner));
@@ -63,8 +63,20 @@ impl<'a> Builder<'a> {
                 field += SECRET_REF;
                 self.bytes += schema.to_string().len();
             }
+            // The object's name is the default name, and an import can know neither secrets nor write-only values.
+            let is_unknowable = is_secret || type_.write_only.contains(&inner_path);
+            let note = match node.is_required(name) && type_.name_property.as_ref() != Some(&inner_path) {
+                true if is_unknowable => " The create needs it.",
+                true => {
+                    // The path to it comes a second time, for an object without valuesFrom.
+                    self.bytes += field.len() + r#""properties":{"":{"required":[""]}}"#.len();
+                    required.push(field.clone());
+                    ""
+                }
+                false => "",
+            };
             if depth(&inner_path) <= self.described {
-                let description = self.describe(&inner, &inner_path, node.is_required(name), is_secret);
+                let description = (describe(type_, &inner, &inner_path) + note).trim_start().to_owned();
                 self.bytes += description.len() + r#""description":"","#.len();
                 if !description.is_empty() {
                     schema["description"] = description.into();
@@ -73,7 +85,12 @@ impl<'a> Builder<'a> {
             self.bytes += field.len() + r#""":,"#.len();
             fields.insert(field, schema);
         }
-        fields
+        let mut schema = json!({"type": "object"});
+        schema["properties"] = fields.into();
+        if !required.is_empty() {
+            schema["required"] = required.into();
+        }
+        schema
     }
 
     fn schema(&mut self, node: &Node<'a>, path: &str) -> Value {
@@ -93,31 +110,29 @@ impl<'a> Builder<'a> {
         match form {
             Form::List => schema["items"] = element(node.items()),
             Form::Map => schema["additionalProperties"] = element(node.values()),
-            Form::Object => schema["properties"] = self.fields(node, path).into(),
+            Form::Object => schema = self.object(node, path),
             _ => {}
         }
         self.ancestors.truncate(outer);
         schema
     }
+}
 
-    fn describe(&self, node: &Node, path: &str, is_required: bool, is_secret: bool) -> String {
-        let type_ = self.type_;
-        let is_name = type_.name_property.as_deref() == Some(path);
-        let source = match node.form() {
-            Form::String => "The value comes from this key of a Secret.",
-            Form::List => "This key of a Secret holds one value, or a JSON list of them.",
-            _ => "This key of a Secret holds the value as JSON.",
-        };
-        let notes = [
-            (is_secret, source),
-            (is_required && !is_name, "Required."),
-            (is_name, "Default: the object's name."),
-            (type_.create_only.contains(path) || (depth(path) == 1 && type_.is_fixed(path)), "It cannot be changed."),
-            (type_.write_only.covers(path), "It is write-only, so its drift cannot be seen."),
-        ];
-        let notes = notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note);
-        [about(node).as_str()].into_iter().filter(|text| !text.is_empty()).chain(notes).join(" ")
-    }
+/// AWS's description of the property at `path`, and what Windlass adds to it.
+pub fn describe(type_: &ResourceType, node: &Node, path: &str) -> String {
+    let source = match node.form() {
+        Form::String => "The value comes from this key of a Secret.",
+        Form::List => "This key of a Secret holds one value, or a JSON list of them.",
+        _ => "This key of a Secret holds the value as a JSON object.",
+    };
+    let notes = [
+        (is_secret(type_, path, node), source),
+        (type_.name_property.as_deref() == Some(path), "Default: the object's name."),
+        (type_.create_only.contains(path) || (depth(path) == 1 && type_.is_fixed(path)), "It cannot be changed."),
+        (type_.write_only.covers(path), "It is write-only, so its drift cannot be seen."),
+    ];
+    let notes = notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note);
+    [about(node).as_str()].into_iter().filter(|text| !text.is_empty()).chain(notes).join(" ")
 }
 
 fn depth(path: &str) -> usize {
@@ -162,6 +177,11 @@ pub fn about(node: &Node) -> String {
 pub fn summary(description: &str) -> String {
     static MARKUP: LazyLock<Option<Regex>> =
         LazyLock::new(|| Regex::new(r"\[([^\]]*)\]\(http[^)]*\)|``|</?(?:p|code|b|i|ul|li|note|important)>").ok());
+    // Most types have only such a description.
+    const EMPTY: [&str; 3] = ["resource type definition for", "definition of aws::", "resource schema for"];
+    if description.len() < 100 && EMPTY.iter().any(|start| description.to_lowercase().starts_with(start)) {
+        return String::new();
+    }
     // AWS's documentation is the place for what follows these.
     const ENDS: [&str; 4] = ["For more information", "For more details", "*Allowed", "*Update requires"];
     let text = MARKUP.as_ref().map_or(description.into(), |markup| markup.replace_all(description, "$1"));

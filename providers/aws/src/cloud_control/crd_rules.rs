@@ -1,4 +1,4 @@
-//! The CEL rules of a generated kind: which fields are required, and which cannot be changed.
+//! The CEL rules that refuse an edit of a field that AWS cannot change.
 //!
 //! The rules only give an earlier answer. CEL sees neither the values of references, nor fields without a type,
 //! nor which item of a list is which. The plan refuses those edits.
@@ -17,37 +17,24 @@ use super::resource_type::ResourceType;
 const IS_CORRECTABLE: &str = "!has(oldSelf.status) || !has(oldSelf.status.record) \
     || !(oldSelf.status.record.stage in ['Configuring', 'Established']) \
     || (has(oldSelf.status.reason) && oldSelf.status.reason == 'InvalidSpec')";
-const NEVER_CREATES: &str = "!('*' in self.managementPolicies || 'Create' in self.managementPolicies)";
 
 /// `root` is the schema of the whole object. `references` are those that it has fields for.
 pub fn add(root: &mut Value, type_: &ResourceType, references: &[&Reference]) {
     let rules = Rules { spec: &root["properties"]["spec"], references };
-    let (node, names) = (type_.root(), type_.root().field_names().unique().collect_vec());
-
-    // An import cannot know a write-only value, so only the create needs it.
-    let is_required = |name: &&str| {
-        node.is_required(name) && type_.name_property.as_deref() != Some(*name) && !type_.write_only.covers(name)
-    };
-    let is_tags = |name: &&str| type_.tagging.as_ref().is_some_and(|tagging| tagging.property == *name);
-    let required = names.iter().copied().filter(is_required).filter(|name| !is_tags(name));
-    let required = required.filter_map(|name| rules.required(&spec_path(type_, name))).collect_vec();
-
     let is_outermost = |path: &&str| path.rsplit_once('.').is_none_or(|(parent, _)| !type_.is_fixed(parent));
-    let paths = names.iter().copied().chain(type_.create_only.iter().map(String::as_str)).unique();
+    let paths = type_
+        .root()
+        .field_names()
+        .collect_vec()
+        .into_iter()
+        .chain(type_.create_only.iter().map(String::as_str))
+        .unique();
     let fixed = paths.filter(|path| type_.is_fixed(path)).filter(is_outermost).map(|path| spec_path(type_, path));
     let fixed = fixed.flat_map(|path| [format!("{path}{SECRET_REF}"), path]).flat_map(|path| rules.comparable(path));
     let fixed = fixed.unique().map(|path| rules.fixed(&path)).collect_vec();
 
-    append(&mut root["properties"]["spec"], required);
-    append(root, fixed);
-}
-
-fn append(schema: &mut Value, rules: Vec<Value>) {
-    for rule in rules {
-        match &mut schema["x-kubernetes-validations"] {
-            Value::Array(all) => all.push(rule),
-            none => *none = json!([rule]),
-        }
+    if !fixed.is_empty() {
+        root["x-kubernetes-validations"] = fixed.into();
     }
 }
 
@@ -78,20 +65,6 @@ impl Rules<'_> {
             format!("(has({spec}.valuesFrom) && {spec}.valuesFrom.exists(v, v.to.matches('^{top}([^A-Za-z0-9]|$)')))")
         });
         self.reference_fields(path).iter().map(|field| is_set(spec, field)).chain(values_from).collect()
-    }
-
-    fn required(&self, path: &str) -> Option<Value> {
-        self.schema(path).filter(|schema| has_type(schema))?;
-        // A reference within the field needs the field around it, so it counts as set.
-        let mut ways =
-            [is_set("self", path)].into_iter().chain(self.is_filled("self", path)).chain([NEVER_CREATES.into()]);
-        let fields = [path.to_owned()].into_iter().chain(self.reference_fields(path)).join(" or ");
-        Some(json!({
-            "rule": ways.join(" || "),
-            "message": format!("it is required. Set {fields}, or fill it with valuesFrom"),
-            "fieldPath": format!(".forProvider.{path}"),
-            "reason": "FieldValueRequired",
-        }))
     }
 
     /// The parts of a field that CEL can compare. A reference within it may take the place of a literal value.

@@ -13,7 +13,7 @@ use windlass_crds::envelope::SecretKeyRef;
 use super::fields::{FORCE_DESTROY, REGION, SECRET_REF, TAGS, field_name};
 use super::node::{Form, Node, join};
 use super::resource_type::{ResourceType, as_text, value_at};
-use super::secrets::is_secret;
+use super::secrets::{self, is_secret};
 
 /// What a secret property shows if it has a value that no declared Secret has.
 const OTHER_SECRET: &str = "(another value)";
@@ -140,8 +140,14 @@ impl Desired {
         for SecretProperty { pointer, need } in &self.secrets {
             let within = pointer.strip_prefix(at).filter(|rest| rest.is_empty() || rest.starts_with('/'));
             let Some(place) = within.and_then(|within| part.pointer_mut(within)) else { continue };
-            let unusable = || Error::terminal(Reason::InvalidSecret, format!("the {need} is not text. Correct it"));
-            *place = context.secrets.get(need).and_then(|value| value.expose_text()).ok_or_else(unusable)?.into();
+            let unusable = || {
+                Error::terminal(
+                    Reason::InvalidSecret,
+                    format!("the {need} is not text, or not the JSON object that its field takes. Correct it"),
+                )
+            };
+            let text = context.secrets.get(need).and_then(|value| value.expose_text());
+            *place = text.and_then(|text| secrets::value(self.type_, pointer, text)).ok_or_else(unusable)?;
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 //!
 //! A node looks its children up on demand, because some schemas are recursive.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 
 use serde_json::Value;
 
@@ -143,6 +143,24 @@ impl<'a> Node<'a> {
     /// The node at a path of AWS's names, which passes through lists and maps.
     pub fn at(&self, path: &str) -> Option<Self> {
         path.split('.').try_fold(self.clone(), |node, name| node.element().field(name))
+    }
+
+    /// Shows each field within the node with its path, the shallow ones first.
+    /// It enters no recursion, and stops early in QuickSight's dashboards, which have hundreds of thousands of paths.
+    pub fn visit(&self, see: &mut dyn FnMut(&str, &Self)) {
+        const MOST_OBJECTS: usize = 2000;
+        let mut open = VecDeque::from([(String::new(), self.clone(), Vec::<&str>::new())]);
+        for _ in 0..MOST_OBJECTS {
+            let Some((parent, node, ancestors)) = open.pop_front() else { break };
+            for (name, field) in node.fields() {
+                let (path, inner) = (join(&parent, name), field.element());
+                see(&path, &field);
+                if inner.form() == Form::Object && !inner.definitions.iter().any(|it| ancestors.contains(it)) {
+                    let ancestors = [ancestors.as_slice(), inner.definitions.as_slice()].concat();
+                    open.push_back((path, inner, ancestors));
+                }
+            }
+        }
     }
 
     /// What a list or a map finally holds, or else the node itself.

@@ -1,4 +1,5 @@
-//! Reports a required field that has no value. The CRD cannot, because a reference or `valuesFrom` may fill it.
+//! Reports a required field that has no value. The CRD does not ask for one that is write-only or secret,
+//! that is in a list and has a reference, or that is in a part that it leaves open.
 
 use serde_json::Value;
 use windlass_contract::{Context, Error, Goal, Result};
@@ -37,9 +38,7 @@ impl Check<'_> {
                 if let Some(value) = properties.get(name) {
                     return self.find(&inner, value, &inner_path, &inner_field, is_in_list);
                 }
-                let is_supplied = type_.read_only.covers(&inner_path)
-                    || type_.name_property.as_ref() == Some(&inner_path)
-                    || type_.tagging.as_ref().is_some_and(|tagging| tagging.property == inner_path);
+                let is_supplied = !type_.is_field(&inner_path) || type_.name_property.as_ref() == Some(&inner_path);
                 let is_sent = self.is_new || (is_in_list && !type_.write_only.covers(&inner_path));
                 let ending = if is_secret(type_, &inner_path, &inner) { SECRET_REF } else { "" };
                 (node.is_required(name) && is_sent && !is_supplied).then(|| inner_field + ending)

@@ -60,22 +60,23 @@ impl ResourceType {
 
     /// For a look at many types, none of which is kept.
     pub fn read(name: &str) -> Option<Self> {
-        let (name, schema) = (bundle::type_names().find(|known| *known == name)?, bundle::schema(name)?);
-        let correction = CORRECTIONS.types.get(name).cloned().unwrap_or_default();
+        let (name, schema) = bundle::schema(name)?;
+        let unmarked = CORRECTIONS.create_only.get(name).into_iter().flatten().cloned();
         let listed = |key: &str| paths(&schema[key]).collect::<Vec<_>>();
         let mut type_ = Self {
             name,
             identifier: listed("primaryIdentifier"),
             read_only: Paths(listed("readOnlyProperties").into_iter().collect()),
-            create_only: Paths(listed("createOnlyProperties").into_iter().chain(correction.create_only).collect()),
+            create_only: Paths(listed("createOnlyProperties").into_iter().chain(unmarked).collect()),
             write_only: Paths(listed("writeOnlyProperties").into_iter().collect()),
             name_property: None,
             tagging: None,
-            is_global: CORRECTIONS.global.contains(name),
-            holds_data: !CORRECTIONS.stateless.contains(name),
+            is_global: CORRECTIONS.is_global(name),
+            holds_data: !CORRECTIONS.is_stateless(name),
             schema,
         };
-        type_.name_property = correction.name.or_else(|| type_.find_name()).filter(|name| !name.is_empty());
+        type_.name_property =
+            CORRECTIONS.name.get(name).cloned().or_else(|| type_.find_name()).filter(|name| !name.is_empty());
         let is_listed = |list: &str, property: &str| paths(&type_.schema[list]).any(|path| path == property);
         type_.tagging = Tagging::of(&type_.schema, is_listed);
         Some(type_)
@@ -93,6 +94,11 @@ impl ResourceType {
     /// `handler` is `create`, `read`, `update`, `delete` or `list`.
     pub fn has_handler(&self, handler: &str) -> bool {
         self.schema["handlers"][handler].is_object()
+    }
+
+    /// Whether a spec has a field for the property. The tags have one that all kinds share.
+    pub fn is_field(&self, path: &str) -> bool {
+        !self.read_only.covers(path) && self.tagging.as_ref().is_none_or(|tagging| tagging.property != path)
     }
 
     /// Whether AWS cannot change the property once the resource exists.

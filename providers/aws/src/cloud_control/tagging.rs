@@ -1,6 +1,8 @@
 //! Where a type keeps its tags, and in which shape. In a spec they are always a map.
 
-use regex::Regex;
+use std::sync::LazyLock;
+
+use regex::{Regex, bytes};
 use serde_json::{Value, json};
 use windlass_contract::tags::Tags;
 use windlass_contract::{Context, OWNER_TAG};
@@ -92,7 +94,12 @@ fn accepts(node: &Node, text: &str) -> bool {
 
 /// AWS's patterns are Java's. The ones that do not compile here use a look-ahead to refuse `aws:`.
 fn may_match(pattern: &str, text: &str) -> bool {
-    // Without a bound on its repeats, a class of Unicode compiles in a fraction of the time and memory.
-    let unbounded = Regex::new(r"\{\d+,\d{2,}\}").map(|bound| bound.replace_all(pattern, "*").replace("(?!aws:)", ""));
-    unbounded.and_then(|pattern| Regex::new(&pattern)).map_or(true, |pattern| pattern.is_match(text))
+    static BOUND: LazyLock<Option<Regex>> = LazyLock::new(|| Regex::new(r"\{\d+,\d{2,}\}").ok());
+    // Without a bound on its repeats, a class compiles in a fraction of the time and memory.
+    let pattern =
+        BOUND.as_ref().map_or(pattern.into(), |bound| bound.replace_all(pattern, "*")).replace("(?!aws:)", "");
+    // So it does without Unicode, which makes no difference to these texts.
+    let ascii = pattern.replace(r"\p{L}", "[a-zA-Z]").replace(r"\p{N}", "[0-9]").replace(r"\p{Z}", "[ ]");
+    let compiled = bytes::Regex::new(&format!("(?-u){ascii}")).or_else(|_| bytes::Regex::new(&pattern));
+    compiled.map_or(true, |pattern| pattern.is_match(text.as_bytes()))
 }
