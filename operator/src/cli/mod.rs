@@ -14,6 +14,7 @@ mod output;
 mod plan;
 mod run;
 mod status;
+mod types;
 mod webhook;
 
 use std::path::Path;
@@ -57,6 +58,9 @@ enum Command {
     /// Run the controllers for whichever Windlass CRDs are installed
     #[command(after_help = "Follows KUBECONFIG or the in-cluster identity, RUST_LOG, and AWS_ENDPOINT_URL.")]
     Run(Box<run::Arguments>),
+    /// Find an AWS type that Cloud Control serves, and print a manifest to start from
+    #[command(after_help = types::HELP)]
+    Types(types::Arguments),
     /// Print the CRDs
     #[command(after_help = crds::HELP)]
     Crds(crds::Arguments),
@@ -92,6 +96,7 @@ impl Cli {
             Command::Drift(arguments) => return block_on(drift::print(arguments, clouds)),
             Command::Import(arguments) => return block_on(import::print(arguments, clouds)),
             Command::Convert(arguments) => return convert::print(&arguments, clouds),
+            Command::Types(arguments) => types::print(&arguments)?,
             Command::Status(arguments) => block_on(status::show(arguments, clouds))?,
             Command::Run(arguments) => match arguments.conflict() {
                 Some(conflict) => Self::command().error(ErrorKind::ArgumentConflict, conflict).exit(),

@@ -19,6 +19,7 @@ mod inventory;
 mod kind;
 mod node;
 pub(crate) mod permissions;
+mod placeholder;
 mod plan;
 mod read;
 mod references;
@@ -26,8 +27,12 @@ mod required;
 pub(crate) mod resource_type;
 mod search;
 mod secrets;
+pub mod starter;
 mod step;
+pub mod summary;
 mod tagging;
+#[cfg(test)]
+mod type_tests;
 mod update;
 
 pub use catalogue::CloudControl;

@@ -1,0 +1,33 @@
+"""`windlass types` and `windlass crds --type`."""
+
+from sandbox.documents import documents
+
+
+def test_a_word_finds_types_and_points_to_hand_written_kinds(offline):
+    rows = [line.split() for line in offline.run("types", "sqs").stdout.splitlines()]
+    assert rows == [
+        ["TYPE", "KIND"],
+        ["AWS::SQS::Queue", "Queue", "(hand-written)"],
+        ["AWS::SQS::QueueInlinePolicy", "QueueInlinePolicy.sqs"],
+    ]
+    assert "Use Queue" in offline.run("types", "AWS::SQS::Queue", exits=1).stderr
+
+
+def test_an_exact_name_wins_over_the_names_that_contain_it(offline):
+    _, topic = documents(offline.run("types", "aws::sns::topic").stdout)
+    assert (topic["kind"], topic["spec"]) == ("Topic", {"forProvider": {"region": "us-east-1"}})
+
+
+def test_crds_prints_each_selected_type_once_or_nothing(offline):
+    done = offline.run("crds", "--type", "AWS::SNS::Top*,AWS::KMS::Alias", "--type", "*SNS::Topic")
+    assert [crd["metadata"]["name"] for crd in documents(done.stdout)] == [
+        "aliases.kms.awscc.windlass.dev",
+        "topics.sns.awscc.windlass.dev",
+        "topicinlinepolicies.sns.awscc.windlass.dev",
+    ]
+    for wrong, saying in (
+        ("AWS::IAM::ManagedPolicy", "Use Policy"),
+        ("AWS::SNS", "windlass types"),
+    ):
+        done = offline.run("crds", "--type", f"AWS::SNS::Topic,{wrong}", exits=1)
+        assert (done.stdout, saying in done.stderr) == ("", True)
