@@ -27,7 +27,7 @@ RUN set -eu; \
 
 FROM ${BASE_IMAGE}
 COPY --from=files /rootfs/ /
-COPY LICENSE /usr/share/doc/windlass/
+COPY LICENSE providers/aws/schemas/NOTICE /usr/share/doc/windlass/
 COPY --from=files /windlass /usr/local/bin/
 ENV PATH=/usr/local/bin:/usr/bin:/bin
 # A number, so that the kubelet can check runAsNonRoot.

@@ -43,6 +43,15 @@ def build() -> None:
         run("cargo", "build", "--workspace", "--locked")
 
 
+def windlass(*arguments: str) -> str:
+    """What the binary prints."""
+    command = [str(windlass_binary()), *arguments]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    if result.returncode != 0:
+        raise ProcessError(f"windlass {' '.join(arguments)} failed: {result.stderr.strip()}")
+    return result.stdout
+
+
 def lint() -> None:
     run("cargo", "clippy", "--workspace", "--all-targets", "--locked", "--", "-D", "warnings")
     lint_without_compiling()

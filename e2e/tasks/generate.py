@@ -2,17 +2,15 @@
 
 import json
 import re
-import subprocess
 import textwrap
 from collections.abc import Iterator
 from pathlib import Path
 
 from sandbox import Json, chart
 from sandbox.documents import documents
-from sandbox.paths import REPOSITORY, windlass_binary
-from sandbox.process import ProcessError
-from tasks import api_reference, rights
-from tasks.checks import build
+from sandbox.paths import REPOSITORY
+from tasks import api_reference, rights, type_table
+from tasks.checks import build, windlass
 from tasks.evidence import page as evidence
 
 REFERENCE = REPOSITORY / "docs/api"
@@ -47,17 +45,18 @@ def generate() -> None:
 
 def generated_files() -> Iterator[tuple[Path, str]]:
     """The CRDs come first, because the chart reads them from the disk."""
-    native = _windlass("crds")
+    native = windlass("crds")
     yield REPOSITORY / "crds/manifests/crds.yaml", native
     for name, text in api_reference.pages(documents(native)).items():
         yield REFERENCE / name, text
-    upbound = _windlass("crds", "--upbound").removeprefix(native)
+    upbound = windlass("crds", "--upbound").removeprefix(native)
     yield REPOSITORY / "crds/manifests/upbound.yaml", upbound
-    yield from rights.files(_windlass("crds", "--type=*", "--names"))
+    yield from rights.files(windlass("crds", "--type=*", "--names"))
     yield ARGO_CD, _argo_cd_actions(documents(native + upbound))
     yield REPOSITORY / "operator/kustomize/windlass.yaml", _plain_manifests()
     yield REPOSITORY / "examples/platform/windlass.yaml", _own_role()
     yield evidence.PAGE, evidence.text()
+    yield type_table.PAGE, type_table.text()
 
 
 def _argo_cd_actions(crds: list[Json]) -> str:
@@ -78,7 +77,7 @@ def _plain_manifests() -> str:
 
 
 def _own_role() -> str:
-    policy = json.dumps(json.loads(_windlass("iam-policy")))
+    policy = json.dumps(json.loads(windlass("iam-policy")))
     lines = [
         line
         for part in re.split(r' ?(?={"Action")', policy)
@@ -87,11 +86,3 @@ def _own_role() -> str:
         )
     ]
     return _OWN_ROLE + textwrap.indent("\n".join(lines), " " * 10) + "\n"
-
-
-def _windlass(*arguments: str) -> str:
-    command = [str(windlass_binary()), *arguments]
-    result = subprocess.run(command, capture_output=True, text=True, check=False)
-    if result.returncode != 0:
-        raise ProcessError(f"windlass {' '.join(arguments)} failed: {result.stderr.strip()}")
-    return result.stdout
