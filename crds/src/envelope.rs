@@ -2,6 +2,7 @@
 
 use crate::config::NamespaceSelector;
 use crate::schema::{OBJECT_NAME, rules, text};
+use crate::values_from::ValueFrom;
 
 /// Windlass writes an annotation only on Crossplane's own kinds.
 pub mod annotation {
@@ -36,6 +37,9 @@ objects!(
         /// Objects that must be Ready before this one is created, and that are deleted after it.
         #[schemars(length(max = 64), extend("x-kubernetes-list-type" = "map", "x-kubernetes-list-map-keys" = ["kind", "name"]))]
         pub depends_on: Option<Vec<KindRef>>,
+        /// Fills fields of forProvider from other objects, from ConfigMaps or, for secret fields, from Secrets.
+        #[schemars(length(min = 1, max = 64), extend("x-kubernetes-list-type" = "map", "x-kubernetes-list-map-keys" = ["to"]))]
+        pub values_from: Option<Vec<ValueFrom>>,
         /// Who outside this namespace may refer to this object, or attach to its resource by a literal id. Default: nobody.
         #[schemars(length(max = 16))]
         pub share_with: Option<Vec<Share>>,
@@ -56,7 +60,7 @@ objects!(
     }
 
     pub struct KindRef {
-        /// The object's kind, such as Bucket.
+        /// The object's kind, such as Bucket or Topic.sns.
         #[schemars(length(min = 1, max = 63))]
         pub kind: String,
         /// The object's name.

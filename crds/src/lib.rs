@@ -16,6 +16,7 @@ pub mod provider;
 pub mod reference;
 pub mod status;
 pub mod upbound;
+pub mod values_from;
 
 pub use k8s_openapi::apiextensions_apiserver::pkg::apis::apiextensions::v1::CustomResourceDefinition;
 pub use k8s_openapi::apimachinery::pkg::util::intstr::IntOrString;

@@ -37,6 +37,7 @@ fn with_references(crd: CustomResourceDefinition, references: &[Reference]) -> C
     for reference in references {
         reference.add_to(&mut root["properties"]["spec"]["properties"]["forProvider"]);
     }
+    crate::values_from::relax(&mut root["properties"]["spec"]);
     serde_json::from_value(json).unwrap_or(crd)
 }
 

@@ -36,6 +36,8 @@ objects!(
         pub last_handled_reconcile_at: Option<String>,
         /// The connection Secret last written, with its namespace if this object has none.
         pub connection_secret: Option<String>,
+        /// The last accepted value for each entry of spec.valuesFrom, as JSON. Secret and large values are left out.
+        pub values_from: Option<BTreeMap<String, String>>,
         /// What Windlass remembers about the resource that this object owns. Do not edit it.
         pub record: Option<Record>,
     }

@@ -1,5 +1,6 @@
 """The API reference, as Markdown, from the CRDs' schemas."""
 
+import copy
 import json
 import re
 from collections.abc import Iterator
@@ -8,6 +9,7 @@ from sandbox import Json
 
 _NOTICE = "<!-- Written by ./dev generate, from the CRDs. -->"
 _SHARED_PAGE = "shared.md"
+_RULES = "x-kubernetes-validations"
 _PARTS = ("spec", "status")
 _LIMITS = {
     "minimum": "At least {}.",
@@ -19,11 +21,34 @@ _LIMITS = {
 
 def pages(crds: list[Json]) -> dict[str, str]:
     """By file name."""
+    crds = copy.deepcopy(crds)
     resources = [crd for crd in crds if _is_resource(crd)]
+    for crd in resources:
+        _undo_values_from(_schema(crd)["properties"]["spec"])
     shared = {part: _shared_fields(resources, part) for part in _PARTS}
     bodies = {"README.md": _index(crds), _SHARED_PAGE: _shared_page(shared)}
     bodies |= {_file_name(crd): _kind_page(crd, shared) for crd in crds}
     return {name: "\n\n".join([_NOTICE, *blocks]) + "\n" for name, blocks in bodies.items()}
+
+
+def _undo_values_from(spec: Json) -> None:
+    """Puts back the required fields and the rules that apply unless `valuesFrom` is set."""
+
+    def require(schema: Json, moved: Json) -> None:
+        schema.setdefault("required", []).extend(moved.get("required", []))
+        if "items" in moved:
+            require(schema["items"], moved["items"])
+        for name, inner in moved.get("properties", {}).items():
+            require(schema["properties"][name], inner)
+
+    require(spec, spec.pop("anyOf", [{}])[0])
+    rules = spec.pop(_RULES, [])
+    for rule in rules:
+        place = spec
+        for name in re.findall(r"!has\([\w.]+\.(\w+)\) \|\| ", rule["rule"].partition(" (")[0] + " "):
+            place = place["properties"][name.strip("_")]
+            place = place.get("items", place)
+        place.setdefault(_RULES, []).append(rule)
 
 
 def _is_resource(crd: Json) -> bool:
@@ -128,7 +153,7 @@ def _notes(field: Json) -> Iterator[str]:
 
 
 def _rules(schema: Json) -> list[str]:
-    rules = schema.get("x-kubernetes-validations", [])
+    rules = schema.get(_RULES, [])
     return [_prose(rule.get("message", rule["rule"])) for rule in rules]
 
 

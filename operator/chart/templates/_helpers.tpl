@@ -79,4 +79,8 @@ subjects:
   - apiGroups: [""]
     resources: [secrets]
     verbs: [get, list, watch, create, update, delete]
+  # For the ConfigMaps that spec.valuesFrom names.
+  - apiGroups: [""]
+    resources: [configmaps]
+    verbs: [list, watch]
 {{- end }}

@@ -10,6 +10,8 @@ use windlass_crds::envelope::annotation::ADOPT_FROM;
 use windlass_crds::reference::Shape;
 use windlass_runtime::{Dependency, Index, Key, KindId, Object, RegisteredKind, Registry, Role, Use};
 
+use crate::values;
+
 pub(crate) const MANAGED_CONTROLLER: &str = "managed";
 pub(crate) const CONFIG_CONTROLLER: &str = "provider-config";
 
@@ -96,7 +98,11 @@ fn index_managed(registry: &Registry, kind: &dyn AnyKind, config: KindId, object
         let (namespace, name) = rest.split_once('/').map_or((None, rest), |(there, name)| (Some(there.into()), name));
         depend(kind, namespace, ObjectSelector::Name(name.into()), true, true);
     }
-    let for_provider = references::fill(kind.descriptor().references, &object.spec["forProvider"], |query| {
+    let (sources, keyed) = values::sources(kind, object);
+    for (from, late) in sources {
+        depend(&from.kind, from.namespace, ObjectSelector::Name(from.name), late, false);
+    }
+    let for_provider = references::fill(kind.descriptor().references, &values::declared(kind, object), |query| {
         let (late, mention) = (query.reference.late, query.reference.shape == Shape::Named);
         depend(query.source.kind, query.namespace.clone(), query.which.clone(), late, mention);
         None
@@ -114,8 +120,8 @@ fn index_managed(registry: &Registry, kind: &dyn AnyKind, config: KindId, object
     let secrets = secrets.map(|need| Use::Secret { namespace: namespace.clone(), name: need.name });
     // The recorded ProviderConfig stays in use after an edit, because a deletion may need it.
     let configs = record["providerConfig"].as_str().into_iter().chain([object.config_name()]);
-    let holds_data = declaration.as_ref().is_some_and(|declaration| declaration.allows_deletion().is_some());
-    let uses = (referenced.chain(secrets))
+    let holds_data = declaration.as_ref().map_or(values::may_hide_data(object), |it| it.allows_deletion().is_some());
+    let uses = (referenced.chain(secrets).chain(keyed))
         .chain(configs.map(|name| Use::Object(Key::new(config, "", name))))
         .chain([Use::Object(Key::new(KindId::NAMESPACE, "", namespace))])
         .chain(name_claim(registry, kind.descriptor().naming, object))

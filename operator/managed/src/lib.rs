@@ -14,8 +14,10 @@ mod metrics;
 pub mod provider;
 mod provider_config;
 mod reconcile;
+pub mod schema;
 pub mod shard;
 mod triggers;
+pub mod values;
 
 use std::sync::Arc;
 

@@ -10,6 +10,7 @@ mod children;
 mod clock;
 pub mod cluster;
 pub mod conditions;
+mod config_maps;
 mod controller;
 mod document;
 mod events;

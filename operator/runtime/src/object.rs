@@ -6,8 +6,8 @@ use std::time::Duration;
 use kube::api::ObjectMeta;
 use serde::Deserialize;
 use serde_json::Value;
-use windlass_contract::references::{self, ObjectSelector};
-use windlass_contract::{AnyKind, Naming, Reason};
+use windlass_contract::references::ObjectSelector;
+use windlass_contract::{Naming, Reason};
 use windlass_crds::dialect::Dialect;
 use windlass_crds::envelope::{AdoptionPolicy, Envelope, ManagementAction, annotation};
 use windlass_crds::status::Problem;
@@ -35,6 +35,10 @@ pub enum Use {
     /// Every object that uses this.
     UsersOf(Box<Use>),
     Secret {
+        namespace: String,
+        name: String,
+    },
+    ConfigMap {
         namespace: String,
         name: String,
     },
@@ -224,11 +228,5 @@ impl Object {
 
     pub fn has_deletion_protection(&self) -> bool {
         self.status["atProvider"]["deletionProtection"] == true
-    }
-
-    /// What [`windlass_contract::Kind::allows_deletion`] says of its spec.
-    pub fn allows_deletion(&self, kind: &dyn AnyKind) -> Option<bool> {
-        let for_provider = references::fill(kind.descriptor().references, &self.spec["forProvider"], |_| None);
-        kind.parse(&for_provider).ok()?.allows_deletion()
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde_json::{Map, Value};
+use windlass_crds::reference::Shape;
 
 use crate::references::{is_unresolved, with_unknowns_in_words};
 use crate::tags::{Retag, Tags, desired};
@@ -230,17 +231,22 @@ impl<Step> Plan<Step> {
     }
 
     /// Takes out what would send a placeholder, or remove what one may stand for, and all that needs it.
-    /// `unresolved` holds the paths of the references that have no value.
-    pub fn withhold(&mut self, unresolved: &BTreeSet<&str>) {
+    /// `unresolved` holds the path and the shape of each reference that has no value.
+    pub fn withhold(&mut self, unresolved: &BTreeMap<&str, Shape>) {
         let is_guess = |difference: &Difference| match &difference.desired {
             Some(desired) => !unresolved.is_empty() && is_unresolved(desired),
-            None => unresolved.iter().any(|path| may_stand_for(path, &difference.field)),
+            None => unresolved.iter().any(|(path, shape)| may_stand_for(path, *shape, &difference.field)),
         };
         self.refusals.retain(|refusal| !refusal.differences.iter().any(is_guess));
+        self.withhold_changes(is_guess);
+    }
+
+    /// Takes out each change that has such a difference, and all that needs it.
+    pub fn withhold_changes(&mut self, must_wait: impl Fn(&Difference) -> bool) {
         let mut withheld = BTreeSet::new();
         self.changes.retain(|change| {
             let waits =
-                change.differences.iter().any(is_guess) || change.needs.iter().any(|key| withheld.contains(key));
+                change.differences.iter().any(&must_wait) || change.needs.iter().any(|key| withheld.contains(key));
             withheld.extend(waits.then(|| change.key.clone()));
             !waits
         });
@@ -329,10 +335,10 @@ impl<Step> Plan<Step> {
 
 /// Whether the reference at `path` may stand for what a change removes from `field`.
 ///
-/// A single reference, such as `routes.target`, may be all that identifies its item. A list of references, whose name is
-/// a plural as in `listeners.certificateArns`, stands only for its own members.
-fn may_stand_for(path: &str, field: &str) -> bool {
-    let list = path.rsplit('.').next().filter(|last| last.ends_with('s') && field.contains('.'));
+/// A single reference, such as `routes.target`, may be all that identifies its item. A list of references, such as
+/// `listeners.certificateArns`, stands only for its own members.
+fn may_stand_for(path: &str, shape: Shape, field: &str) -> bool {
+    let list = path.rsplit('.').next().filter(|_| shape == Shape::Many && field.contains('.'));
     path.split('.').next() == field.split('.').next() && list.is_none_or(|list| field.split('.').any(|it| it == list))
 }
 

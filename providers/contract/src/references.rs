@@ -355,8 +355,18 @@ mod tests {
         for field in ["listeners.443.certificateArns", "listeners.443.rules.1"] {
             plan.update(field, diff::one(field, Some("old"), None), ());
         }
-        plan.withhold(&["listeners.certificateArns"].into());
+        plan.withhold(&[("listeners.certificateArns", Shape::Many)].into());
         assert_eq!(plan.changes.iter().map(|change| &change.key).collect::<Vec<_>>(), ["listeners.443.rules.1"]);
+    }
+
+    #[test]
+    fn the_shape_of_a_reference_says_whether_it_is_a_list_and_its_name_does_not() {
+        for (path, shape, left) in [("a.address", Shape::One, 0), ("a.subnetIdList", Shape::Many, 1)] {
+            let mut plan = Plan::default();
+            plan.update("remove", diff::one("a.other", Some("old"), None), ());
+            plan.withhold(&[(path, shape)].into());
+            assert_eq!(plan.changes.len(), left, "{path}");
+        }
     }
 
     #[test]
@@ -367,7 +377,7 @@ mod tests {
         plan.update("remove", diff::one("routes.c", Some("nat-1"), None), ());
         plan.update_after(&["guess"], "later", diff::one("other", None, Some("1")), ());
         plan.update("untag", diff::one("tags.x", Some("1"), None), ());
-        plan.withhold(&["routes.target"].into());
+        plan.withhold(&[("routes.target", Shape::One)].into());
         assert_eq!(plan.changes.iter().map(|change| &change.key).collect::<Vec<_>>(), ["add", "untag"]);
     }
 }

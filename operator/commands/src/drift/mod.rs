@@ -169,6 +169,11 @@ fn choose(
     };
     let secrets = change.fields.extract_if(.., |field| is_sensitive(field));
     output.losses.extend(secrets.map(|field| format!("{field}: it may hold a secret, so it is not printed. {remedy}")));
+    change.fields.retain(|field| {
+        let Some(source) = windlass_managed::values::source_of(kind, &object.spec, field) else { return true };
+        output.losses.push(format!("{field}: spec.valuesFrom fills it from the {source}. Change it there"));
+        false
+    });
     Ok(Some(change))
 }
 
@@ -213,6 +218,9 @@ impl Patcher<'_> {
     fn add_revealed(&self, change: &mut Change, planned: &[Difference]) -> bool {
         let known = change.fields.len();
         for Difference { field, .. } in planned.iter().filter(|difference| !is_sensitive(&difference.field)) {
+            if windlass_managed::values::source_of(self.kind, &self.object.spec, field).is_some() {
+                continue;
+            }
             let before = self.attempt(change).ok();
             change.fields.push(field.clone());
             if self.attempt(change).ok().is_none_or(|after| Some(after) == before) {

@@ -7,24 +7,9 @@ use itertools::Itertools;
 /// The first error often causes the rest, and more would scroll it off the screen.
 const MAX_ERRORS_SHOWN: usize = 30;
 
-/// What is wrong with a field, and what to do about it.
-#[derive(Clone, Debug, PartialEq, derive_more::Display)]
-#[display("{field}{}{problem}", if field.is_empty() { "" } else { ": " })]
-pub struct FieldError {
-    /// Such as `spec.rules[0].host`; empty for the whole object.
-    pub field: String,
-    pub problem: String,
-}
-
 /// Messages that each start with a file and a line.
 #[derive(Debug, Default)]
 pub struct InputErrors(pub Vec<String>);
-
-impl FieldError {
-    pub fn new(field: impl Into<String>, problem: impl Into<String>) -> Self {
-        Self { field: field.into(), problem: problem.into() }
-    }
-}
 
 impl InputErrors {
     pub fn into_result<T>(self, value: T) -> Result<T, Self> {

@@ -9,9 +9,9 @@ use k8s_openapi::api::networking::v1::{Ingress, IngressClass};
 use parking_lot::Mutex;
 use serde_json::Value;
 use windlass_crds::dialect::Dialect;
+use windlass_managed::schema::nearest;
 use windlass_runtime::{Key, KindId, Registry, Role};
 
-use super::structure::nearest;
 use super::{FieldError, InputErrors, Manifest, Schema, generated, misspelt};
 
 const OWN_DOMAIN: &str = "windlass.dev";

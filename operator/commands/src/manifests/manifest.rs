@@ -6,7 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use serde_json::Value;
 
-use super::error::FieldError;
+use windlass_managed::schema::FieldError;
 
 #[derive(Clone, Default)]
 pub struct Manifest {

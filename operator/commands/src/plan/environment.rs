@@ -147,12 +147,20 @@ impl Environment {
         let is_serving = self.operator.networking.cluster_name.is_some();
         let configs = dry_run.registry.configs().flat_map(|kind| dry_run.store.all(kind));
         let config_secrets = configs.flat_map(|config| config.index.uses.clone()).collect_vec();
-        let is_of_config = |(namespace, name): &(String, String)| {
-            config_secrets.contains(&Use::Secret { namespace: namespace.clone(), name: name.clone() })
-        };
-        let hidden = dry_run.copy.hidden_secrets().into_iter().filter(|secret| !is_of_config(secret));
-        let hidden = hidden.map(|(namespace, name)| format!("{namespace}/{name}")).join(", ");
+        let (mut hidden, mut hidden_maps) = (Vec::new(), Vec::new());
+        for used in dry_run.copy.hidden().iter().filter(|used| !config_secrets.contains(used)) {
+            match used {
+                Use::Secret { namespace, name } => hidden.push(format!("{namespace}/{name}")),
+                Use::ConfigMap { namespace, name } => hidden_maps.push(format!("{namespace}/{name}")),
+                _ => {}
+            }
+        }
+        let (hidden, hidden_maps) = (hidden.join(", "), hidden_maps.join(", "));
         let caveats = [
+            (
+                !hidden_maps.is_empty(),
+                format!("These ConfigMaps cannot be read, so the fields that they fill are not known: {hidden_maps}."),
+            ),
             (objects.is_empty() && pruned.is_empty(), "The files hold no object that Windlass would act on.".into()),
             (
                 self.cluster.is_none(),

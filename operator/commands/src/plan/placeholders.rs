@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use k8s_openapi::api::core::v1::Secret;
+use k8s_openapi::api::core::v1::{ConfigMap, Secret};
 use serde::Deserialize;
 use serde_json::{Value, json};
 use windlass_managed::dry_run::DryRun;
@@ -71,21 +71,33 @@ fn put(dry_run: &DryRun, key: &Key, labels: Value, spec: Value) {
     drop(dry_run.copy.apply(key, object));
 }
 
-/// The Secrets that only the base has lose their keys.
+/// The Secrets that only the base has lose their keys, and such ConfigMaps go.
 pub fn empty_removed_secrets(env: &Environment, dry_run: &DryRun, base: &[Manifest], files: &[Manifest]) {
-    let names = |manifests: &[Manifest]| -> BTreeSet<(String, String)> {
-        let secrets = manifests.iter().filter(|manifest| manifest.is_secret());
+    let names = |manifests: &[Manifest], is_wanted: fn(&Manifest) -> bool| -> BTreeSet<(String, String)> {
+        let secrets = manifests.iter().filter(|manifest| is_wanted(manifest));
         secrets.map(|secret| (secret.namespace().unwrap_or(&env.namespace).into(), secret.name().into())).collect()
     };
-    for (namespace, name) in &names(base) - &names(files) {
+    for (namespace, name) in &names(base, Manifest::is_secret) - &names(files, Manifest::is_secret) {
         dry_run.copy.put_secret(&namespace, &name, Secret::default());
+    }
+    for (namespace, name) in &names(base, is_config_map) - &names(files, is_config_map) {
+        dry_run.copy.put_config_map(&namespace, &name, None);
     }
 }
 
-/// The Secrets among the files count as applied.
+fn is_config_map(manifest: &Manifest) -> bool {
+    (manifest.api_version(), manifest.kind()) == ("v1", "ConfigMap")
+}
+
+/// The Secrets and ConfigMaps among the files count as applied.
 pub fn supply_secrets(env: &Environment, dry_run: &DryRun, manifests: &[Manifest]) {
     for manifest in manifests.iter().filter(|manifest| manifest.is_secret()) {
         let Ok(secret) = Secret::deserialize(&manifest.value) else { continue };
         dry_run.copy.put_secret(manifest.namespace().unwrap_or(&env.namespace), manifest.name(), secret);
+    }
+    // The API server would refuse a malformed one, so the plan must not go by the one that the cluster has.
+    for manifest in manifests.iter().filter(|manifest| is_config_map(manifest)) {
+        let map = ConfigMap::deserialize(&manifest.value).unwrap_or_default();
+        dry_run.copy.put_config_map(manifest.namespace().unwrap_or(&env.namespace), manifest.name(), Some(map));
     }
 }

@@ -188,7 +188,7 @@ impl<'a> Graph<'a> {
     /// The kind and id of each resource that the spec gives literally, and of a load balancer's discovered subnets.
     fn written_out(&self, object: &Object) -> Vec<(&'static str, String)> {
         let Role::Managed { kind, .. } = &self.view.kinds.registry[object.key.kind].role else { return vec![] };
-        let mut fields = object.spec["forProvider"].clone();
+        let mut fields = windlass_managed::values::declared(kind.as_ref(), object);
         if let Some((fields, discovered)) = fields.as_object_mut().zip(object.status["atProvider"].get("subnetIds")) {
             fields.insert("subnetIds".into(), discovered.clone());
         }

@@ -21,6 +21,7 @@ use super::replacement::{LONGEST_WAIT, capacity_for};
 use crate::engine::Engine;
 use crate::kinds::managed;
 use crate::reconcile::state::Reconcile;
+use crate::values;
 
 /// Where the Application cannot be read, its sync counts as over after this many deletion delays without a change.
 const QUIET_DELAYS: u32 = 30;
@@ -150,7 +151,8 @@ fn cause_to_hold(engine: &Engine, object: &Object, progress: &Progress) -> Optio
 
 /// Without either of these, only a resource that is empty is deleted.
 fn may_destroy_data(engine: &Engine, object: &Object) -> bool {
-    let allowed = managed(&engine.registry, object.key.kind).and_then(|(kind, _)| object.allows_deletion(kind));
+    let allowed =
+        managed(&engine.registry, object.key.kind).and_then(|(kind, _)| values::allows_deletion(kind, object));
     allowed == Some(true) || object.spec["forProvider"]["forceDestroy"] == true
 }
 

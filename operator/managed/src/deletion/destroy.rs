@@ -74,7 +74,7 @@ fn since_deletion(engine: &Engine, Reconcile { object, state, .. }: &mut Reconci
 /// protected, and one without a record must find the resource from which its users derive their names.
 async fn refresh_facts(inputs: &Inputs<'_>, reconcile: &mut Reconcile, keeps: bool) -> Result<(), Exit> {
     let object = reconcile.object.clone();
-    let holds_data = object.allows_deletion(inputs.kind).is_some_and(|allows| keeps || !allows);
+    let holds_data = crate::values::allows_deletion(inputs.kind, &object).is_some_and(|allows| keeps || !allows);
     let holds_others = holds_data || object.has_deletion_protection();
     if !holds_others && (keeps || reconcile.status.record.is_some()) {
         return Ok(());

@@ -16,6 +16,7 @@ use super::outcome::reason_to_keep;
 use super::protection::{is_being_deleted, is_same_place};
 use crate::engine::Engine;
 use crate::kinds::{MANAGED_CONTROLLER, managed};
+use crate::values::declared;
 
 /// `facts` are those of the resource that `owner` is about to delete.
 pub fn hold(engine: &Engine, owner: &Object, facts: &Value) -> Result<(), Problem> {
@@ -43,8 +44,10 @@ pub fn hold(engine: &Engine, owner: &Object, facts: &Value) -> Result<(), Proble
 /// A new object beside `owner` that asks for one of its identifiers, as a renamed Key asks for its alias.
 /// The deletion would free the alias for a new key, which could decrypt nothing that was written under that alias.
 fn renamed(engine: &Engine, owner: &Object, facts: &Value) -> Option<Arc<Object>> {
+    let (kind, _) = managed(&engine.registry, owner.key.kind)?;
     engine.store.in_namespace(owner.key.kind, &owner.key.namespace).into_iter().find(|other| {
-        let fields = other.spec["forProvider"].as_object().into_iter().flat_map(|fields| fields.values());
+        let spec = declared(kind, other);
+        let fields = spec.as_object().into_iter().flat_map(|fields| fields.values());
         let listed = fields.filter_map(Value::as_array).flatten().filter_map(Value::as_str);
         let mut named = listed.chain(other.annotation(EXTERNAL_NAME));
         !other.is_terminating() && !other.has_record() && named.any(|id| is_identifier(engine, id, other, owner, facts))
@@ -108,7 +111,7 @@ pub fn uses(engine: &Engine, user: &Object, owner: &Object, facts: &Value) -> bo
     let takes_part = parents::identifiers(facts).next().is_some() && user.key != owner.key;
     let can_name_it = takes_part && references.iter().any(|reference| reference.parent_type == kind);
     let names_it = || {
-        let named = parents::named_in(references, &user.spec["forProvider"]);
+        let named = parents::named_in(references, &declared(users_kind, user));
         named.iter().any(|parent| parent.reference.parent_type == kind && is_its(&parent.id))
     };
     let has_had_it = || {

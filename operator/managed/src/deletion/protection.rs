@@ -15,6 +15,7 @@ use super::outcome::reason_to_keep;
 use crate::engine::Engine;
 use crate::kinds::{PROTECTED, managed};
 use crate::reconcile::owners::may_reach;
+use crate::values;
 
 /// Why the resource of a protected object will stay although the object is deleted.
 enum Protection {
@@ -63,7 +64,7 @@ fn protected(engine: &Engine) -> impl Iterator<Item = (Arc<Object>, Protection)>
         let may_own = (object.has_record() && object.status["atProvider"].is_object()) || object.is_unread();
         let protection = match reason_to_keep(engine, &object) {
             Some(why) => Protection::Kept(why),
-            None if object.allows_deletion(managed(&engine.registry, object.key.kind)?.0) == Some(false) => {
+            None if values::allows_deletion(managed(&engine.registry, object.key.kind)?.0, &object) == Some(false) => {
                 Protection::NoForceDestroy
             }
             None if object.has_deletion_protection() => Protection::InTheCloud,
@@ -121,7 +122,7 @@ fn held_through_orphans(engine: &Engine, protected: &Object, orphan: &Object) ->
 /// The ids and names that the spec writes out in place of a reference, each with the usual kind for its field.
 pub fn literal_ids(engine: &Engine, object: &Object) -> Vec<(&'static str, String)> {
     let Some((kind, _)) = managed(&engine.registry, object.key.kind) else { return vec![] };
-    references::written_out(kind.descriptor().references, object.spec["forProvider"].clone())
+    references::written_out(kind.descriptor().references, values::declared(kind, object))
 }
 
 /// A name such as `prod` can stand for another resource in each account and region.

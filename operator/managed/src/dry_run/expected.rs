@@ -9,6 +9,7 @@ use windlass_runtime::Role;
 
 use super::findings::Findings;
 use crate::reconcile::state::{Inputs, Rights, View};
+use crate::values;
 
 pub fn facts(findings: &Mutex<Findings>, context: &Context) -> ExpectedFacts {
     findings.lock().expected.get(&place(context)).cloned().unwrap_or_default()
@@ -34,7 +35,7 @@ pub fn publish(findings: &Mutex<Findings>, inputs: &Inputs, context: &Context, V
     for (id, served) in store.registry.iter() {
         let Role::Managed { kind: other, .. } = &served.role else { continue };
         for user in store.all(id) {
-            let named = references::written_out(other.descriptor().references, user.spec["forProvider"].clone());
+            let named = references::written_out(other.descriptor().references, values::declared(other.as_ref(), &user));
             if named.iter().any(|(usual, written)| *usual == kind.as_str() && written == name) {
                 store.wake(&user.key, Priority::Edit);
             }

@@ -8,7 +8,7 @@ use itertools::Itertools;
 use parking_lot::Mutex;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
-use windlass_contract::references::{self, is_unresolved, unknown};
+use windlass_contract::references::{self, is_unresolved, unknown, with_unknowns_in_words};
 use windlass_contract::{Availability, Class, Error, Goal, Naming, Progress, Purpose, Reason};
 use windlass_crds::status::{Record, Stage};
 use windlass_runtime::{Document, Exit, Health, Object, Phase, Problem, Readiness, conditions, graph};
@@ -22,6 +22,7 @@ use crate::reconcile::ownership::Ownership;
 use crate::reconcile::record::{self, non_empty};
 use crate::reconcile::state::{External, Inputs, Plan, Reconcile, Rights, State, Status, View, external_name};
 use crate::reconcile::{admit, apply, connect, observe, owners, parents, resolve};
+use crate::values::{self, OTHER_FACTS};
 
 const ATTEMPTS: u32 = 3;
 const BETWEEN_ATTEMPTS: Duration = Duration::from_millis(400);
@@ -75,7 +76,7 @@ impl Preview<'_> {
         let (engine, object) = (self.engine, self.reconcile.object.clone());
         let (mut inputs, finalizer) =
             (admit::admit(engine, &mut self.reconcile, Purpose::Preview)?, object.dialect.finalizer());
-        let ids = references::written_out(inputs.kind.descriptor().references, object.spec["forProvider"].clone());
+        let ids = references::written_out(inputs.kind.descriptor().references, values::declared(inputs.kind, &object));
         self.findings.lock().named.extend(ids.into_iter().map(|(_, id)| id));
         let used = graph::dependencies(&engine.store, &object);
         self.findings.lock().used.extend(used.iter().map(|used| used.key.clone()));
@@ -128,7 +129,7 @@ impl Preview<'_> {
     async fn view(&mut self, inputs: &Inputs<'_>, external: &mut External) -> Result<View, Exit> {
         let (reconcile, resolution) = (&mut self.reconcile, &external.resolution);
         let used = graph::dependencies(&self.engine.store, &reconcile.object);
-        let builds_on_new = resolution.unresolved.is_empty()
+        let builds_on_new = resolution.is_complete()
             && (!resolution.unknown.is_empty()
                 || used.iter().any(|used| self.findings.lock().will(Action::Create, used)));
         let is_new = builds_on_new && reconcile.status.record.is_none();
@@ -154,6 +155,17 @@ impl Preview<'_> {
             }
             reading => reading.map_err(|problem| problem.phase.problem(until_known(problem.error)))?,
         };
+        // The kind has planned with a stand-in, so only whether the resource exists can be believed.
+        if let Some((path, value)) = external.resolution.filled.guesses.first() {
+            if reading.ownership == Ownership::Absent {
+                return absent(reconcile, external, &mut self.planned);
+            }
+            let (field, value) = (path.outside_lists(), with_unknowns_in_words(value));
+            let message = format!("its changes cannot be told, because {field} is {value}");
+            return Err(Phase::Resolve
+                .problem(Error::waiting(Reason::ReferenceNotReady, Duration::ZERO, message))
+                .into());
+        }
         reading.plan = reading.plan.map_err(until_known);
         note_installation(self.findings, reading.found.as_ref().and_then(|found| found.mark.owner()), external);
         let is_absent = reading.ownership == Ownership::Absent;
@@ -223,6 +235,9 @@ impl Preview<'_> {
             reconcile.status.record = None;
             reconcile.state.attempt.name = match inputs.naming {
                 Naming::Given => reconcile.state.attempt.name.clone(),
+                Naming::Derived if !external.resolution.filled.guesses.is_empty() => {
+                    unknown(fact_of(inputs, &reconcile.object, "name"))
+                }
                 Naming::Derived => external.declaration.name(reconcile.object.given_name()),
                 Naming::Assigned => unknown(fact_of(inputs, &reconcile.object, "id")),
             };
@@ -357,7 +372,7 @@ fn ignore_missing_objects(External { resolution, .. }: &mut External) -> Vec<Str
 
 /// The declared fields, with the default tags and with each managed field whose value the kind has worked out.
 fn fields_of_create(external: &External, plan: &Plan) -> Value {
-    let mut fields = external.resolution.for_provider.clone();
+    let mut fields = external.resolution.shown();
     for (fact, value) in &plan.expected_facts {
         if plan.managed.contains(fact) && fields[fact].is_null() {
             fields[fact] = value.clone();
@@ -375,7 +390,7 @@ fn fact_of(inputs: &Inputs, object: &Object, fact: &str) -> String {
     format!("{fact} of {} {}", inputs.kind.descriptor().name, object.key.name)
 }
 
-/// A placeholder for each fact of the kind that is a text or a list of texts.
+/// A placeholder for each fact of the kind that is a text or a list of texts, and one for all the others.
 fn unknown_facts(inputs: &Inputs, object: &Object) -> Value {
     let crd = json!(inputs.kind.crd());
     let facts =
@@ -385,5 +400,6 @@ fn unknown_facts(inputs: &Inputs, object: &Object) -> Value {
         let value = if schema["items"]["type"] == "string" { json!([placeholder]) } else { json!(placeholder) };
         (schema["type"] == "string" || value.is_array()).then(|| (fact.clone(), value))
     });
-    placeholders.collect::<Map<_, _>>().into()
+    let others = (OTHER_FACTS.to_owned(), json!(unknown(fact_of(inputs, object, "a fact"))));
+    placeholders.chain([others]).collect::<Map<_, _>>().into()
 }

@@ -11,10 +11,10 @@ use windlass_crds::envelope::{AdoptionPolicy, ManagementAction, annotation};
 use windlass_crds::status::Stage;
 use windlass_runtime::{Exit, Object, Phase, Requeue};
 
-use super::limits;
 use super::owners::{Owners, derived_name};
-use super::resolution::resolve;
 use super::state::{External, Inputs, Reconcile, describe, external_name};
+use super::{limits, values};
+use crate::values::Filled;
 
 /// A ProviderConfig normally wakes its users sooner, once it has been tried.
 const WHILE_UNCONNECTED: Duration = Duration::from_secs(5);
@@ -31,9 +31,10 @@ pub async fn connect_through(
 ) -> Result<External, Exit> {
     let (engine, object, exists) = (inputs.engine, reconcile.object.clone(), reconcile.status.record.is_some());
     let (invalid, unconnected) = (|error| Phase::Initialize.problem(error), |error| Phase::Connect.problem(error));
-    let resolution = resolve(&engine.store, inputs.kind, &object, exists, goal);
+    let resolution = values::resolve(inputs, reconcile, goal).await.map_err(invalid)?;
     let declaration = inputs.kind.parse(&resolution.for_provider).map_err(invalid)?;
-    if let Some(name) = derive_name(inputs, &object, exists, declaration.as_ref(), goal).map_err(invalid)? {
+    let derived = derive_name(inputs, &object, exists, &resolution.filled, declaration.as_ref(), goal);
+    if let Some(name) = derived.map_err(invalid)? {
         reconcile.state.attempt.name = name;
     }
     let (config, facts) = engine.allowed_config(&object.key, inputs.config_kind, config_name).map_err(unconnected)?;
@@ -87,14 +88,16 @@ fn derive_name(
     inputs: &Inputs,
     object: &Object,
     exists: bool,
+    filled: &Filled,
     declaration: &dyn Declaration,
     goal: Goal,
 ) -> Result<Option<String>, Error> {
-    if inputs.naming != Naming::Derived {
+    if inputs.naming != Naming::Derived || !filled.guesses.is_empty() {
         return Ok(None);
     }
     // A deletion resolves no references, but without a record nothing else names the resource.
-    let name = (goal == Goal::Gone && !exists).then(|| derived_name(inputs.engine, inputs.kind, object)).flatten();
+    let name =
+        (goal == Goal::Gone && !exists).then(|| derived_name(inputs.engine, inputs.kind, object, filled)).flatten();
     let name = name.unwrap_or_else(|| declaration.name(object.given_name()));
     if is_unresolved(&name) {
         return Ok(None);

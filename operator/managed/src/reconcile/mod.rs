@@ -26,3 +26,4 @@ pub mod standing;
 pub mod state;
 mod unconfirmed;
 mod untagged;
+mod values;

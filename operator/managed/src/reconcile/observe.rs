@@ -56,7 +56,7 @@ pub async fn read(inputs: &Inputs<'_>, reconcile: &mut Reconcile, external: &mut
     }
 
     let state = &mut reconcile.state;
-    plan.iter_mut().for_each(|plan| plan.withhold(&external.resolution.unresolved));
+    plan.iter_mut().for_each(|plan| external.resolution.withhold(inputs.kind, plan));
     // The session would refuse each change too, but only after the record had said that it was sent.
     let is_applied = inputs.purpose == Purpose::Converge;
     if let Some(freeze) = freeze::of(&engine.store, object, Some(external.session.account())).filter(|_| is_applied) {

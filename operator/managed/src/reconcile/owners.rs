@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use itertools::Itertools;
 use serde_json::json;
-use windlass_contract::references::{self, ReferenceQuery, may_become};
+use windlass_contract::references::{self, ReferenceQuery, may_become, unknown};
 use windlass_contract::{AnyKind, Context, Error, Naming, OtherOwner, OtherOwners, Owner, Reason};
 use windlass_crds::envelope::annotation::{ADOPT_FROM, ALLOW_ADOPTION_BY};
 use windlass_crds::reference::{Gives, NAME};
@@ -14,6 +14,7 @@ use windlass_runtime::{Key, Object, Phase, Problem, Role, Store, Use};
 use super::resolution::selected;
 use crate::engine::Engine;
 use crate::kinds::{adopters_of, managed, unnamed};
+use crate::values::{self, Filled};
 
 /// A successor takes over within seconds, unless it has to wait for something that it refers to.
 const TAKE_OVER: Duration = Duration::from_secs(120);
@@ -76,7 +77,10 @@ pub fn successor(engine: &Engine, kind: &dyn AnyKind, owner: &Object, context: &
     let mut unnamed = store.user_keys(&unnamed(&engine.registry, owner.key.kind));
     unnamed.retain(|key| key.namespace == owner.key.namespace);
     let unnamed = unnamed.iter().filter_map(|key| store.get(key));
-    let unnamed = unnamed.filter(|other| derived_name(engine, kind, other).is_some_and(|text| may_become(&text, name)));
+    let unnamed = unnamed.filter(|other| {
+        let derived = derived_name(engine, kind, other, &values::as_stored(kind, other));
+        derived.is_some_and(|text| may_become(&text, name))
+    });
 
     let is_refused = |other: &Object| {
         let allowed = owner.annotation(ALLOW_ADOPTION_BY).map(str::trim);
@@ -121,7 +125,10 @@ pub fn may_reach(engine: &Engine, object: &Object, account: &str) -> bool {
 
 /// The name that the object's spec gives, without waiting for what it refers to to be Ready.
 /// What is not known yet is a placeholder.
-pub fn derived_name(engine: &Engine, kind: &dyn AnyKind, object: &Object) -> Option<String> {
+pub fn derived_name(engine: &Engine, kind: &dyn AnyKind, object: &Object, filled: &Filled) -> Option<String> {
+    if !filled.guesses.is_empty() {
+        return Some(unknown("name"));
+    }
     let value = |query: &ReferenceQuery, used: &Object| match (query.source.gives, &engine.registry[used.key.kind].role)
     {
         (Gives::Fact(NAME), Role::Managed { kind, .. }) if kind.descriptor().naming == Naming::Given => {
@@ -129,7 +136,7 @@ pub fn derived_name(engine: &Engine, kind: &dyn AnyKind, object: &Object) -> Opt
         }
         _ => query.value(&used.status),
     };
-    let for_provider = references::fill(kind.descriptor().references, &object.spec["forProvider"], |query| {
+    let for_provider = references::fill(kind.descriptor().references, &filled.for_provider, |query| {
         let used = selected(&engine.store, object, query);
         used.iter().map(|used| value(query, used)).collect::<Option<Vec<_>>>().filter(|values| !values.is_empty())
     });

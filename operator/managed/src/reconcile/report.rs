@@ -84,7 +84,7 @@ pub fn conclude(inputs: &Inputs, reconcile: &mut Reconcile, external: &External,
     status.drift = non_empty(shown(Redacted::new(&external.context, differences).iter()));
     state.repair_is_unfinished = is_postponed && state.repair_goes_on();
 
-    let is_resolved = external.missing_secrets.is_empty() && external.resolution.unresolved.is_empty();
+    let is_resolved = external.missing_secrets.is_empty() && external.resolution.is_complete();
     // What stays only for another resource's sake must not keep the objects that this one has let go.
     let is_applied = is_resolved && plan.changes.is_empty() && plan.refusals.iter().all(|it| it.error.is_from_users);
     let (is_complete, is_owner) = (is_applied && plan.refusals.is_empty(), !external.context.claimant.observer);

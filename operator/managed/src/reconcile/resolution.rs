@@ -1,17 +1,19 @@
 //! Puts the values of references into a spec. It only reads the store.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::time::Duration;
 
 use itertools::Itertools;
 use serde_json::Value;
 use windlass_contract::references::{self, ObjectSelector, ReferenceQuery, UnknownFields};
-use windlass_contract::{AnyKind, Error, Goal, Reason, parents};
+use windlass_contract::{AnyKind, Error, Goal, Plan, Reason, parents};
 use windlass_crds::envelope::KindRef;
-use windlass_crds::reference::Gives;
+use windlass_crds::reference::{Gives, Reference, Shape};
 use windlass_runtime::shares::{self, Consent};
 use windlass_runtime::{ARRIVAL, Key, Object, Store, graph};
+
+use crate::values::{Filled, touches};
 
 /// The slowest resources take most of an hour to become Ready.
 const READINESS: Duration = Duration::from_secs(3600);
@@ -23,8 +25,14 @@ type Given = (Arc<Object>, Value);
 #[derive(Default)]
 pub struct Resolution {
     pub for_provider: Value,
-    /// The paths of the references that have no value.
-    pub unresolved: BTreeSet<&'static str>,
+    /// The same with only the values of `spec.valuesFrom`.
+    pub filled: Filled,
+    /// The references that have no value, by their paths.
+    pub unresolved: BTreeMap<&'static str, Shape>,
+    /// The other fields whose value from `spec.valuesFrom` is missing or refused. They must stay as they are.
+    pub held: BTreeSet<String>,
+    /// One of those has no earlier value either, so the spec does not say what the user wants.
+    pub has_gaps: bool,
     /// The fields whose values are not known. In a dry run, a reference can resolve to such a value.
     pub unknown: UnknownFields,
     /// The objects that gave a value, as the record lists them.
@@ -38,30 +46,66 @@ pub struct Resolution {
     pub lacks_essentials: bool,
 }
 
-/// A deletion resolves nothing. `exists` says that the object has a record of its resource.
-pub fn resolve(store: &Store, kind: &dyn AnyKind, object: &Object, exists: bool, goal: Goal) -> Resolution {
-    let mut resolution = Resolution::default();
-    resolution.for_provider = references::fill(kind.descriptor().references, &object.spec["forProvider"], |query| {
-        let answer = (goal == Goal::Exist).then(|| answer(store, object, exists, query))?;
-        let unmet = |(error, in_cycle): (Error, bool)| {
-            // Resources that refer to each other are created first and linked afterwards.
-            resolution.blocks_create |= !(in_cycle && query.reference.late);
-            resolution.lacks_essentials |= !query.reference.late;
-            resolution.unresolved.insert(query.reference.path);
-            resolution.errors.push(error.at(&query.field()));
-        };
-        let given = answer.map_err(unmet).ok()?;
-        for (used, value) in &given {
-            resolution.used.insert(format!("{}/{}", query.source.kind, address(&object.key, &used.key)));
-            // The status of a paused or newly edited object may be about a resource that it has lost.
-            let owned =
-                used.owned_account().filter(|_| used.is_current() && !used.is_paused()).zip(parents::id_in(value));
-            resolution.from_owners.extend(owned.map(|(account, id)| (query.reference.path, id.into(), account.into())));
-        }
-        Some(given.into_iter().map(|(_, value)| value).collect())
-    });
-    resolution.unknown = UnknownFields::of(&resolution.for_provider);
-    resolution
+/// Why a reference has no value.
+pub struct Unmet {
+    pub error: Error,
+    /// The object that should give the value refers back to the one that needs it.
+    pub in_cycle: bool,
+}
+
+impl From<Error> for Unmet {
+    fn from(error: Error) -> Self {
+        Self { error, in_cycle: false }
+    }
+}
+
+impl Resolution {
+    /// Completes [`Self::filled`]. A deletion resolves nothing. `exists` says that the object has a record of its resource.
+    pub fn add_references(&mut self, store: &Store, kind: &dyn AnyKind, object: &Object, exists: bool, goal: Goal) {
+        let written = self.filled.for_provider.clone();
+        self.for_provider = references::fill(kind.descriptor().references, &written, |query| {
+            let answer = (goal == Goal::Exist).then(|| answer(store, object, exists, query))?;
+            let unmet = |Unmet { error, in_cycle }| {
+                self.note_unmet(Some(query.reference), Unmet { error: error.at(&query.field()), in_cycle });
+            };
+            let given = answer.map_err(unmet).ok()?;
+            for (used, value) in &given {
+                self.used.insert(in_record(store, &object.key, &used.key));
+                // The status of a paused or newly edited object may be about a resource that it has lost.
+                let owned =
+                    used.owned_account().filter(|_| used.is_current() && !used.is_paused()).zip(parents::id_in(value));
+                self.from_owners.extend(owned.map(|(account, id)| (query.reference.path, id.into(), account.into())));
+            }
+            Some(given.into_iter().map(|(_, value)| value).collect())
+        });
+        self.unknown = UnknownFields::of(&self.shown());
+    }
+
+    /// Notes a value that is missing. `reference` is that of its field, if the spec has a placeholder there.
+    pub fn note_unmet(&mut self, reference: Option<&'static Reference>, Unmet { error, in_cycle }: Unmet) {
+        let is_late = reference.is_some_and(|reference| reference.late);
+        // Resources that refer to each other are created first and linked afterwards.
+        self.blocks_create |= !(in_cycle && is_late);
+        self.lacks_essentials |= !is_late;
+        self.unresolved.extend(reference.map(|reference| (reference.path, reference.shape)));
+        self.errors.push(error);
+    }
+
+    /// Whether every reference and every entry of `spec.valuesFrom` has given its value.
+    pub fn is_complete(&self) -> bool {
+        self.unresolved.is_empty() && self.held.is_empty()
+    }
+
+    /// The spec as a person should see it, with a placeholder for each value that is not known.
+    pub fn shown(&self) -> Value {
+        self.filled.without_guesses(&self.for_provider)
+    }
+
+    /// Takes out of a plan whatever depends on a value that is missing.
+    pub fn withhold<Step>(&self, kind: &dyn AnyKind, plan: &mut Plan<Step>) {
+        plan.withhold(&self.unresolved);
+        plan.withhold_changes(|difference| self.held.iter().any(|path| touches(kind, &difference.field, path)));
+    }
 }
 
 /// Fails unless an entry of `spec.dependsOn` is Ready.
@@ -89,27 +133,50 @@ fn address(user: &Key, used: &Key) -> String {
     if used.namespace == user.namespace { used.name.clone() } else { format!("{}/{}", used.namespace, used.name) }
 }
 
-/// Each selected object with its value. An error comes with whether that object refers back to `user`.
-fn answer(store: &Store, user: &Object, exists: bool, query: &ReferenceQuery) -> Result<Vec<Given>, (Error, bool)> {
-    let objects = referenced(store, user, query.source.kind, query.namespace.as_deref(), &query.which);
-    let objects = objects.map_err(|error| (error, false))?;
-    let value = |used: &Arc<Object>| {
-        refuse_other_region(store, user, query, used).map_err(|error| (error, false))?;
-        let in_cycle = || graph::path(store, used, &user.key, |_| true).is_some();
-        let (ready, why_not) = used.ready();
-        // The user may rely on the first settings of a new resource, such as a policy that lets logs in.
-        let usable = ready || (exists && why_not != "Creating") || in_cycle();
-        if let Some(value) = query.value(&used.status).filter(|_| usable && used.status["atProvider"].is_object()) {
-            return Ok((used.clone(), value));
-        }
-        let cycle = refuse_cycle(store, user, used, |dependency| !dependency.late).err();
-        let lack = || if ready { lacks_value(query, used) } else { not_ready(store, user, used) };
-        Err((cycle.filter(|_| !query.reference.late).unwrap_or_else(lack), in_cycle()))
+/// How the record of `user` lists an object that has given a value.
+pub fn in_record(store: &Store, user: &Key, used: &Key) -> String {
+    format!("{}/{}", store.registry[used.kind].short_name(), address(user, used))
+}
+
+/// Each selected object with its value.
+fn answer(store: &Store, user: &Object, exists: bool, query: &ReferenceQuery) -> Result<Vec<Given>, Unmet> {
+    let objects = referenced(store, user, query.source.kind, query.namespace.as_deref(), &query.which)?;
+    let facts = || match query.source.gives {
+        Gives::Fact(fact) => fact.into(),
+        Gives::Facts(facts) => facts.iter().map(|(_, fact)| fact).join(" or "),
+    };
+    let value = |used: &Arc<Object>| -> Result<Given, Unmet> {
+        refuse_other_region(store, user, query.reference, used)?;
+        let value = query.value(&used.status).ok_or_else(facts);
+        Ok((used.clone(), once_usable(store, user, used, exists, query.reference.late, value)?))
     };
     objects.iter().map(value).collect()
 }
 
-fn referenced(
+/// Returns the value that `used` reports, if `user` may rely on it yet. Without a value, the text names the facts.
+pub fn once_usable(
+    store: &Store,
+    user: &Object,
+    used: &Arc<Object>,
+    exists: bool,
+    is_late: bool,
+    value: Result<Value, String>,
+) -> Result<Value, Unmet> {
+    let in_cycle = || graph::path(store, used, &user.key, |_| true).is_some();
+    let (ready, why_not) = used.ready();
+    // The user may rely on the first settings of a new resource, such as a policy that lets logs in.
+    let usable = ready || (exists && why_not != "Creating") || in_cycle();
+    let lack = match value {
+        Ok(value) if usable && used.status["atProvider"].is_object() => return Ok(value),
+        Err(facts) if ready => lacks_value(store, used, &facts),
+        _ => not_ready(store, user, used),
+    };
+    let cycle = refuse_cycle(store, user, used, |dependency| !dependency.late).err();
+    Err(Unmet { error: cycle.filter(|_| !is_late).unwrap_or(lack), in_cycle: in_cycle() })
+}
+
+/// The objects that `user` selects. Fails if there are not as many as it expects.
+pub fn referenced(
     store: &Store,
     user: &Object,
     kind: &str,
@@ -168,9 +235,9 @@ fn refuse_unshared(
     Err(Error::waiting(Reason::NotShared, ARRIVAL, message))
 }
 
-fn refuse_other_region(store: &Store, user: &Object, query: &ReferenceQuery, used: &Object) -> Result<(), Error> {
+pub fn refuse_other_region(store: &Store, user: &Object, reference: &Reference, used: &Object) -> Result<(), Error> {
     let (here, there) = (user.region(), used.region());
-    if query.reference.crosses_regions || here.is_empty() || there.is_empty() || here == there {
+    if reference.crosses_regions || here.is_empty() || there.is_empty() || here == there {
         return Ok(());
     }
     let used = store.registry.describe(&used.key);
@@ -188,12 +255,8 @@ fn not_ready(store: &Store, user: &Object, used: &Object) -> Error {
     Error::waiting(Reason::ReferenceNotReady, READINESS, format!("waiting for {kind} {name} to be Ready"))
 }
 
-fn lacks_value(query: &ReferenceQuery, used: &Object) -> Error {
-    let facts = match query.source.gives {
-        Gives::Fact(fact) => fact.into(),
-        Gives::Facts(facts) => facts.iter().map(|(_, fact)| fact).join(" or "),
-    };
-    let (kind, name) = (query.source.kind, &used.key.name);
+fn lacks_value(store: &Store, used: &Object, facts: &str) -> Error {
+    let (kind, name) = (store.registry[used.key.kind].short_name(), &used.key.name);
     let message = format!("{kind} {name} is Ready, but reports no {facts}. Write the value in place of the reference");
     Error::waiting(Reason::ReferenceNotReady, READINESS, message)
 }

@@ -16,6 +16,12 @@ use super::state::{External, Inputs, Reconcile};
 pub async fn finish(inputs: &Inputs<'_>, reconcile: &mut Reconcile, external: &mut External) -> Result<(), Problem> {
     let Reconcile { object, status, problems, state, .. } = reconcile;
     problems.extend(external.resolution.errors.drain(..).map(|error| Phase::Resolve.problem(error)));
+    if external.resolution.has_gaps && !problems.is_empty() {
+        if status.record.is_none() {
+            reconcile.readiness = Some(Readiness::Unavailable);
+        }
+        return Err(problems.remove(0));
+    }
     let mut revisions = Vec::new();
     for need in external.declaration.needs().into_iter().collect::<BTreeSet<_>>() {
         match secrets::fetch(inputs, object, &need).await {
@@ -70,10 +76,12 @@ pub fn wait_before_create(
 /// It goes into the status, so a Secret counts by its revision: a hash of its value would confirm a guess.
 fn digest(object: &Object, record: Option<&Record>, revisions: &[String], external: &External) -> String {
     let External { context, resolution, .. } = external;
-    let written = json!([object.spec["forProvider"], revisions, context.tag_policy.defaults]);
+    let mut written = vec![object.spec["forProvider"].clone(), json!(revisions), json!(context.tag_policy.defaults)];
+    written.extend(object.spec.get("valuesFrom").cloned());
+    let written = json!(written);
     let [written, values] = [&written, &resolution.for_provider].map(|part| short_hash(&[&part.to_string()], 12));
     // A value that is missing for a while is not an edit, so what differs once it is back is still drift.
     let recorded = record.and_then(|record| record.digest.clone());
-    let kept = recorded.filter(|digest| !resolution.unresolved.is_empty() && digest.starts_with(&written));
+    let kept = recorded.filter(|digest| !resolution.is_complete() && digest.starts_with(&written));
     kept.unwrap_or(written + &values)
 }

@@ -1,7 +1,7 @@
 //! Tells a kind what its other objects list in an exclusive field, so that a member can move from one to another.
 
 use serde_json::Value;
-use windlass_contract::references::{self, ObjectSelector};
+use windlass_contract::references::{self, ObjectSelector, is_unresolved};
 use windlass_contract::{Context, Purpose, Sibling};
 use windlass_crds::envelope::ManagementAction;
 use windlass_runtime::Object;
@@ -10,6 +10,7 @@ use super::owners::Owners;
 use super::parents::is_withheld;
 use super::resolution::selected;
 use super::state::Inputs;
+use crate::values;
 
 pub fn siblings(inputs: &Inputs, object: &Object, context: &Context) -> Vec<Sibling> {
     // A settled object is left out, or every poll would unpack every object of the kind.
@@ -49,8 +50,9 @@ fn sibling(Inputs { engine, kind, .. }: &Inputs, other: &Object, field: &str) ->
     if !(updates || other.is_paused() || envelope.permits(ManagementAction::Create)) {
         return None;
     }
-    let mut is_complete = true;
-    let spec = references::fill(kind.descriptor().references, &other.spec["forProvider"], |query| {
+    let declared = values::declared(*kind, other);
+    let mut is_complete = !is_unresolved(&declared[field].to_string());
+    let spec = references::fill(kind.descriptor().references, &declared, |query| {
         let values: Vec<_> =
             selected(&engine.store, other, query).iter().filter_map(|it| query.value(&it.status)).collect();
         let expected = if let ObjectSelector::Labels { count, .. } = query.which { count } else { 1 };

@@ -46,7 +46,7 @@ async fn read(engine: &Engine, reconcile: &mut Reconcile) -> Result<StandingDrif
     let mut external = connect::connect(&inputs, reconcile, Goal::Exist).await?;
     resolve::finish(&inputs, reconcile, &mut external).await?;
     // With a reference that has no value, an edit could drop that reference.
-    if !external.resolution.unresolved.is_empty() && !reconcile.problems.is_empty() {
+    if !external.resolution.is_complete() && !reconcile.problems.is_empty() {
         return Err(reconcile.problems.remove(0).into());
     }
     let reading = observe::read(&inputs, reconcile, &mut external).await?;

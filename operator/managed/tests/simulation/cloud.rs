@@ -198,7 +198,15 @@ impl AnyKind for FakeKind {
     }
 
     fn crd(&self) -> CustomResourceDefinition {
-        CustomResourceDefinition::default()
+        let fixed = json!([{"rule": "self == oldSelf", "message": "pool cannot be changed"}]);
+        let for_provider = json!({"type": "object", "required": ["size"], "properties": {
+            "size": {"type": "string"},
+            "count": {"type": "integer", "minimum": 1},
+            "pool": {"type": "string", "x-kubernetes-validations": fixed},
+        }});
+        let spec = json!({"x-kubernetes-preserve-unknown-fields": true, "properties": {"forProvider": for_provider}});
+        let version = json!({"storage": true, "schema": {"openAPIV3Schema": {"properties": {"spec": spec}}}});
+        serde_json::from_value(json!({"spec": {"versions": [version]}})).unwrap()
     }
 
     fn spec_fields(&self, field: &str) -> Vec<String> {

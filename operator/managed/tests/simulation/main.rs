@@ -19,4 +19,5 @@ mod plan;
 mod stale_reads;
 mod transient_faults;
 mod untagged;
+mod values;
 mod world;

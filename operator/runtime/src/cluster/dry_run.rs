@@ -6,9 +6,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use async_trait::async_trait;
 use futures::StreamExt;
-use k8s_openapi::api::core::v1::Secret;
+use k8s_openapi::api::core::v1::{ConfigMap, Secret};
+use kube::Resource;
 use kube::api::{ApiResource, ObjectMeta};
 use parking_lot::Mutex;
+use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use windlass_crds::dialect::SERVED_LABEL;
 
@@ -26,13 +28,13 @@ pub struct DryRunCluster {
     store: Arc<Store>,
     admission: Admission,
     writes: AtomicU64,
-    /// By namespace and name.
-    secrets: Mutex<BTreeMap<(String, String), SecretContent>>,
+    /// The Secrets and ConfigMaps.
+    contents: Mutex<BTreeMap<Use, SecretContent>>,
 }
 
 impl DryRunCluster {
     pub fn new(live: Option<Arc<dyn Cluster>>, store: Arc<Store>, admission: Admission) -> Self {
-        Self { live, store, admission, writes: AtomicU64::new(0), secrets: Mutex::default() }
+        Self { live, store, admission, writes: AtomicU64::new(0), contents: Mutex::default() }
     }
 
     /// Creates the object, or replaces its labels, annotations and spec, as `kubectl apply` would.
@@ -70,14 +72,38 @@ impl DryRunCluster {
         let data = secret.data.into_iter().flatten().chain(plain).collect();
         // It may have been edited, so it must not pass for the revision that its manifest names.
         let content = SecretContent::Data { data, revision: String::new() };
-        self.secrets.lock().insert((namespace.into(), name.into()), content);
-        wake_dependents(&self.store, &Use::Secret { namespace: namespace.into(), name: name.into() });
+        self.put_content(Use::Secret { namespace: namespace.into(), name: name.into() }, content);
     }
 
-    /// The namespace and name of each Secret that was needed and could not be read.
-    pub fn hidden_secrets(&self) -> Vec<(String, String)> {
-        let secrets = self.secrets.lock();
-        secrets.iter().filter(|(_, content)| **content == SecretContent::Hidden).map(|(name, _)| name.clone()).collect()
+    /// `None` removes it.
+    pub fn put_config_map(&self, namespace: &str, name: &str, map: Option<ConfigMap>) {
+        let content = map.map_or(SecretContent::Absent, SecretContent::from);
+        self.put_content(Use::ConfigMap { namespace: namespace.into(), name: name.into() }, content);
+    }
+
+    /// The Secrets and ConfigMaps that were needed and could not be read.
+    pub fn hidden(&self) -> Vec<Use> {
+        let contents = self.contents.lock();
+        contents.iter().filter(|(_, content)| **content == SecretContent::Hidden).map(|(it, _)| it.clone()).collect()
+    }
+
+    fn put_content(&self, used: Use, content: SecretContent) {
+        self.contents.lock().insert(used.clone(), content);
+        wake_dependents(&self.store, &used);
+    }
+
+    async fn content<K: Resource<DynamicType = ()> + DeserializeOwned + Into<SecretContent>>(
+        &self,
+        used: Use,
+        namespace: &str,
+        name: &str,
+    ) -> SecretContent {
+        if let Some(known) = self.contents.lock().get(&used) {
+            return known.clone();
+        }
+        let read = self.get(Address { resource: &ApiResource::erase::<K>(&()), namespace, name }).await;
+        let content = SecretContent::of_read::<K>(read, SecretContent::Hidden);
+        self.contents.lock().entry(used).or_insert(content).clone()
     }
 
     fn held(&self, key: &Key) -> Option<Value> {
@@ -135,16 +161,11 @@ impl Cluster for DryRunCluster {
     }
 
     async fn secret(&self, namespace: &str, name: &str, _: &Arc<Store>) -> SecretContent {
-        let entry = (namespace.to_owned(), name.to_owned());
-        if let Some(known) = self.secrets.lock().get(&entry) {
-            return known.clone();
-        }
-        let read = self.get(Address { resource: &ApiResource::erase::<Secret>(&()), namespace, name }).await;
-        let content = match read.and_then(|secret| Ok(serde_json::from_value::<Secret>(secret)?)) {
-            Ok(secret) => secret.into(),
-            Err(ApiError::Superseded) => SecretContent::Absent,
-            Err(_) => SecretContent::Hidden,
-        };
-        self.secrets.lock().entry(entry).or_insert(content).clone()
+        self.content::<Secret>(Use::Secret { namespace: namespace.into(), name: name.into() }, namespace, name).await
+    }
+
+    async fn config_map(&self, namespace: &str, name: &str, _: &Arc<Store>) -> SecretContent {
+        let used = Use::ConfigMap { namespace: namespace.into(), name: name.into() };
+        self.content::<ConfigMap>(used, namespace, name).await
     }
 }

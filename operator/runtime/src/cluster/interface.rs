@@ -6,9 +6,10 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use futures::stream::BoxStream;
 use k8s_openapi::ByteString;
-use k8s_openapi::api::core::v1::Secret;
+use k8s_openapi::api::core::v1::{ConfigMap, Secret};
 use kube::api::{ApiResource, ObjectMeta, Preconditions};
 use kube::runtime::watcher::Event;
+use serde::de::DeserializeOwned;
 use serde_json::Value;
 use windlass_contract::{Error, Reason};
 
@@ -31,6 +32,12 @@ pub trait Cluster: Send + Sync {
 
     /// Reads a Secret. When the Secret changes, the cluster wakes its users in `store`.
     async fn secret(&self, namespace: &str, name: &str, store: &Arc<Store>) -> SecretContent;
+
+    /// Reads a ConfigMap, as [`Self::secret`] reads a Secret. Unless a cluster overrides this, a change wakes nothing.
+    async fn config_map(&self, namespace: &str, name: &str, _: &Arc<Store>) -> SecretContent {
+        let read = self.get(Address { resource: &ApiResource::erase::<ConfigMap>(&()), namespace, name }).await;
+        SecretContent::of_read::<ConfigMap>(read, SecretContent::Unread)
+    }
 }
 
 pub type Events<K> = BoxStream<'static, Result<Event<K>, ApiError>>;
@@ -86,6 +93,7 @@ pub enum Write {
     Delete(Preconditions),
 }
 
+/// What a Secret or a ConfigMap holds.
 #[derive(Clone, PartialEq)]
 pub enum SecretContent {
     Unread,
@@ -98,6 +106,25 @@ pub enum SecretContent {
         data: BTreeMap<String, ByteString>,
         revision: String,
     },
+}
+
+impl SecretContent {
+    /// What the answer to a read of a `K` says. `failed` stands for a read that has failed.
+    pub(super) fn of_read<K: DeserializeOwned + Into<Self>>(read: Result<Value, ApiError>, failed: Self) -> Self {
+        match read.and_then(|object| Ok(serde_json::from_value::<K>(object)?)) {
+            Ok(object) => object.into(),
+            Err(ApiError::Superseded) => Self::Absent,
+            Err(_) => failed,
+        }
+    }
+}
+
+/// It has no revision, because its values may be compared as they are.
+impl From<ConfigMap> for SecretContent {
+    fn from(map: ConfigMap) -> Self {
+        let data = map.data.into_iter().flatten().map(|(key, text)| (key, ByteString(text.into())));
+        Self::Data { data: data.collect(), revision: String::new() }
+    }
 }
 
 impl From<Secret> for SecretContent {

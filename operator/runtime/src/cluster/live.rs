@@ -7,6 +7,7 @@ use std::time::Duration;
 use async_trait::async_trait;
 use futures::{StreamExt, TryStreamExt};
 use http::Request;
+use k8s_openapi::api::core::v1::{ConfigMap, Secret};
 use kube::api::{ApiResource, DeleteParams, DynamicObject, ListParams, ObjectMeta, Patch, PatchParams, PostParams};
 use kube::core::PartialObjectMeta;
 use kube::runtime::watcher::{self, Event};
@@ -16,7 +17,7 @@ use serde_json::{Value, json};
 
 use super::interface::{Address, ApiError, Cluster, Events, Filter, Scope, SecretContent, Write, root_cause};
 use super::secret_watches::SecretWatches;
-use crate::{Document, Store};
+use crate::{Document, Store, Use};
 
 pub const FIELD_MANAGER: &str = "windlass";
 const DEADLINE: Duration = Duration::from_secs(15);
@@ -118,8 +119,13 @@ impl Cluster for LiveCluster {
     }
 
     async fn secret(&self, namespace: &str, name: &str, store: &Arc<Store>) -> SecretContent {
-        let events = || watch(Api::namespaced(self.client.clone(), namespace), Some(name));
-        self.secrets.content(namespace, name, store, events).await
+        let events = || watch(Api::<Secret>::namespaced(self.client.clone(), namespace), Some(name));
+        self.secrets.content(Use::Secret { namespace: namespace.into(), name: name.into() }, store, events).await
+    }
+
+    async fn config_map(&self, namespace: &str, name: &str, store: &Arc<Store>) -> SecretContent {
+        let events = || watch(Api::<ConfigMap>::namespaced(self.client.clone(), namespace), Some(name));
+        self.secrets.content(Use::ConfigMap { namespace: namespace.into(), name: name.into() }, store, events).await
     }
 }
 

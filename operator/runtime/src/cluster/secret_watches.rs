@@ -1,10 +1,9 @@
-//! Watches each Secret that an object names, by its name. No other Secret is ever listed.
+//! Watches each Secret and ConfigMap that an object names, by its name. No other one is ever listed.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::Duration;
 
-use k8s_openapi::api::core::v1::Secret;
 use parking_lot::Mutex;
 use tokio::sync::watch;
 use windlass_contract::Priority;
@@ -22,14 +21,12 @@ pub struct SecretWatches(Arc<Mutex<HashMap<Use, watch::Receiver<SecretContent>>>
 
 impl SecretWatches {
     /// `events` starts the watch, if there is none yet.
-    pub async fn content(
+    pub async fn content<K: Into<SecretContent> + Send + 'static>(
         &self,
-        namespace: &str,
-        name: &str,
+        secret: Use,
         store: &Arc<Store>,
-        events: impl FnOnce() -> Events<Secret>,
+        events: impl FnOnce() -> Events<K>,
     ) -> SecretContent {
-        let secret = Use::Secret { namespace: namespace.into(), name: name.into() };
         let start = || {
             let (sender, content) = watch::channel(SecretContent::Unread);
             let (watches, store, secret) = (self.0.clone(), store.clone(), secret.clone());
@@ -79,14 +76,14 @@ impl WatchedSecret {
     }
 }
 
-impl Mirror<Secret> for WatchedSecret {
+impl<K: Into<SecretContent>> Mirror<K> for WatchedSecret {
     type Name = ();
 
-    fn put(&mut self, secret: Secret, _: bool) {
+    fn put(&mut self, secret: K, _: bool) {
         self.publish(secret.into());
     }
 
-    fn remove(&mut self, _: Secret) {
+    fn remove(&mut self, _: K) {
         self.publish(SecretContent::Absent);
     }
 

@@ -1,16 +1,21 @@
 //! A kind's schema, applied as the API server applies it.
 
-use std::sync::LazyLock;
+mod structure;
+
+use std::collections::HashMap;
+use std::sync::{LazyLock, OnceLock};
 
 use kube::api::ObjectMeta;
 use kube_cel::{CompiledSchema, ErrorKind};
+use parking_lot::Mutex;
 use schemars::JsonSchema;
 use schemars::generate::SchemaSettings;
 use serde_json::{Value, json};
+use windlass_contract::AnyKind;
 use windlass_contract::references::is_unresolved;
-use windlass_crds::CustomResourceDefinition;
+use windlass_crds::{ApiResource, CustomResourceDefinition, values_from};
 
-use super::{FieldError, structure};
+pub use structure::{FieldError, nearest};
 
 const NAME: &str = r"^[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*$";
 const LABEL_VALUE: &str = r"^([A-Za-z0-9]([-A-Za-z0-9_.]*[A-Za-z0-9])?)?$";
@@ -25,8 +30,13 @@ static METADATA: LazyLock<Value> = LazyLock::new(|| {
 });
 
 pub struct Schema {
+    /// With every required field in its place, as it applies to an object without `spec.valuesFrom`.
     root: Value,
-    rules: CompiledSchema,
+    /// As it applies to an object with `spec.valuesFrom`.
+    relaxed: Value,
+    /// The schema of `status.atProvider`.
+    facts: Value,
+    rules: OnceLock<CompiledSchema>,
     /// False for a built-in kind, because a cluster that is newer than this release may know more of its fields.
     is_complete: bool,
 }
@@ -42,6 +52,14 @@ impl Schema {
         Self::new(json!(stored.and_then(|version| version.schema.as_ref()?.open_api_v3_schema.as_ref())), true)
     }
 
+    /// A CRD is slow to build, so each kind's schema is made on first use, and kept as long as the kind is.
+    pub(crate) fn of_kind(kind: &dyn AnyKind) -> &'static Self {
+        static KNOWN: LazyLock<Mutex<HashMap<ApiResource, &'static Schema>>> = LazyLock::new(Mutex::default);
+        let mut known = KNOWN.lock();
+        let entry = known.entry(kind.descriptor().resource.clone());
+        entry.or_insert_with(|| Box::leak(Box::new(Self::of_crd(&kind.crd()))))
+    }
+
     pub fn built_in<K: JsonSchema>() -> Self {
         Self::new(inlined::<K>(), false)
     }
@@ -54,9 +72,19 @@ impl Schema {
     fn new(mut root: Value, is_complete: bool) -> Self {
         let fields = &mut root["properties"];
         (fields["apiVersion"], fields["kind"], fields["metadata"]) = (json!({}), json!({}), METADATA.clone());
+        let mut facts = fields["status"]["properties"]["atProvider"].take();
+        // A kind may keep its facts open so that no status is ever refused. It still lists them all.
+        facts["x-kubernetes-preserve-unknown-fields"] = json!(false);
         // The API server ignores the status in an apply, so any is accepted.
         fields["status"] = json!({});
-        Self { rules: kube_cel::compile_schema(&root), root, is_complete }
+        let relaxed = root.clone();
+        root["properties"].get_mut("spec").into_iter().for_each(values_from::restore_required);
+        Self { root, relaxed, facts, rules: OnceLock::new(), is_complete }
+    }
+
+    /// The schema of `status.atProvider`.
+    pub(crate) fn of_facts(&self) -> &Value {
+        &self.facts
     }
 
     /// The schema of `spec.forProvider`.
@@ -65,11 +93,22 @@ impl Schema {
     }
 
     /// The object as it would be stored, with its defaults. `old` is what it replaces.
-    pub fn admit(&self, mut object: Value, old: Option<&Value>) -> Result<Value, Vec<FieldError>> {
+    pub fn admit(&self, object: Value, old: Option<&Value>) -> Result<Value, Vec<FieldError>> {
+        self.check(object, old, true)
+    }
+
+    /// Checks an object whose values have been filled in. Unless the check `is_tentative`, writes will follow, so a
+    /// placeholder in one field does not excuse a rule about several.
+    pub(crate) fn first_error(&self, object: Value, old: Option<&Value>, is_tentative: bool) -> Option<FieldError> {
+        self.check(object, old, is_tentative).err()?.into_iter().next()
+    }
+
+    fn check(&self, mut object: Value, old: Option<&Value>, is_tentative: bool) -> Result<Value, Vec<FieldError>> {
         drop_nulls(&mut object);
         let object = kube_cel::apply_defaults(&self.root, &object);
-        let errors = structure::check(&self.root, &object, self.is_complete);
-        let errors = if errors.is_empty() { self.broken_rules(&object, old) } else { errors };
+        let schema = if object["spec"]["valuesFrom"].is_null() { &self.root } else { &self.relaxed };
+        let errors = structure::check(schema, &object, self.is_complete);
+        let errors = if errors.is_empty() { self.broken_rules(&object, old, is_tentative) } else { errors };
         if errors.is_empty() { Ok(object) } else { Err(errors) }
     }
 
@@ -78,12 +117,15 @@ impl Schema {
         self.admit(object.clone(), None).err().unwrap_or_default()
     }
 
-    fn broken_rules(&self, object: &Value, old: Option<&Value>) -> Vec<FieldError> {
-        let errors = kube_cel::validate_compiled(&self.rules, object, old).err().map(|errors| errors.into_vec());
+    fn broken_rules(&self, object: &Value, old: Option<&Value>, is_tentative: bool) -> Vec<FieldError> {
+        let rules = self.rules.get_or_init(|| kube_cel::compile_schema(&self.root));
+        let errors = kube_cel::validate_compiled(rules, object, old).err().map(|errors| errors.into_vec());
         let broken = errors.into_iter().flatten().filter(|error| error.kind == ErrorKind::ValidationFailure);
         let is_known = |error: &FieldError| {
             let pointer = format!("/{}", error.field.replace(['.', '['], "/").replace(']', ""));
-            !is_unresolved(&object.pointer(&pointer).unwrap_or(object).to_string())
+            let value = object.pointer(&pointer).unwrap_or(object);
+            let has_fields = value.is_object() || value[0].is_object();
+            (has_fields && !is_tentative) || !is_unresolved(&value.to_string())
         };
         broken.map(|error| FieldError::new(error.field_path, error.message)).filter(is_known).collect()
     }

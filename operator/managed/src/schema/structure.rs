@@ -9,9 +9,22 @@ use serde_json::{Map, Value};
 use windlass_contract::references::is_unresolved;
 use windlass_runtime::shorten;
 
-use super::FieldError;
-
 const MAX_QUOTE_LENGTH: usize = 80;
+
+/// What is wrong with a field, and what to do about it.
+#[derive(Clone, Debug, PartialEq, derive_more::Display)]
+#[display("{field}{}{problem}", if field.is_empty() { "" } else { ": " })]
+pub struct FieldError {
+    /// Such as `spec.rules[0].host`; empty for the whole object.
+    pub field: String,
+    pub problem: String,
+}
+
+impl FieldError {
+    pub fn new(field: impl Into<String>, problem: impl Into<String>) -> Self {
+        Self { field: field.into(), problem: problem.into() }
+    }
+}
 
 thread_local! {
     static PATTERNS: std::cell::RefCell<HashMap<String, Option<Regex>>> = Default::default();
