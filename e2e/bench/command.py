@@ -24,7 +24,8 @@ def bench(arguments: list[str]) -> None:
         options.logs.mkdir(parents=True, exist_ok=True)
     folder = Path(mkdtemp(prefix="windlass-bench-", dir=options.logs)).resolve()
     environment = dict(setting.split("=", 1) for setting in options.env)
-    settings = Settings(folder, options.scale, environment, options.hold)
+    baseline = options.baseline.resolve() if options.baseline else None
+    settings = Settings(folder, options.scale, environment, options.hold, baseline)
     chosen = set(options.measures or plan.MEASURES)
     rows: dict[str, list[Row]] = {name: [] for name in plan.MEASURES}
     versions, load, began = machine.versions(), machine.load(), time.monotonic()
@@ -62,6 +63,7 @@ def _parse(arguments: list[str]) -> Namespace:
     add("--scale", type=float, default=1, help="multiplies the numbers of objects, as in 0.05")
     add("--logs", type=Path, metavar="DIR", help="keep the logs and pid files in a folder there")
     add("--env", action="append", default=[], metavar="NAME=VALUE", help="set for the operator")
+    add("--baseline", type=Path, metavar="BINARY", help="for types-off: one without Cloud Control")
     add("--hold", action="store_true", help="wait for Enter before taking each cluster down")
     options = parser.parse_args(arguments)
     if unknown := set(options.measures) - plan.MEASURES.keys():
@@ -70,6 +72,8 @@ def _parse(arguments: list[str]) -> Namespace:
         parser.error("--scale must be above 0, and at most 10")
     if not all("=" in setting for setting in options.env):
         parser.error("--env takes NAME=VALUE")
+    if options.baseline and not os.access(options.baseline, os.X_OK):
+        parser.error(f"cannot run {options.baseline}")
     return options
 
 

@@ -7,7 +7,7 @@ sides are both measured beside the slow set-up of the Ingresses.
 from collections.abc import Iterator, Set
 from contextlib import ExitStack, nullcontext
 
-from bench.measures import creation, drift
+from bench.measures import creation, drift, generated
 from bench.measures.calls import count_calls
 from bench.measures.endpoints import endpoint_changes, endpoint_site
 from bench.measures.fleet import Fleet, linearity
@@ -31,6 +31,8 @@ MEASURES = {
     "endpoints": "endpoint changes among 500 Ingresses",
     "unrelated": "the cost of 5,000 Secrets and 5,000 Pods",
     "linearity": "costs for each bucket, at 10,000 against 1,000",
+    "types-off": "requests and memory for the Cloud Control types that are not turned on",
+    "types-on": "time until a type that is turned on is usable, and the calls of its polls",
 }
 _ON_HEAP = {"heap", "linearity"}
 _ON_LARGE_FLEET = _ON_HEAP | {"event-drift", "restart"}
@@ -42,6 +44,9 @@ Rows = Iterator[tuple[str, Row]]
 def run(settings: Settings, chosen: Set[str]) -> Rows:
     """Gives each row with its measure's name, and may give some that were not chosen."""
     yield from _small_batches(settings, chosen)
+    for name, measure in (("types-off", generated.types_off), ("types-on", generated.types_on)):
+        if name in chosen:
+            yield from ((name, row) for row in measure(settings))
     with ExitStack() as fleet_stage:
         fleet = None
         if chosen & _ON_FLEET:

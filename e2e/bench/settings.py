@@ -13,6 +13,7 @@ class Settings:
     scale: float
     operator_env: Mapping[str, str]
     hold: bool
+    baseline: Path | None
 
     def scaled(self, count: int, least: int = 1) -> int:
         return max(least, round(count * self.scale))

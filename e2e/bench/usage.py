@@ -1,11 +1,14 @@
 """The memory and processor time of a process, from Linux's /proc."""
 
 import ctypes
+import mmap
 import os
 import time
 from contextlib import suppress
 from pathlib import Path
 from threading import Event, Thread
+
+from bench.failure import BenchmarkError
 
 _SAMPLE_SECONDS = 0.01
 _libc = ctypes.CDLL(None)
@@ -17,6 +20,24 @@ def memory_mib(pid: int, field: str) -> float:
         status = Path(f"/proc/{pid}/status").read_text()
         return int(status.partition(f"{field}:")[2].split(maxsplit=1)[0]) / 1024
     return 0
+
+
+def resident_mib(pid: int, binary: Path, embedded: Path) -> float:
+    """How much of a file that is compiled into the binary the process has in memory."""
+    content = embedded.read_bytes()
+    with binary.open("rb") as file, mmap.mmap(file.fileno(), 0, prot=mmap.PROT_READ) as whole:
+        offset = whole.find(content)
+    for line in Path(f"/proc/{pid}/maps").read_text().splitlines():
+        addresses, _, mapped_from, _, inode, *_ = line.split()
+        start, end = (int(address, 16) for address in addresses.split("-"))
+        address = start + offset - int(mapped_from, 16)
+        if offset >= 0 and int(inode) == binary.stat().st_ino and start <= address < end:
+            # Each page has eight bytes there, whose highest bit says that it is present.
+            with Path(f"/proc/{pid}/pagemap").open("rb", buffering=0) as pages:
+                pages.seek(address // mmap.PAGESIZE * 8)
+                entries = pages.read((len(content) // mmap.PAGESIZE + 1) * 8)
+            return sum(byte >> 7 for byte in entries[7::8]) * mmap.PAGESIZE / 2**20
+    raise BenchmarkError(f"{binary} does not hold this checkout's {embedded.name}")
 
 
 def cpu_seconds(pid: int) -> float:

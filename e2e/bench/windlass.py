@@ -18,9 +18,9 @@ _START_SECONDS = 120
 class Windlass(Service):
     """Nothing runs until `start`. The figures are those of the last process."""
 
-    def __init__(self, directory: Path, environment: Mapping[str, str]):
+    def __init__(self, directory: Path, environment: Mapping[str, str], binary: Path | None = None):
         super().__init__(directory)
-        self._environment = environment
+        self.environment, self._binary = environment, binary or windlass_binary()
         self._log_path = self.directory / "windlass.log"
         self.launched_at = self.caches_full_at = 0.0
 
@@ -48,8 +48,8 @@ class Windlass(Service):
         """Starts it, or starts it again, and returns when its caches are full."""
         self.stop()
         logged, self.launched_at = self._log_path.stat().st_size, time.time()
-        command = [str(windlass_binary()), "run", "--log-format=json", *flags]
-        self._launch("windlass", command, self._environment)
+        command = [str(self._binary), "run", "--log-format=json", *flags]
+        self._launch("windlass", command, self.environment)
         self._heap = HeapSampler(self.pid)
         self._cleanup.callback(self._heap.stop)
         (self.directory / "windlass.pid").write_text(f"{self.pid}\n")

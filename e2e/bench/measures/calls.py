@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from bench import buckets
 from bench.cloud_call import CloudCall
@@ -15,10 +15,12 @@ from bench.settings import Settings
 from bench.stage import Stage, ministack_stage
 from bench.table import Row, Target, tally
 from sandbox import Json
+from sandbox.records import Call
 
 _POLL_SECONDS = 3
 _POLLS = 3
-_FLAGS = (f"--poll={_POLL_SECONDS}s", "--sweep=off")
+POLL_FLAGS = (f"--poll={_POLL_SECONDS}s", "--sweep=off")
+AnyCall = TypeVar("AnyCall", CloudCall, Call)
 
 
 class CallCounts(NamedTuple):
@@ -34,10 +36,10 @@ def count_calls(settings: Settings) -> CallCounts:
         created = buckets.about_buckets(cloud.calls(mark))
         subnets = _create_balancer(stage, cloud)
 
-        stage.windlass.start(*_FLAGS)
+        stage.windlass.start(*POLL_FLAGS)
         time.sleep(_POLL_SECONDS)  # The first read after a start is no poll.
         mark = cloud.mark()
-        time.sleep(_POLL_SECONDS * (_POLLS + 2))
+        watch_polls()
         polled = [call for call in cloud.calls(mark) if call.service != "sts"]
         stage.windlass.stop()
 
@@ -47,8 +49,8 @@ def count_calls(settings: Settings) -> CallCounts:
         peer.apply()
         peer_observed_balancer = peer.observe().calls
 
-    observed = _longest_poll([call for call in polled if call.service == "s3"])
-    observed_balancer = _longest_poll([call for call in polled if call.service != "s3"])
+    observed = longest_poll([call for call in polled if call.service == "s3"])
+    observed_balancer = longest_poll([call for call in polled if call.service != "s3"])
     balancer = "an ALB with one listener and one target group"
     rows = [
         _row("Calls to observe a bucket with tags", 1, observed, peer_observed),
@@ -63,7 +65,12 @@ def _row(measure: str, most: int, own: Sequence[CloudCall], peer: Sequence[Cloud
     return Row(measure, Target("at most {}", most), len(own), str(len(own)), str(len(peer)), note)
 
 
-def _longest_poll(calls: Sequence[CloudCall]) -> Sequence[CloudCall]:
+def watch_polls() -> None:
+    """Lets enough polls pass for `longest_poll`."""
+    time.sleep(_POLL_SECONDS * (_POLLS + 2))
+
+
+def longest_poll(calls: Sequence[AnyCall]) -> Sequence[AnyCall]:
     """Pauses tell polls apart. The window may have cut the first and the last short."""
     pauses = [
         number
