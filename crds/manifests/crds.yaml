@@ -585,6 +585,71 @@ spec:
         description: An S3 bucket with its settings.
         properties:
           spec:
+            anyOf:
+            - properties:
+                forProvider:
+                  properties:
+                    corsRules:
+                      items:
+                        required:
+                        - allowedMethods
+                        - allowedOrigins
+                    encryption:
+                      required:
+                      - sseAlgorithm
+                    lifecycleRules:
+                      items:
+                        properties:
+                          abortIncompleteMultipartUpload:
+                            required:
+                            - daysAfterInitiation
+                          noncurrentVersionExpiration:
+                            required:
+                            - noncurrentDays
+                          noncurrentVersionTransitions:
+                            items:
+                              required:
+                              - noncurrentDays
+                              - storageClass
+                          transitions:
+                            items:
+                              required:
+                              - storageClass
+                    notifications:
+                      properties:
+                        lambdaFunctionConfigurations:
+                          items:
+                            required:
+                            - events
+                            - lambdaFunctionArn
+                        queueConfigurations:
+                          items:
+                            required:
+                            - events
+                        topicConfigurations:
+                          items:
+                            required:
+                            - events
+                            - topicArn
+                    replication:
+                      properties:
+                        rules:
+                          items:
+                            required:
+                            - destination
+                      required:
+                      - rules
+                    website:
+                      properties:
+                        redirectAllRequestsTo:
+                          required:
+                          - hostName
+                        routingRules:
+                          items:
+                            required:
+                            - redirect
+            - required:
+              - valuesFrom
             description: The bucket as it should be.
             properties:
               adoptionPolicy:
@@ -612,7 +677,7 @@ spec:
                 items:
                   properties:
                     kind:
-                      description: The object's kind, such as Bucket.
+                      description: The object's kind, such as Bucket or Topic.sns.
                       maxLength: 63
                       minLength: 1
                       type: string
@@ -750,9 +815,6 @@ spec:
                           minimum: 0.0
                           nullable: true
                           type: integer
-                      required:
-                      - allowedMethods
-                      - allowedOrigins
                       type: object
                     maxItems: 100
                     nullable: true
@@ -831,14 +893,7 @@ spec:
                         - aws:kms
                         - aws:kms:dsse
                         type: string
-                    required:
-                    - sseAlgorithm
                     type: object
-                    x-kubernetes-validations:
-                    - message: kmsKeyId needs sseAlgorithm aws:kms or aws:kms:dsse
-                      rule: "!(has(self.kmsKeyId) || has(self.kmsKeyIdRef) || has(self.kmsKeyIdSelector)) || self.sseAlgorithm != 'AES256'"
-                    - message: set at most one of kmsKeyId, kmsKeyIdRef, kmsKeyIdSelector
-                      rule: "(has(self.kmsKeyId) ? 1 : 0) + (has(self.kmsKeyIdRef) ? 1 : 0) + (has(self.kmsKeyIdSelector) ? 1 : 0) <= 1"
                   forceDestroy:
                     description: "Lets deletion destroy every object and version in the bucket first. Default: false."
                     nullable: true
@@ -856,8 +911,6 @@ spec:
                               format: int32
                               minimum: 1.0
                               type: integer
-                          required:
-                          - daysAfterInitiation
                           type: object
                         expiration:
                           description: Deletes current versions.
@@ -937,8 +990,6 @@ spec:
                               format: int32
                               minimum: 1.0
                               type: integer
-                          required:
-                          - noncurrentDays
                           type: object
                         noncurrentVersionTransitions:
                           description: Moves old versions to other storage classes.
@@ -966,9 +1017,6 @@ spec:
                                 - GLACIER
                                 - DEEP_ARCHIVE
                                 type: string
-                            required:
-                            - noncurrentDays
-                            - storageClass
                             type: object
                           maxItems: 6
                           nullable: true
@@ -1006,8 +1054,6 @@ spec:
                                 - GLACIER
                                 - DEEP_ARCHIVE
                                 type: string
-                            required:
-                            - storageClass
                             type: object
                             x-kubernetes-validations:
                             - message: set exactly one of days, date
@@ -1103,11 +1149,6 @@ spec:
                         nullable: true
                         type: string
                     type: object
-                    x-kubernetes-validations:
-                    - message: targetPrefix needs targetBucket or targetBucketRef
-                      rule: "!has(self.targetPrefix) || has(self.targetBucket) || has(self.targetBucketRef) || has(self.targetBucketSelector)"
-                    - message: set at most one of targetBucket, targetBucketRef, targetBucketSelector
-                      rule: "(has(self.targetBucket) ? 1 : 0) + (has(self.targetBucketRef) ? 1 : 0) + (has(self.targetBucketSelector) ? 1 : 0) <= 1"
                   notifications:
                     description: Where S3 sends events.
                     nullable: true
@@ -1155,9 +1196,6 @@ spec:
                               maxLength: 2048
                               pattern: ^arn:[^\s]+$
                               type: string
-                          required:
-                          - events
-                          - lambdaFunctionArn
                           type: object
                         maxItems: 100
                         nullable: true
@@ -1222,12 +1260,7 @@ spec:
                               required:
                               - name
                               type: object
-                          required:
-                          - events
                           type: object
-                          x-kubernetes-validations:
-                          - message: set exactly one of queueArn, queueArnRef
-                            rule: "(has(self.queueArn) ? 1 : 0) + (has(self.queueArnRef) ? 1 : 0) == 1"
                         maxItems: 100
                         nullable: true
                         type: array
@@ -1270,9 +1303,6 @@ spec:
                               maxLength: 2048
                               pattern: ^arn:[^\s]+$
                               type: string
-                          required:
-                          - events
-                          - topicArn
                           type: object
                         maxItems: 100
                         nullable: true
@@ -1315,9 +1345,6 @@ spec:
                         nullable: true
                         type: integer
                     type: object
-                    x-kubernetes-validations:
-                    - message: set mode and exactly one of days, years
-                      rule: "(has(self.days) ? 1 : 0) + (has(self.years) ? 1 : 0) == (has(self.mode) ? 1 : 0)"
                   objectOwnership:
                     description: Who owns uploaded objects. BucketOwnerEnforced, S3's default, turns ACLs off.
                     enum:
@@ -1520,8 +1547,6 @@ spec:
                                   type: string
                               type: object
                               x-kubernetes-validations:
-                              - message: set exactly one of bucket, bucketRef
-                                rule: "(has(self.bucket) ? 1 : 0) + (has(self.bucketRef) ? 1 : 0) == 1"
                               - message: set at most one of replicaKmsKeyId, replicaKmsKeyIdRef
                                 rule: "(has(self.replicaKmsKeyId) ? 1 : 0) + (has(self.replicaKmsKeyIdRef) ? 1 : 0) <= 1"
                             filter:
@@ -1564,7 +1589,6 @@ spec:
                               nullable: true
                               type: string
                           required:
-                          - destination
                           - id
                           type: object
                         maxItems: 1000
@@ -1572,16 +1596,7 @@ spec:
                         x-kubernetes-list-map-keys:
                         - id
                         x-kubernetes-list-type: map
-                    required:
-                    - rules
                     type: object
-                    x-kubernetes-validations:
-                    - message: replication rules need role
-                      rule: >-
-                        has(self.role) || has(self.roleRef) || has(self.roleSelector) ||
-                        size(self.rules) == 0
-                    - message: set at most one of role, roleRef, roleSelector
-                      rule: "(has(self.role) ? 1 : 0) + (has(self.roleRef) ? 1 : 0) + (has(self.roleSelector) ? 1 : 0) <= 1"
                   tags:
                     additionalProperties:
                       maxLength: 256
@@ -1638,8 +1653,6 @@ spec:
                             - https
                             nullable: true
                             type: string
-                        required:
-                        - hostName
                         type: object
                       routingRules:
                         description: Redirects some requests; the first match wins.
@@ -1700,28 +1713,14 @@ spec:
                               x-kubernetes-validations:
                               - message: set either replaceKeyWith or replaceKeyPrefixWith
                                 rule: "!has(self.replaceKeyWith) || !has(self.replaceKeyPrefixWith)"
-                          required:
-                          - redirect
                           type: object
                         maxItems: 50
                         nullable: true
                         type: array
                     type: object
-                    x-kubernetes-validations:
-                    - message: set either redirectAllRequestsTo or indexDocument
-                      rule: "!has(self.redirectAllRequestsTo) || !has(self.indexDocument)"
-                    - message: errorDocument and routingRules need indexDocument
-                      rule: has(self.indexDocument) || !(has(self.errorDocument) || has(self.routingRules))
                 required:
                 - region
                 type: object
-                x-kubernetes-validations:
-                - message: "objectLockRetention needs objectLockEnabled: true"
-                  rule: "!has(self.objectLockRetention) || !has(self.objectLockRetention.mode) || (has(self.objectLockEnabled) && self.objectLockEnabled)"
-                - message: versioning cannot be Suspended with objectLockEnabled
-                  rule: "!has(self.objectLockEnabled) || !self.objectLockEnabled || !has(self.versioning) || self.versioning == 'Enabled'"
-                - message: "replication needs versioning: Enabled"
-                  rule: "!has(self.replication) || size(self.replication.rules) == 0 || (has(self.versioning) && self.versioning == 'Enabled')"
               managementPolicies:
                 default:
                 - "*"
@@ -1821,6 +1820,77 @@ spec:
                 maxItems: 16
                 nullable: true
                 type: array
+              valuesFrom:
+                description: >-
+                  Fills fields of forProvider from other objects, from ConfigMaps or, for secret
+                  fields, from Secrets.
+                items:
+                  properties:
+                    from:
+                      description: Where the value comes from.
+                      properties:
+                        field:
+                          description: A path under the managed resource's status.atProvider, or externalName.
+                          maxLength: 512
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        key:
+                          description: >-
+                            The key in a ConfigMap or a Kubernetes Secret of this namespace. A Secret fills
+                            only secret fields.
+                          maxLength: 253
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        kind:
+                          description: >-
+                            With field, a managed resource's kind, such as Queue or Topic.sns. With key,
+                            ConfigMap or Secret.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        namespace:
+                          description: "Where to look for a managed resource. Default: this namespace. In another, only shared objects count."
+                          maxLength: 63
+                          nullable: true
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set key for a ConfigMap or a Kubernetes Secret, and field for a managed resource
+                        rule: "has(self.key) ? !has(self.field) && self.kind in ['ConfigMap', 'Secret'] : has(self.field) && self.kind != 'ConfigMap'"
+                      - message: a ConfigMap or a Kubernetes Secret must be in this namespace
+                        rule: "!has(self.key) || !has(self.__namespace__)"
+                    to:
+                      description: >-
+                        The path under forProvider of the field to fill, such as `targets[0].arn` or
+                        `tags[example.com/team]`.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                      x-kubernetes-validations:
+                      - message: region and forceDestroy must be set in forProvider
+                        rule: self != 'region' && self != 'forceDestroy'
+                  required:
+                  - from
+                  - to
+                  type: object
+                maxItems: 64
+                minItems: 1
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - to
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: >-
                   A Secret in this namespace that receives the connection details. It is deleted
@@ -1838,6 +1908,76 @@ spec:
             required:
             - forProvider
             type: object
+            x-kubernetes-validations:
+            - fieldPath: .forProvider
+              message: "objectLockRetention needs objectLockEnabled: true"
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.objectLockRetention) || !has(self.forProvider.objectLockRetention.mode) ||
+                (has(self.forProvider.objectLockEnabled) && self.forProvider.objectLockEnabled))
+            - fieldPath: .forProvider
+              message: versioning cannot be Suspended with objectLockEnabled
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.objectLockEnabled) || !self.forProvider.objectLockEnabled ||
+                !has(self.forProvider.versioning) || self.forProvider.versioning == 'Enabled')
+            - fieldPath: .forProvider
+              message: "replication needs versioning: Enabled"
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.replication) || size(self.forProvider.replication.rules) == 0 ||
+                (has(self.forProvider.versioning) && self.forProvider.versioning == 'Enabled'))
+            - fieldPath: .forProvider.encryption
+              message: kmsKeyId needs sseAlgorithm aws:kms or aws:kms:dsse
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                !has(self.forProvider.encryption) || (!(has(self.forProvider.encryption.kmsKeyId) ||
+                has(self.forProvider.encryption.kmsKeyIdRef) || has(self.forProvider.encryption.kmsKeyIdSelector)) ||
+                self.forProvider.encryption.sseAlgorithm != 'AES256')
+            - fieldPath: .forProvider.encryption
+              message: set at most one of kmsKeyId, kmsKeyIdRef, kmsKeyIdSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || !has(self.forProvider.encryption) || ((has(self.forProvider.encryption.kmsKeyId) ? 1 : 0) + (has(self.forProvider.encryption.kmsKeyIdRef) ? 1 : 0) + (has(self.forProvider.encryption.kmsKeyIdSelector) ? 1 : 0) <= 1)"
+            - fieldPath: .forProvider.logging
+              message: targetPrefix needs targetBucket or targetBucketRef
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                !has(self.forProvider.logging) || (!has(self.forProvider.logging.targetPrefix) ||
+                has(self.forProvider.logging.targetBucket) || has(self.forProvider.logging.targetBucketRef) ||
+                has(self.forProvider.logging.targetBucketSelector))
+            - fieldPath: .forProvider.logging
+              message: set at most one of targetBucket, targetBucketRef, targetBucketSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || !has(self.forProvider.logging) || ((has(self.forProvider.logging.targetBucket) ? 1 : 0) + (has(self.forProvider.logging.targetBucketRef) ? 1 : 0) + (has(self.forProvider.logging.targetBucketSelector) ? 1 : 0) <= 1)"
+            - fieldPath: .forProvider.notifications.queueConfigurations
+              message: set exactly one of queueArn, queueArnRef
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || !has(self.forProvider.notifications) || !has(self.forProvider.notifications.queueConfigurations) || self.forProvider.notifications.queueConfigurations.all(item0, ((has(item0.queueArn) ? 1 : 0) + (has(item0.queueArnRef) ? 1 : 0) == 1))"
+            - fieldPath: .forProvider.objectLockRetention
+              message: set mode and exactly one of days, years
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || !has(self.forProvider.objectLockRetention) || ((has(self.forProvider.objectLockRetention.days) ? 1 : 0) + (has(self.forProvider.objectLockRetention.years) ? 1 : 0) == (has(self.forProvider.objectLockRetention.mode) ? 1 : 0))"
+            - fieldPath: .forProvider.replication
+              message: replication rules need role
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                !has(self.forProvider.replication) || (has(self.forProvider.replication.role) ||
+                has(self.forProvider.replication.roleRef) || has(self.forProvider.replication.roleSelector) ||
+                size(self.forProvider.replication.rules) == 0)
+            - fieldPath: .forProvider.replication
+              message: set at most one of role, roleRef, roleSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || !has(self.forProvider.replication) || ((has(self.forProvider.replication.role) ? 1 : 0) + (has(self.forProvider.replication.roleRef) ? 1 : 0) + (has(self.forProvider.replication.roleSelector) ? 1 : 0) <= 1)"
+            - fieldPath: .forProvider.replication.rules
+              message: set exactly one of bucket, bucketRef
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || !has(self.forProvider.replication) || !has(self.forProvider.replication.rules) || self.forProvider.replication.rules.all(item0, !has(item0.destination) || ((has(item0.destination.bucket) ? 1 : 0) + (has(item0.destination.bucketRef) ? 1 : 0) == 1))"
+            - fieldPath: .forProvider.website
+              message: set either redirectAllRequestsTo or indexDocument
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                !has(self.forProvider.website) || (!has(self.forProvider.website.redirectAllRequestsTo) ||
+                !has(self.forProvider.website.indexDocument))
+            - fieldPath: .forProvider.website
+              message: errorDocument and routingRules need indexDocument
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                !has(self.forProvider.website) || (has(self.forProvider.website.indexDocument) ||
+                !(has(self.forProvider.website.errorDocument) || has(self.forProvider.website.routingRules)))
           status:
             default:
               observedGeneration: -1
@@ -2286,6 +2426,14 @@ spec:
                 - region
                 - stage
                 type: object
+              valuesFrom:
+                additionalProperties:
+                  type: string
+                description: >-
+                  The last accepted value for each entry of spec.valuesFrom, as JSON. Secret and
+                  large values are left out.
+                nullable: true
+                type: object
             type: object
         required:
         - spec
@@ -2362,6 +2510,137 @@ spec:
           groups.
         properties:
           spec:
+            anyOf:
+            - properties:
+                forProvider:
+                  properties:
+                    listeners:
+                      items:
+                        properties:
+                          defaultAction:
+                            properties:
+                              forward:
+                                properties:
+                                  targetGroups:
+                                    items:
+                                      required:
+                                      - name
+                                required:
+                                - targetGroups
+                              redirect:
+                                required:
+                                - statusCode
+                          defaultAuthenticate:
+                            properties:
+                              cognito:
+                                required:
+                                - userPoolArn
+                                - userPoolClientId
+                                - userPoolDomain
+                              jwt:
+                                properties:
+                                  additionalClaims:
+                                    items:
+                                      required:
+                                      - format
+                                      - name
+                                      - values
+                                required:
+                                - issuer
+                                - jwksEndpoint
+                              oidc:
+                                required:
+                                - authorizationEndpoint
+                                - clientId
+                                - clientSecretRef
+                                - issuer
+                                - tokenEndpoint
+                                - userInfoEndpoint
+                          rules:
+                            items:
+                              properties:
+                                action:
+                                  properties:
+                                    forward:
+                                      properties:
+                                        targetGroups:
+                                          items:
+                                            required:
+                                            - name
+                                      required:
+                                      - targetGroups
+                                    redirect:
+                                      required:
+                                      - statusCode
+                                authenticate:
+                                  properties:
+                                    cognito:
+                                      required:
+                                      - userPoolArn
+                                      - userPoolClientId
+                                      - userPoolDomain
+                                    jwt:
+                                      properties:
+                                        additionalClaims:
+                                          items:
+                                            required:
+                                            - format
+                                            - name
+                                            - values
+                                      required:
+                                      - issuer
+                                      - jwksEndpoint
+                                    oidc:
+                                      required:
+                                      - authorizationEndpoint
+                                      - clientId
+                                      - clientSecretRef
+                                      - issuer
+                                      - tokenEndpoint
+                                      - userInfoEndpoint
+                                match:
+                                  properties:
+                                    headers:
+                                      items:
+                                        required:
+                                        - name
+                                    moreQueries:
+                                      items:
+                                        properties:
+                                          anyOf:
+                                            items:
+                                              required:
+                                              - value
+                                        required:
+                                        - anyOf
+                                    queries:
+                                      items:
+                                        required:
+                                        - value
+                                transforms:
+                                  properties:
+                                    hostHeaderRewrite:
+                                      required:
+                                      - regex
+                                      - replace
+                                    urlRewrite:
+                                      required:
+                                      - regex
+                                      - replace
+                              required:
+                              - action
+                              - match
+                    targetGroups:
+                      items:
+                        properties:
+                          targets:
+                            items:
+                              required:
+                              - id
+                        required:
+                        - port
+            - required:
+              - valuesFrom
             description: The load balancer as it should be.
             properties:
               adoptionPolicy:
@@ -2389,7 +2668,7 @@ spec:
                 items:
                   properties:
                     kind:
-                      description: The object's kind, such as Bucket.
+                      description: The object's kind, such as Bucket or Topic.sns.
                       maxLength: 63
                       minLength: 1
                       type: string
@@ -2488,9 +2767,6 @@ spec:
                         nullable: true
                         type: string
                     type: object
-                    x-kubernetes-validations:
-                    - message: set exactly one of bucket, bucketRef, bucketSelector
-                      rule: "(has(self.bucket) ? 1 : 0) + (has(self.bucketRef) ? 1 : 0) + (has(self.bucketSelector) ? 1 : 0) == 1"
                   attributes:
                     additionalProperties:
                       maxLength: 1024
@@ -2640,14 +2916,10 @@ spec:
                                         minimum: 0.0
                                         nullable: true
                                         type: integer
-                                    required:
-                                    - name
                                     type: object
                                   maxItems: 5
                                   minItems: 1
                                   type: array
-                              required:
-                              - targetGroups
                               type: object
                             redirect:
                               description: Answers with a redirect.
@@ -2691,8 +2963,6 @@ spec:
                                   - 302
                                   format: int32
                                   type: integer
-                              required:
-                              - statusCode
                               type: object
                               x-kubernetes-validations:
                               - message: a redirect must change protocol, host, port or path, or it would loop
@@ -2762,10 +3032,6 @@ spec:
                                   maxLength: 256
                                   minLength: 1
                                   type: string
-                              required:
-                              - userPoolArn
-                              - userPoolClientId
-                              - userPoolDomain
                               type: object
                             jwt:
                               description: >-
@@ -2797,10 +3063,6 @@ spec:
                                         maxItems: 10
                                         minItems: 1
                                         type: array
-                                    required:
-                                    - format
-                                    - name
-                                    - values
                                     type: object
                                   maxItems: 10
                                   nullable: true
@@ -2815,9 +3077,6 @@ spec:
                                   maxLength: 256
                                   pattern: ^https://[^\s]+$
                                   type: string
-                              required:
-                              - issuer
-                              - jwksEndpoint
                               type: object
                             oidc:
                               description: Signs in with an OpenID Connect provider.
@@ -2905,13 +3164,6 @@ spec:
                                   maxLength: 2048
                                   pattern: ^https://[^\s]+$
                                   type: string
-                              required:
-                              - authorizationEndpoint
-                              - clientId
-                              - clientSecretRef
-                              - issuer
-                              - tokenEndpoint
-                              - userInfoEndpoint
                               type: object
                           type: object
                           x-kubernetes-validations:
@@ -3052,14 +3304,10 @@ spec:
                                               minimum: 0.0
                                               nullable: true
                                               type: integer
-                                          required:
-                                          - name
                                           type: object
                                         maxItems: 5
                                         minItems: 1
                                         type: array
-                                    required:
-                                    - targetGroups
                                     type: object
                                   redirect:
                                     description: Answers with a redirect.
@@ -3103,8 +3351,6 @@ spec:
                                         - 302
                                         format: int32
                                         type: integer
-                                    required:
-                                    - statusCode
                                     type: object
                                     x-kubernetes-validations:
                                     - message: a redirect must change protocol, host, port or path, or it would loop
@@ -3174,10 +3420,6 @@ spec:
                                         maxLength: 256
                                         minLength: 1
                                         type: string
-                                    required:
-                                    - userPoolArn
-                                    - userPoolClientId
-                                    - userPoolDomain
                                     type: object
                                   jwt:
                                     description: >-
@@ -3209,10 +3451,6 @@ spec:
                                               maxItems: 10
                                               minItems: 1
                                               type: array
-                                          required:
-                                          - format
-                                          - name
-                                          - values
                                           type: object
                                         maxItems: 10
                                         nullable: true
@@ -3227,9 +3465,6 @@ spec:
                                         maxLength: 256
                                         pattern: ^https://[^\s]+$
                                         type: string
-                                    required:
-                                    - issuer
-                                    - jwksEndpoint
                                     type: object
                                   oidc:
                                     description: Signs in with an OpenID Connect provider.
@@ -3317,13 +3552,6 @@ spec:
                                         maxLength: 2048
                                         pattern: ^https://[^\s]+$
                                         type: string
-                                    required:
-                                    - authorizationEndpoint
-                                    - clientId
-                                    - clientSecretRef
-                                    - issuer
-                                    - tokenEndpoint
-                                    - userInfoEndpoint
                                     type: object
                                 type: object
                                 x-kubernetes-validations:
@@ -3360,8 +3588,6 @@ spec:
                                           minItems: 1
                                           nullable: true
                                           type: array
-                                      required:
-                                      - name
                                       type: object
                                     maxItems: 5
                                     minItems: 1
@@ -3415,14 +3641,10 @@ spec:
                                                 maxLength: 128
                                                 minLength: 1
                                                 type: string
-                                            required:
-                                            - value
                                             type: object
                                           maxItems: 5
                                           minItems: 1
                                           type: array
-                                      required:
-                                      - anyOf
                                       type: object
                                     maxItems: 4
                                     minItems: 1
@@ -3462,8 +3684,6 @@ spec:
                                           maxLength: 128
                                           minLength: 1
                                           type: string
-                                      required:
-                                      - value
                                       type: object
                                     maxItems: 5
                                     minItems: 1
@@ -3515,9 +3735,6 @@ spec:
                                         description: What replaces the match. It may name capture groups, such as $1.
                                         maxLength: 1024
                                         type: string
-                                    required:
-                                    - regex
-                                    - replace
                                     type: object
                                   urlRewrite:
                                     description: Rewrites the path and the query.
@@ -3532,14 +3749,8 @@ spec:
                                         description: What replaces the match. It may name capture groups, such as $1.
                                         maxLength: 1024
                                         type: string
-                                    required:
-                                    - regex
-                                    - replace
                                     type: object
                                 type: object
-                            required:
-                            - action
-                            - match
                             type: object
                           maxItems: 500
                           nullable: true
@@ -3569,12 +3780,6 @@ spec:
                       - protocol
                       type: object
                       x-kubernetes-validations:
-                      - message: >-
-                          certificateArns is required for HTTPS and TLS, unless certificateArnRefs is
-                          set. No other protocol takes either
-                        rule: >-
-                          (self.protocol in ['HTTPS', 'TLS']) == (has(self.certificateArns) ||
-                          (has(self.certificateArnRefs) && size(self.certificateArnRefs) > 0))
                       - message: sslPolicy needs protocol HTTPS or TLS
                         rule: self.protocol in ['HTTPS', 'TLS'] || !has(self.sslPolicy)
                       - message: alpnPolicy needs protocol TLS
@@ -3992,15 +4197,12 @@ spec:
                                 minimum: 1.0
                                 nullable: true
                                 type: integer
-                            required:
-                            - id
                             type: object
                           maxItems: 3000
                           nullable: true
                           type: array
                       required:
                       - name
-                      - port
                       - protocol
                       type: object
                       x-kubernetes-validations:
@@ -4095,19 +4297,6 @@ spec:
                 required:
                 - region
                 type: object
-                x-kubernetes-validations:
-                - message: set either subnetIds or subnetMappings
-                  rule: "!has(self.subnetMappings) || !(has(self.subnetIds) || has(self.subnetIdRefs) || has(self.subnetIdSelector))"
-                - message: "listeners: protocol must be HTTP or HTTPS for type application, and TCP, TLS, UDP or TCP_UDP for type network"
-                  rule: "!has(self.listeners) || self.listeners.all(l, (l.protocol in ['HTTP', 'HTTPS']) == (self.type == 'application'))"
-                - message: "targetGroups: protocol must be HTTP or HTTPS for type application, and TCP, TLS, UDP or TCP_UDP for type network"
-                  rule: "!has(self.targetGroups) || self.targetGroups.all(g, (g.protocol in ['HTTP', 'HTTPS']) == (self.type == 'application'))"
-                - message: webAclArn needs type application
-                  rule: self.type == 'application' || !has(self.webAclArn)
-                - message: shieldProtection needs type application
-                  rule: self.type == 'application' || !has(self.shieldProtection)
-                - message: set at most one of vpcId, vpcIdRef, vpcIdSelector
-                  rule: "(has(self.vpcId) ? 1 : 0) + (has(self.vpcIdRef) ? 1 : 0) + (has(self.vpcIdSelector) ? 1 : 0) <= 1"
               managementPolicies:
                 default:
                 - "*"
@@ -4207,6 +4396,77 @@ spec:
                 maxItems: 16
                 nullable: true
                 type: array
+              valuesFrom:
+                description: >-
+                  Fills fields of forProvider from other objects, from ConfigMaps or, for secret
+                  fields, from Secrets.
+                items:
+                  properties:
+                    from:
+                      description: Where the value comes from.
+                      properties:
+                        field:
+                          description: A path under the managed resource's status.atProvider, or externalName.
+                          maxLength: 512
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        key:
+                          description: >-
+                            The key in a ConfigMap or a Kubernetes Secret of this namespace. A Secret fills
+                            only secret fields.
+                          maxLength: 253
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        kind:
+                          description: >-
+                            With field, a managed resource's kind, such as Queue or Topic.sns. With key,
+                            ConfigMap or Secret.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        namespace:
+                          description: "Where to look for a managed resource. Default: this namespace. In another, only shared objects count."
+                          maxLength: 63
+                          nullable: true
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set key for a ConfigMap or a Kubernetes Secret, and field for a managed resource
+                        rule: "has(self.key) ? !has(self.field) && self.kind in ['ConfigMap', 'Secret'] : has(self.field) && self.kind != 'ConfigMap'"
+                      - message: a ConfigMap or a Kubernetes Secret must be in this namespace
+                        rule: "!has(self.key) || !has(self.__namespace__)"
+                    to:
+                      description: >-
+                        The path under forProvider of the field to fill, such as `targets[0].arn` or
+                        `tags[example.com/team]`.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                      x-kubernetes-validations:
+                      - message: region and forceDestroy must be set in forProvider
+                        rule: self != 'region' && self != 'forceDestroy'
+                  required:
+                  - from
+                  - to
+                  type: object
+                maxItems: 64
+                minItems: 1
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - to
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: >-
                   A Secret in this namespace that receives the connection details. It is deleted
@@ -4224,6 +4484,50 @@ spec:
             required:
             - forProvider
             type: object
+            x-kubernetes-validations:
+            - fieldPath: .forProvider
+              message: set either subnetIds or subnetMappings
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.subnetMappings) || !(has(self.forProvider.subnetIds) ||
+                has(self.forProvider.subnetIdRefs) || has(self.forProvider.subnetIdSelector)))
+            - fieldPath: .forProvider
+              message: "listeners: protocol must be HTTP or HTTPS for type application, and TCP, TLS, UDP or TCP_UDP for type network"
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.listeners) || self.forProvider.listeners.all(l, (l.protocol in ['HTTP', 'HTTPS']) ==
+                (self.forProvider.type == 'application')))
+            - fieldPath: .forProvider
+              message: "targetGroups: protocol must be HTTP or HTTPS for type application, and TCP, TLS, UDP or TCP_UDP for type network"
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.targetGroups) || self.forProvider.targetGroups.all(g, (g.protocol in ['HTTP', 'HTTPS'])
+                == (self.forProvider.type == 'application')))
+            - fieldPath: .forProvider
+              message: webAclArn needs type application
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) || (self.forProvider.type ==
+                'application' || !has(self.forProvider.webAclArn))
+            - fieldPath: .forProvider
+              message: shieldProtection needs type application
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) || (self.forProvider.type ==
+                'application' || !has(self.forProvider.shieldProtection))
+            - fieldPath: .forProvider
+              message: set at most one of vpcId, vpcIdRef, vpcIdSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.vpcId) ? 1 : 0) + (has(self.forProvider.vpcIdRef) ? 1 : 0) + (has(self.forProvider.vpcIdSelector) ? 1 : 0) <= 1)"
+            - fieldPath: .forProvider.accessLogs
+              message: set exactly one of bucket, bucketRef, bucketSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || !has(self.forProvider.accessLogs) || ((has(self.forProvider.accessLogs.bucket) ? 1 : 0) + (has(self.forProvider.accessLogs.bucketRef) ? 1 : 0) + (has(self.forProvider.accessLogs.bucketSelector) ? 1 : 0) == 1)"
+            - fieldPath: .forProvider.listeners
+              message: >-
+                certificateArns is required for HTTPS and TLS, unless certificateArnRefs is
+                set. No other protocol takes either
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                !has(self.forProvider.listeners) || self.forProvider.listeners.all(item0, ((item0.protocol in ['HTTPS',
+                'TLS']) == (has(item0.certificateArns) || (has(item0.certificateArnRefs) &&
+                size(item0.certificateArnRefs) > 0))))
           status:
             default:
               observedGeneration: -1
@@ -4684,6 +4988,14 @@ spec:
                 - region
                 - stage
                 type: object
+              valuesFrom:
+                additionalProperties:
+                  type: string
+                description: >-
+                  The last accepted value for each entry of spec.valuesFrom, as JSON. Secret and
+                  large values are left out.
+                nullable: true
+                type: object
             type: object
         required:
         - spec
@@ -4750,6 +5062,13 @@ spec:
         description: A virtual private cloud.
         properties:
           spec:
+            anyOf:
+            - properties:
+                forProvider:
+                  required:
+                  - cidrBlock
+            - required:
+              - valuesFrom
             description: The resource as it should be.
             properties:
               adoptionPolicy:
@@ -4777,7 +5096,7 @@ spec:
                 items:
                   properties:
                     kind:
-                      description: The object's kind, such as Bucket.
+                      description: The object's kind, such as Bucket or Topic.sns.
                       maxLength: 63
                       minLength: 1
                       type: string
@@ -4875,7 +5194,6 @@ spec:
                     - message: a key may have 317 characters at most
                       rule: self.all(key, size(key) <= 317)
                 required:
-                - cidrBlock
                 - region
                 type: object
               managementPolicies:
@@ -4977,6 +5295,77 @@ spec:
                 maxItems: 16
                 nullable: true
                 type: array
+              valuesFrom:
+                description: >-
+                  Fills fields of forProvider from other objects, from ConfigMaps or, for secret
+                  fields, from Secrets.
+                items:
+                  properties:
+                    from:
+                      description: Where the value comes from.
+                      properties:
+                        field:
+                          description: A path under the managed resource's status.atProvider, or externalName.
+                          maxLength: 512
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        key:
+                          description: >-
+                            The key in a ConfigMap or a Kubernetes Secret of this namespace. A Secret fills
+                            only secret fields.
+                          maxLength: 253
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        kind:
+                          description: >-
+                            With field, a managed resource's kind, such as Queue or Topic.sns. With key,
+                            ConfigMap or Secret.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        namespace:
+                          description: "Where to look for a managed resource. Default: this namespace. In another, only shared objects count."
+                          maxLength: 63
+                          nullable: true
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set key for a ConfigMap or a Kubernetes Secret, and field for a managed resource
+                        rule: "has(self.key) ? !has(self.field) && self.kind in ['ConfigMap', 'Secret'] : has(self.field) && self.kind != 'ConfigMap'"
+                      - message: a ConfigMap or a Kubernetes Secret must be in this namespace
+                        rule: "!has(self.key) || !has(self.__namespace__)"
+                    to:
+                      description: >-
+                        The path under forProvider of the field to fill, such as `targets[0].arn` or
+                        `tags[example.com/team]`.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                      x-kubernetes-validations:
+                      - message: region and forceDestroy must be set in forProvider
+                        rule: self != 'region' && self != 'forceDestroy'
+                  required:
+                  - from
+                  - to
+                  type: object
+                maxItems: 64
+                minItems: 1
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - to
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: >-
                   A Secret in this namespace that receives the connection details. It is deleted
@@ -5424,6 +5813,14 @@ spec:
                 - region
                 - stage
                 type: object
+              valuesFrom:
+                additionalProperties:
+                  type: string
+                description: >-
+                  The last accepted value for each entry of spec.valuesFrom, as JSON. Secret and
+                  large values are left out.
+                nullable: true
+                type: object
             type: object
         required:
         - spec
@@ -5521,7 +5918,7 @@ spec:
                 items:
                   properties:
                     kind:
-                      description: The object's kind, such as Bucket.
+                      description: The object's kind, such as Bucket or Topic.sns.
                       maxLength: 63
                       minLength: 1
                       type: string
@@ -5736,17 +6133,6 @@ spec:
                 required:
                 - region
                 type: object
-                x-kubernetes-validations:
-                - message: set either availabilityZone or availabilityZoneId
-                  rule: "!has(self.availabilityZone) || !has(self.availabilityZoneId)"
-                - message: set either ipv6CidrBlock or ipv6CidrBlockIndex
-                  rule: "!has(self.ipv6CidrBlock) || !has(self.ipv6CidrBlockIndex)"
-                - message: "set either cidrBlock or ipv6Native: true"
-                  rule: has(self.cidrBlock) != (has(self.ipv6Native) && self.ipv6Native)
-                - message: ipv6Native needs ipv6CidrBlock or ipv6CidrBlockIndex
-                  rule: "!has(self.ipv6Native) || !self.ipv6Native || has(self.ipv6CidrBlock) || has(self.ipv6CidrBlockIndex)"
-                - message: set exactly one of vpcId, vpcIdRef, vpcIdSelector
-                  rule: "(has(self.vpcId) ? 1 : 0) + (has(self.vpcIdRef) ? 1 : 0) + (has(self.vpcIdSelector) ? 1 : 0) == 1"
               managementPolicies:
                 default:
                 - "*"
@@ -5846,6 +6232,77 @@ spec:
                 maxItems: 16
                 nullable: true
                 type: array
+              valuesFrom:
+                description: >-
+                  Fills fields of forProvider from other objects, from ConfigMaps or, for secret
+                  fields, from Secrets.
+                items:
+                  properties:
+                    from:
+                      description: Where the value comes from.
+                      properties:
+                        field:
+                          description: A path under the managed resource's status.atProvider, or externalName.
+                          maxLength: 512
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        key:
+                          description: >-
+                            The key in a ConfigMap or a Kubernetes Secret of this namespace. A Secret fills
+                            only secret fields.
+                          maxLength: 253
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        kind:
+                          description: >-
+                            With field, a managed resource's kind, such as Queue or Topic.sns. With key,
+                            ConfigMap or Secret.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        namespace:
+                          description: "Where to look for a managed resource. Default: this namespace. In another, only shared objects count."
+                          maxLength: 63
+                          nullable: true
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set key for a ConfigMap or a Kubernetes Secret, and field for a managed resource
+                        rule: "has(self.key) ? !has(self.field) && self.kind in ['ConfigMap', 'Secret'] : has(self.field) && self.kind != 'ConfigMap'"
+                      - message: a ConfigMap or a Kubernetes Secret must be in this namespace
+                        rule: "!has(self.key) || !has(self.__namespace__)"
+                    to:
+                      description: >-
+                        The path under forProvider of the field to fill, such as `targets[0].arn` or
+                        `tags[example.com/team]`.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                      x-kubernetes-validations:
+                      - message: region and forceDestroy must be set in forProvider
+                        rule: self != 'region' && self != 'forceDestroy'
+                  required:
+                  - from
+                  - to
+                  type: object
+                maxItems: 64
+                minItems: 1
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - to
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: >-
                   A Secret in this namespace that receives the connection details. It is deleted
@@ -5863,6 +6320,31 @@ spec:
             required:
             - forProvider
             type: object
+            x-kubernetes-validations:
+            - fieldPath: .forProvider
+              message: set either availabilityZone or availabilityZoneId
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.availabilityZone) || !has(self.forProvider.availabilityZoneId))
+            - fieldPath: .forProvider
+              message: set either ipv6CidrBlock or ipv6CidrBlockIndex
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.ipv6CidrBlock) || !has(self.forProvider.ipv6CidrBlockIndex))
+            - fieldPath: .forProvider
+              message: "set either cidrBlock or ipv6Native: true"
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (has(self.forProvider.cidrBlock) != (has(self.forProvider.ipv6Native) && self.forProvider.ipv6Native))
+            - fieldPath: .forProvider
+              message: ipv6Native needs ipv6CidrBlock or ipv6CidrBlockIndex
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.ipv6Native) || !self.forProvider.ipv6Native || has(self.forProvider.ipv6CidrBlock) ||
+                has(self.forProvider.ipv6CidrBlockIndex))
+            - fieldPath: .forProvider
+              message: set exactly one of vpcId, vpcIdRef, vpcIdSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.vpcId) ? 1 : 0) + (has(self.forProvider.vpcIdRef) ? 1 : 0) + (has(self.forProvider.vpcIdSelector) ? 1 : 0) == 1)"
           status:
             default:
               observedGeneration: -1
@@ -6301,6 +6783,14 @@ spec:
                 - region
                 - stage
                 type: object
+              valuesFrom:
+                additionalProperties:
+                  type: string
+                description: >-
+                  The last accepted value for each entry of spec.valuesFrom, as JSON. Secret and
+                  large values are left out.
+                nullable: true
+                type: object
             type: object
         required:
         - spec
@@ -6394,7 +6884,7 @@ spec:
                 items:
                   properties:
                     kind:
-                      description: The object's kind, such as Bucket.
+                      description: The object's kind, such as Bucket or Topic.sns.
                       maxLength: 63
                       minLength: 1
                       type: string
@@ -6512,9 +7002,6 @@ spec:
                 required:
                 - region
                 type: object
-                x-kubernetes-validations:
-                - message: set at most one of vpcId, vpcIdRef, vpcIdSelector
-                  rule: "(has(self.vpcId) ? 1 : 0) + (has(self.vpcIdRef) ? 1 : 0) + (has(self.vpcIdSelector) ? 1 : 0) <= 1"
               managementPolicies:
                 default:
                 - "*"
@@ -6614,6 +7101,77 @@ spec:
                 maxItems: 16
                 nullable: true
                 type: array
+              valuesFrom:
+                description: >-
+                  Fills fields of forProvider from other objects, from ConfigMaps or, for secret
+                  fields, from Secrets.
+                items:
+                  properties:
+                    from:
+                      description: Where the value comes from.
+                      properties:
+                        field:
+                          description: A path under the managed resource's status.atProvider, or externalName.
+                          maxLength: 512
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        key:
+                          description: >-
+                            The key in a ConfigMap or a Kubernetes Secret of this namespace. A Secret fills
+                            only secret fields.
+                          maxLength: 253
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        kind:
+                          description: >-
+                            With field, a managed resource's kind, such as Queue or Topic.sns. With key,
+                            ConfigMap or Secret.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        namespace:
+                          description: "Where to look for a managed resource. Default: this namespace. In another, only shared objects count."
+                          maxLength: 63
+                          nullable: true
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set key for a ConfigMap or a Kubernetes Secret, and field for a managed resource
+                        rule: "has(self.key) ? !has(self.field) && self.kind in ['ConfigMap', 'Secret'] : has(self.field) && self.kind != 'ConfigMap'"
+                      - message: a ConfigMap or a Kubernetes Secret must be in this namespace
+                        rule: "!has(self.key) || !has(self.__namespace__)"
+                    to:
+                      description: >-
+                        The path under forProvider of the field to fill, such as `targets[0].arn` or
+                        `tags[example.com/team]`.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                      x-kubernetes-validations:
+                      - message: region and forceDestroy must be set in forProvider
+                        rule: self != 'region' && self != 'forceDestroy'
+                  required:
+                  - from
+                  - to
+                  type: object
+                maxItems: 64
+                minItems: 1
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - to
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: >-
                   A Secret in this namespace that receives the connection details. It is deleted
@@ -6631,6 +7189,10 @@ spec:
             required:
             - forProvider
             type: object
+            x-kubernetes-validations:
+            - fieldPath: .forProvider
+              message: set at most one of vpcId, vpcIdRef, vpcIdSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.vpcId) ? 1 : 0) + (has(self.forProvider.vpcIdRef) ? 1 : 0) + (has(self.forProvider.vpcIdSelector) ? 1 : 0) <= 1)"
           status:
             default:
               observedGeneration: -1
@@ -7061,6 +7623,14 @@ spec:
                 - region
                 - stage
                 type: object
+              valuesFrom:
+                additionalProperties:
+                  type: string
+                description: >-
+                  The last accepted value for each entry of spec.valuesFrom, as JSON. Secret and
+                  large values are left out.
+                nullable: true
+                type: object
             type: object
         required:
         - spec
@@ -7154,7 +7724,7 @@ spec:
                 items:
                   properties:
                     kind:
-                      description: The object's kind, such as Bucket.
+                      description: The object's kind, such as Bucket or Topic.sns.
                       maxLength: 63
                       minLength: 1
                       type: string
@@ -7272,9 +7842,6 @@ spec:
                 required:
                 - region
                 type: object
-                x-kubernetes-validations:
-                - message: set exactly one of vpcId, vpcIdRef, vpcIdSelector
-                  rule: "(has(self.vpcId) ? 1 : 0) + (has(self.vpcIdRef) ? 1 : 0) + (has(self.vpcIdSelector) ? 1 : 0) == 1"
               managementPolicies:
                 default:
                 - "*"
@@ -7374,6 +7941,77 @@ spec:
                 maxItems: 16
                 nullable: true
                 type: array
+              valuesFrom:
+                description: >-
+                  Fills fields of forProvider from other objects, from ConfigMaps or, for secret
+                  fields, from Secrets.
+                items:
+                  properties:
+                    from:
+                      description: Where the value comes from.
+                      properties:
+                        field:
+                          description: A path under the managed resource's status.atProvider, or externalName.
+                          maxLength: 512
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        key:
+                          description: >-
+                            The key in a ConfigMap or a Kubernetes Secret of this namespace. A Secret fills
+                            only secret fields.
+                          maxLength: 253
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        kind:
+                          description: >-
+                            With field, a managed resource's kind, such as Queue or Topic.sns. With key,
+                            ConfigMap or Secret.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        namespace:
+                          description: "Where to look for a managed resource. Default: this namespace. In another, only shared objects count."
+                          maxLength: 63
+                          nullable: true
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set key for a ConfigMap or a Kubernetes Secret, and field for a managed resource
+                        rule: "has(self.key) ? !has(self.field) && self.kind in ['ConfigMap', 'Secret'] : has(self.field) && self.kind != 'ConfigMap'"
+                      - message: a ConfigMap or a Kubernetes Secret must be in this namespace
+                        rule: "!has(self.key) || !has(self.__namespace__)"
+                    to:
+                      description: >-
+                        The path under forProvider of the field to fill, such as `targets[0].arn` or
+                        `tags[example.com/team]`.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                      x-kubernetes-validations:
+                      - message: region and forceDestroy must be set in forProvider
+                        rule: self != 'region' && self != 'forceDestroy'
+                  required:
+                  - from
+                  - to
+                  type: object
+                maxItems: 64
+                minItems: 1
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - to
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: >-
                   A Secret in this namespace that receives the connection details. It is deleted
@@ -7391,6 +8029,10 @@ spec:
             required:
             - forProvider
             type: object
+            x-kubernetes-validations:
+            - fieldPath: .forProvider
+              message: set exactly one of vpcId, vpcIdRef, vpcIdSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.vpcId) ? 1 : 0) + (has(self.forProvider.vpcIdRef) ? 1 : 0) + (has(self.forProvider.vpcIdSelector) ? 1 : 0) == 1)"
           status:
             default:
               observedGeneration: -1
@@ -7821,6 +8463,14 @@ spec:
                 - region
                 - stage
                 type: object
+              valuesFrom:
+                additionalProperties:
+                  type: string
+                description: >-
+                  The last accepted value for each entry of spec.valuesFrom, as JSON. Secret and
+                  large values are left out.
+                nullable: true
+                type: object
             type: object
         required:
         - spec
@@ -7914,7 +8564,7 @@ spec:
                 items:
                   properties:
                     kind:
-                      description: The object's kind, such as Bucket.
+                      description: The object's kind, such as Bucket or Topic.sns.
                       maxLength: 63
                       minLength: 1
                       type: string
@@ -8078,15 +8728,6 @@ spec:
                 required:
                 - region
                 type: object
-                x-kubernetes-validations:
-                - message: allocationId needs connectivityType public
-                  rule: "!has(self.allocationId) || !has(self.connectivityType) || self.connectivityType == 'public'"
-                - message: >-
-                    addressTags is for the address that a public gateway without allocationId
-                    allocates
-                  rule: "!has(self.addressTags) || (!has(self.allocationId) && (!has(self.connectivityType) || self.connectivityType == 'public'))"
-                - message: set exactly one of subnetId, subnetIdRef, subnetIdSelector
-                  rule: "(has(self.subnetId) ? 1 : 0) + (has(self.subnetIdRef) ? 1 : 0) + (has(self.subnetIdSelector) ? 1 : 0) == 1"
               managementPolicies:
                 default:
                 - "*"
@@ -8186,6 +8827,77 @@ spec:
                 maxItems: 16
                 nullable: true
                 type: array
+              valuesFrom:
+                description: >-
+                  Fills fields of forProvider from other objects, from ConfigMaps or, for secret
+                  fields, from Secrets.
+                items:
+                  properties:
+                    from:
+                      description: Where the value comes from.
+                      properties:
+                        field:
+                          description: A path under the managed resource's status.atProvider, or externalName.
+                          maxLength: 512
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        key:
+                          description: >-
+                            The key in a ConfigMap or a Kubernetes Secret of this namespace. A Secret fills
+                            only secret fields.
+                          maxLength: 253
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        kind:
+                          description: >-
+                            With field, a managed resource's kind, such as Queue or Topic.sns. With key,
+                            ConfigMap or Secret.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        namespace:
+                          description: "Where to look for a managed resource. Default: this namespace. In another, only shared objects count."
+                          maxLength: 63
+                          nullable: true
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set key for a ConfigMap or a Kubernetes Secret, and field for a managed resource
+                        rule: "has(self.key) ? !has(self.field) && self.kind in ['ConfigMap', 'Secret'] : has(self.field) && self.kind != 'ConfigMap'"
+                      - message: a ConfigMap or a Kubernetes Secret must be in this namespace
+                        rule: "!has(self.key) || !has(self.__namespace__)"
+                    to:
+                      description: >-
+                        The path under forProvider of the field to fill, such as `targets[0].arn` or
+                        `tags[example.com/team]`.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                      x-kubernetes-validations:
+                      - message: region and forceDestroy must be set in forProvider
+                        rule: self != 'region' && self != 'forceDestroy'
+                  required:
+                  - from
+                  - to
+                  type: object
+                maxItems: 64
+                minItems: 1
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - to
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: >-
                   A Secret in this namespace that receives the connection details. It is deleted
@@ -8203,6 +8915,24 @@ spec:
             required:
             - forProvider
             type: object
+            x-kubernetes-validations:
+            - fieldPath: .forProvider
+              message: allocationId needs connectivityType public
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.allocationId) || !has(self.forProvider.connectivityType) ||
+                self.forProvider.connectivityType == 'public')
+            - fieldPath: .forProvider
+              message: >-
+                addressTags is for the address that a public gateway without allocationId
+                allocates
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.addressTags) || (!has(self.forProvider.allocationId) &&
+                (!has(self.forProvider.connectivityType) || self.forProvider.connectivityType == 'public')))
+            - fieldPath: .forProvider
+              message: set exactly one of subnetId, subnetIdRef, subnetIdSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.subnetId) ? 1 : 0) + (has(self.forProvider.subnetIdRef) ? 1 : 0) + (has(self.forProvider.subnetIdSelector) ? 1 : 0) == 1)"
           status:
             default:
               observedGeneration: -1
@@ -8645,6 +9375,14 @@ spec:
                 - region
                 - stage
                 type: object
+              valuesFrom:
+                additionalProperties:
+                  type: string
+                description: >-
+                  The last accepted value for each entry of spec.valuesFrom, as JSON. Secret and
+                  large values are left out.
+                nullable: true
+                type: object
             type: object
         required:
         - spec
@@ -8738,7 +9476,7 @@ spec:
                 items:
                   properties:
                     kind:
-                      description: The object's kind, such as Bucket.
+                      description: The object's kind, such as Bucket or Topic.sns.
                       maxLength: 63
                       minLength: 1
                       type: string
@@ -8821,9 +9559,6 @@ spec:
                       required:
                       - destination
                       type: object
-                      x-kubernetes-validations:
-                      - message: set exactly one of target, targetRef
-                        rule: "(has(self.target) ? 1 : 0) + (has(self.targetRef) ? 1 : 0) == 1"
                     maxItems: 1000
                     nullable: true
                     type: array
@@ -8982,9 +9717,6 @@ spec:
                 required:
                 - region
                 type: object
-                x-kubernetes-validations:
-                - message: set exactly one of vpcId, vpcIdRef, vpcIdSelector
-                  rule: "(has(self.vpcId) ? 1 : 0) + (has(self.vpcIdRef) ? 1 : 0) + (has(self.vpcIdSelector) ? 1 : 0) == 1"
               managementPolicies:
                 default:
                 - "*"
@@ -9084,6 +9816,77 @@ spec:
                 maxItems: 16
                 nullable: true
                 type: array
+              valuesFrom:
+                description: >-
+                  Fills fields of forProvider from other objects, from ConfigMaps or, for secret
+                  fields, from Secrets.
+                items:
+                  properties:
+                    from:
+                      description: Where the value comes from.
+                      properties:
+                        field:
+                          description: A path under the managed resource's status.atProvider, or externalName.
+                          maxLength: 512
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        key:
+                          description: >-
+                            The key in a ConfigMap or a Kubernetes Secret of this namespace. A Secret fills
+                            only secret fields.
+                          maxLength: 253
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        kind:
+                          description: >-
+                            With field, a managed resource's kind, such as Queue or Topic.sns. With key,
+                            ConfigMap or Secret.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        namespace:
+                          description: "Where to look for a managed resource. Default: this namespace. In another, only shared objects count."
+                          maxLength: 63
+                          nullable: true
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set key for a ConfigMap or a Kubernetes Secret, and field for a managed resource
+                        rule: "has(self.key) ? !has(self.field) && self.kind in ['ConfigMap', 'Secret'] : has(self.field) && self.kind != 'ConfigMap'"
+                      - message: a ConfigMap or a Kubernetes Secret must be in this namespace
+                        rule: "!has(self.key) || !has(self.__namespace__)"
+                    to:
+                      description: >-
+                        The path under forProvider of the field to fill, such as `targets[0].arn` or
+                        `tags[example.com/team]`.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                      x-kubernetes-validations:
+                      - message: region and forceDestroy must be set in forProvider
+                        rule: self != 'region' && self != 'forceDestroy'
+                  required:
+                  - from
+                  - to
+                  type: object
+                maxItems: 64
+                minItems: 1
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - to
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: >-
                   A Secret in this namespace that receives the connection details. It is deleted
@@ -9101,6 +9904,13 @@ spec:
             required:
             - forProvider
             type: object
+            x-kubernetes-validations:
+            - fieldPath: .forProvider
+              message: set exactly one of vpcId, vpcIdRef, vpcIdSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.vpcId) ? 1 : 0) + (has(self.forProvider.vpcIdRef) ? 1 : 0) + (has(self.forProvider.vpcIdSelector) ? 1 : 0) == 1)"
+            - fieldPath: .forProvider.routes
+              message: set exactly one of target, targetRef
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || !has(self.forProvider.routes) || self.forProvider.routes.all(item0, ((has(item0.target) ? 1 : 0) + (has(item0.targetRef) ? 1 : 0) == 1))"
           status:
             default:
               observedGeneration: -1
@@ -9531,6 +10341,14 @@ spec:
                 - region
                 - stage
                 type: object
+              valuesFrom:
+                additionalProperties:
+                  type: string
+                description: >-
+                  The last accepted value for each entry of spec.valuesFrom, as JSON. Secret and
+                  large values are left out.
+                nullable: true
+                type: object
             type: object
         required:
         - spec
@@ -9624,7 +10442,7 @@ spec:
                 items:
                   properties:
                     kind:
-                      description: The object's kind, such as Bucket.
+                      description: The object's kind, such as Bucket or Topic.sns.
                       maxLength: 63
                       minLength: 1
                       type: string
@@ -9753,8 +10571,6 @@ spec:
                       - protocol
                       type: object
                       x-kubernetes-validations:
-                      - message: set at least one of cidrBlocks, prefixListIds, peer, peerRef, self
-                        rule: "(has(self.cidrBlocks) ? 1 : 0) + (has(self.prefixListIds) ? 1 : 0) + (has(self.peer) ? 1 : 0) + (has(self.peerRef) ? 1 : 0) + (has(self.self) ? 1 : 0) >= 1"
                       - message: tcp and udp need fromPort, and toPort cannot be below it
                         rule: "!(self.protocol in ['tcp', 'udp', '6', '17']) || (has(self.fromPort) && self.fromPort >= 0 && (!has(self.toPort) || self.toPort >= self.fromPort))"
                       - message: "AWS would ignore fromPort and toPort and open every port: remove them, or set protocol to tcp or udp"
@@ -9855,8 +10671,6 @@ spec:
                       - protocol
                       type: object
                       x-kubernetes-validations:
-                      - message: set at least one of cidrBlocks, prefixListIds, peer, peerRef, self
-                        rule: "(has(self.cidrBlocks) ? 1 : 0) + (has(self.prefixListIds) ? 1 : 0) + (has(self.peer) ? 1 : 0) + (has(self.peerRef) ? 1 : 0) + (has(self.self) ? 1 : 0) >= 1"
                       - message: tcp and udp need fromPort, and toPort cannot be below it
                         rule: "!(self.protocol in ['tcp', 'udp', '6', '17']) || (has(self.fromPort) && self.fromPort >= 0 && (!has(self.toPort) || self.toPort >= self.fromPort))"
                       - message: "AWS would ignore fromPort and toPort and open every port: remove them, or set protocol to tcp or udp"
@@ -9966,9 +10780,6 @@ spec:
                 required:
                 - region
                 type: object
-                x-kubernetes-validations:
-                - message: set exactly one of vpcId, vpcIdRef, vpcIdSelector
-                  rule: "(has(self.vpcId) ? 1 : 0) + (has(self.vpcIdRef) ? 1 : 0) + (has(self.vpcIdSelector) ? 1 : 0) == 1"
               managementPolicies:
                 default:
                 - "*"
@@ -10068,6 +10879,77 @@ spec:
                 maxItems: 16
                 nullable: true
                 type: array
+              valuesFrom:
+                description: >-
+                  Fills fields of forProvider from other objects, from ConfigMaps or, for secret
+                  fields, from Secrets.
+                items:
+                  properties:
+                    from:
+                      description: Where the value comes from.
+                      properties:
+                        field:
+                          description: A path under the managed resource's status.atProvider, or externalName.
+                          maxLength: 512
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        key:
+                          description: >-
+                            The key in a ConfigMap or a Kubernetes Secret of this namespace. A Secret fills
+                            only secret fields.
+                          maxLength: 253
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        kind:
+                          description: >-
+                            With field, a managed resource's kind, such as Queue or Topic.sns. With key,
+                            ConfigMap or Secret.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        namespace:
+                          description: "Where to look for a managed resource. Default: this namespace. In another, only shared objects count."
+                          maxLength: 63
+                          nullable: true
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set key for a ConfigMap or a Kubernetes Secret, and field for a managed resource
+                        rule: "has(self.key) ? !has(self.field) && self.kind in ['ConfigMap', 'Secret'] : has(self.field) && self.kind != 'ConfigMap'"
+                      - message: a ConfigMap or a Kubernetes Secret must be in this namespace
+                        rule: "!has(self.key) || !has(self.__namespace__)"
+                    to:
+                      description: >-
+                        The path under forProvider of the field to fill, such as `targets[0].arn` or
+                        `tags[example.com/team]`.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                      x-kubernetes-validations:
+                      - message: region and forceDestroy must be set in forProvider
+                        rule: self != 'region' && self != 'forceDestroy'
+                  required:
+                  - from
+                  - to
+                  type: object
+                maxItems: 64
+                minItems: 1
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - to
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: >-
                   A Secret in this namespace that receives the connection details. It is deleted
@@ -10085,6 +10967,16 @@ spec:
             required:
             - forProvider
             type: object
+            x-kubernetes-validations:
+            - fieldPath: .forProvider
+              message: set exactly one of vpcId, vpcIdRef, vpcIdSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.vpcId) ? 1 : 0) + (has(self.forProvider.vpcIdRef) ? 1 : 0) + (has(self.forProvider.vpcIdSelector) ? 1 : 0) == 1)"
+            - fieldPath: .forProvider.egress
+              message: set at least one of cidrBlocks, prefixListIds, peer, peerRef, self
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || !has(self.forProvider.egress) || self.forProvider.egress.all(item0, ((has(item0.cidrBlocks) ? 1 : 0) + (has(item0.prefixListIds) ? 1 : 0) + (has(item0.peer) ? 1 : 0) + (has(item0.peerRef) ? 1 : 0) + (has(item0.self) ? 1 : 0) >= 1))"
+            - fieldPath: .forProvider.ingress
+              message: set at least one of cidrBlocks, prefixListIds, peer, peerRef, self
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || !has(self.forProvider.ingress) || self.forProvider.ingress.all(item0, ((has(item0.cidrBlocks) ? 1 : 0) + (has(item0.prefixListIds) ? 1 : 0) + (has(item0.peer) ? 1 : 0) + (has(item0.peerRef) ? 1 : 0) + (has(item0.self) ? 1 : 0) >= 1))"
           status:
             default:
               observedGeneration: -1
@@ -10515,6 +11407,14 @@ spec:
                 - region
                 - stage
                 type: object
+              valuesFrom:
+                additionalProperties:
+                  type: string
+                description: >-
+                  The last accepted value for each entry of spec.valuesFrom, as JSON. Secret and
+                  large values are left out.
+                nullable: true
+                type: object
             type: object
         required:
         - spec
@@ -10581,6 +11481,14 @@ spec:
         description: One rule in a security group that it does not own.
         properties:
           spec:
+            anyOf:
+            - properties:
+                forProvider:
+                  required:
+                  - protocol
+                  - type
+            - required:
+              - valuesFrom
             description: The resource as it should be.
             properties:
               adoptionPolicy:
@@ -10608,7 +11516,7 @@ spec:
                 items:
                   properties:
                     kind:
-                      description: The object's kind, such as Bucket.
+                      description: The object's kind, such as Bucket or Topic.sns.
                       maxLength: 63
                       minLength: 1
                       type: string
@@ -10837,23 +11745,8 @@ spec:
                     - message: type cannot be changed in place; declare a second object and remove this one
                       rule: self == oldSelf
                 required:
-                - protocol
                 - region
-                - type
                 type: object
-                x-kubernetes-validations:
-                - message: set exactly one of cidrBlock, prefixListId, peer, peerRef, peerSelector
-                  rule: "(has(self.cidrBlock) ? 1 : 0) + (has(self.prefixListId) ? 1 : 0) + (has(self.peer) ? 1 : 0) + (has(self.peerRef) ? 1 : 0) + (has(self.peerSelector) ? 1 : 0) == 1"
-                - message: tcp and udp need fromPort, and toPort cannot be below it
-                  rule: "!(self.protocol in ['tcp', 'udp', '6', '17']) || (has(self.fromPort) && self.fromPort >= 0 && (!has(self.toPort) || self.toPort >= self.fromPort))"
-                - message: "AWS would ignore fromPort and toPort and open every port: remove them, or set protocol to tcp or udp"
-                  rule: >-
-                    self.protocol in ['tcp', 'udp', 'icmp', 'icmpv6', '6', '17', '1', '58'] ||
-                    (!has(self.fromPort) && !has(self.toPort))
-                - message: set exactly one of securityGroupId, securityGroupIdRef, securityGroupIdSelector
-                  rule: "(has(self.securityGroupId) ? 1 : 0) + (has(self.securityGroupIdRef) ? 1 : 0) + (has(self.securityGroupIdSelector) ? 1 : 0) == 1"
-                - message: set at most one of peer, peerRef, peerSelector
-                  rule: "(has(self.peer) ? 1 : 0) + (has(self.peerRef) ? 1 : 0) + (has(self.peerSelector) ? 1 : 0) <= 1"
               managementPolicies:
                 default:
                 - "*"
@@ -10953,6 +11846,77 @@ spec:
                 maxItems: 16
                 nullable: true
                 type: array
+              valuesFrom:
+                description: >-
+                  Fills fields of forProvider from other objects, from ConfigMaps or, for secret
+                  fields, from Secrets.
+                items:
+                  properties:
+                    from:
+                      description: Where the value comes from.
+                      properties:
+                        field:
+                          description: A path under the managed resource's status.atProvider, or externalName.
+                          maxLength: 512
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        key:
+                          description: >-
+                            The key in a ConfigMap or a Kubernetes Secret of this namespace. A Secret fills
+                            only secret fields.
+                          maxLength: 253
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        kind:
+                          description: >-
+                            With field, a managed resource's kind, such as Queue or Topic.sns. With key,
+                            ConfigMap or Secret.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        namespace:
+                          description: "Where to look for a managed resource. Default: this namespace. In another, only shared objects count."
+                          maxLength: 63
+                          nullable: true
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set key for a ConfigMap or a Kubernetes Secret, and field for a managed resource
+                        rule: "has(self.key) ? !has(self.field) && self.kind in ['ConfigMap', 'Secret'] : has(self.field) && self.kind != 'ConfigMap'"
+                      - message: a ConfigMap or a Kubernetes Secret must be in this namespace
+                        rule: "!has(self.key) || !has(self.__namespace__)"
+                    to:
+                      description: >-
+                        The path under forProvider of the field to fill, such as `targets[0].arn` or
+                        `tags[example.com/team]`.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                      x-kubernetes-validations:
+                      - message: region and forceDestroy must be set in forProvider
+                        rule: self != 'region' && self != 'forceDestroy'
+                  required:
+                  - from
+                  - to
+                  type: object
+                maxItems: 64
+                minItems: 1
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - to
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: >-
                   A Secret in this namespace that receives the connection details. It is deleted
@@ -10970,6 +11934,29 @@ spec:
             required:
             - forProvider
             type: object
+            x-kubernetes-validations:
+            - fieldPath: .forProvider
+              message: set exactly one of cidrBlock, prefixListId, peer, peerRef, peerSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.cidrBlock) ? 1 : 0) + (has(self.forProvider.prefixListId) ? 1 : 0) + (has(self.forProvider.peer) ? 1 : 0) + (has(self.forProvider.peerRef) ? 1 : 0) + (has(self.forProvider.peerSelector) ? 1 : 0) == 1)"
+            - fieldPath: .forProvider
+              message: tcp and udp need fromPort, and toPort cannot be below it
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) || (!(self.forProvider.protocol
+                in ['tcp', 'udp', '6', '17']) || (has(self.forProvider.fromPort) &&
+                self.forProvider.fromPort >= 0 && (!has(self.forProvider.toPort) || self.forProvider.toPort >=
+                self.forProvider.fromPort)))
+            - fieldPath: .forProvider
+              message: "AWS would ignore fromPort and toPort and open every port: remove them, or set protocol to tcp or udp"
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) || (self.forProvider.protocol in
+                ['tcp', 'udp', 'icmp', 'icmpv6', '6', '17', '1', '58'] ||
+                (!has(self.forProvider.fromPort) && !has(self.forProvider.toPort)))
+            - fieldPath: .forProvider
+              message: set exactly one of securityGroupId, securityGroupIdRef, securityGroupIdSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.securityGroupId) ? 1 : 0) + (has(self.forProvider.securityGroupIdRef) ? 1 : 0) + (has(self.forProvider.securityGroupIdSelector) ? 1 : 0) == 1)"
+            - fieldPath: .forProvider
+              message: set at most one of peer, peerRef, peerSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.peer) ? 1 : 0) + (has(self.forProvider.peerRef) ? 1 : 0) + (has(self.forProvider.peerSelector) ? 1 : 0) <= 1)"
           status:
             default:
               observedGeneration: -1
@@ -11400,6 +12387,14 @@ spec:
                 - region
                 - stage
                 type: object
+              valuesFrom:
+                additionalProperties:
+                  type: string
+                description: >-
+                  The last accepted value for each entry of spec.valuesFrom, as JSON. Secret and
+                  large values are left out.
+                nullable: true
+                type: object
             type: object
         required:
         - spec
@@ -11466,6 +12461,37 @@ spec:
         description: A launch template. An edit makes a new default version, which references follow.
         properties:
           spec:
+            anyOf:
+            - properties:
+                forProvider:
+                  properties:
+                    blockDeviceMappings:
+                      items:
+                        required:
+                        - ebs
+                    eksBootstrap:
+                      properties:
+                        cluster:
+                          required:
+                          - certificateAuthority
+                          - endpoint
+                          - name
+                          - serviceCidr
+                      required:
+                      - family
+                    instanceMarketOptions:
+                      required:
+                      - marketType
+                    instanceRequirements:
+                      required:
+                      - memoryMib
+                      - vcpuCount
+                    networkInterfaces:
+                      items:
+                        required:
+                        - deviceIndex
+            - required:
+              - valuesFrom
             description: The resource as it should be.
             properties:
               adoptionPolicy:
@@ -11493,7 +12519,7 @@ spec:
                 items:
                   properties:
                     kind:
-                      description: The object's kind, such as Bucket.
+                      description: The object's kind, such as Bucket or Topic.sns.
                       maxLength: 63
                       minLength: 1
                       type: string
@@ -11636,7 +12662,6 @@ spec:
                             rule: "(has(self.kmsKeyId) ? 1 : 0) + (has(self.kmsKeyIdRef) ? 1 : 0) <= 1"
                       required:
                       - deviceName
-                      - ebs
                       type: object
                     maxItems: 128
                     nullable: true
@@ -11709,9 +12734,6 @@ spec:
                         nullable: true
                         type: integer
                     type: object
-                    x-kubernetes-validations:
-                    - message: set coreCount and threadsPerCore together
-                      rule: has(self.coreCount) == has(self.threadsPerCore)
                   disableApiStop:
                     description: Protects instances from StopInstances.
                     nullable: true
@@ -11757,11 +12779,6 @@ spec:
                             format: cidr
                             maxLength: 49
                             type: string
-                        required:
-                        - certificateAuthority
-                        - endpoint
-                        - name
-                        - serviceCidr
                         type: object
                       clusterRef:
                         description: Sets cluster from this Cluster.
@@ -11874,12 +12891,7 @@ spec:
                         - key
                         - effect
                         x-kubernetes-list-type: map
-                    required:
-                    - family
                     type: object
-                    x-kubernetes-validations:
-                    - message: set exactly one of cluster, clusterRef, clusterSelector
-                      rule: "(has(self.cluster) ? 1 : 0) + (has(self.clusterRef) ? 1 : 0) + (has(self.clusterSelector) ? 1 : 0) == 1"
                   hibernation:
                     description: Lets instances hibernate. A NodeGroup's template may not.
                     nullable: true
@@ -11939,12 +12951,7 @@ spec:
                             nullable: true
                             type: string
                         type: object
-                    required:
-                    - marketType
                     type: object
-                    x-kubernetes-validations:
-                    - message: "spotOptions needs marketType: spot"
-                      rule: "!has(self.spotOptions) || self.marketType == 'spot'"
                   instanceProfile:
                     description: >-
                       The instance profile's name or ARN. A NodeGroup's template may not have one.
@@ -12027,9 +13034,6 @@ spec:
                             nullable: true
                             type: integer
                         type: object
-                        x-kubernetes-validations:
-                        - message: min cannot exceed max
-                          rule: "!has(self.min) || !has(self.max) || self.min <= self.max"
                       acceleratorManufacturers:
                         description: Such as nvidia.
                         items:
@@ -12063,9 +13067,6 @@ spec:
                             nullable: true
                             type: integer
                         type: object
-                        x-kubernetes-validations:
-                        - message: min cannot exceed max
-                          rule: "!has(self.min) || !has(self.max) || self.min <= self.max"
                       acceleratorTypes:
                         description: Such as gpu or inference.
                         items:
@@ -12107,9 +13108,6 @@ spec:
                             nullable: true
                             type: integer
                         type: object
-                        x-kubernetes-validations:
-                        - message: min cannot exceed max
-                          rule: "!has(self.min) || !has(self.max) || self.min <= self.max"
                       burstablePerformance:
                         description: "Default: excluded."
                         enum:
@@ -12185,9 +13183,6 @@ spec:
                             nullable: true
                             type: number
                         type: object
-                        x-kubernetes-validations:
-                        - message: min cannot exceed max
-                          rule: "!has(self.min) || !has(self.max) || self.min <= self.max"
                       memoryMib:
                         description: The memory in MiB.
                         properties:
@@ -12204,9 +13199,6 @@ spec:
                             nullable: true
                             type: integer
                         type: object
-                        x-kubernetes-validations:
-                        - message: min cannot exceed max
-                          rule: "!has(self.min) || !has(self.max) || self.min <= self.max"
                       networkBandwidthGbps:
                         description: The network bandwidth in Gbps.
                         nullable: true
@@ -12224,9 +13216,6 @@ spec:
                             nullable: true
                             type: number
                         type: object
-                        x-kubernetes-validations:
-                        - message: min cannot exceed max
-                          rule: "!has(self.min) || !has(self.max) || self.min <= self.max"
                       networkInterfaceCount:
                         description: The number of network interfaces.
                         nullable: true
@@ -12244,9 +13233,6 @@ spec:
                             nullable: true
                             type: integer
                         type: object
-                        x-kubernetes-validations:
-                        - message: min cannot exceed max
-                          rule: "!has(self.min) || !has(self.max) || self.min <= self.max"
                       onDemandMaxPricePercentageOverLowestPrice:
                         description: How much dearer than the cheapest type an on-demand one may be.
                         format: int32
@@ -12284,9 +13270,6 @@ spec:
                             nullable: true
                             type: number
                         type: object
-                        x-kubernetes-validations:
-                        - message: min cannot exceed max
-                          rule: "!has(self.min) || !has(self.max) || self.min <= self.max"
                       vcpuCount:
                         description: The number of vCPUs.
                         properties:
@@ -12303,22 +13286,7 @@ spec:
                             nullable: true
                             type: integer
                         type: object
-                        x-kubernetes-validations:
-                        - message: min cannot exceed max
-                          rule: "!has(self.min) || !has(self.max) || self.min <= self.max"
-                    required:
-                    - memoryMib
-                    - vcpuCount
                     type: object
-                    x-kubernetes-validations:
-                    - message: vcpuCount and memoryMib each need a min
-                      rule: has(self.vcpuCount.min) && has(self.memoryMib.min)
-                    - message: set either allowedInstanceTypes or excludedInstanceTypes
-                      rule: "!has(self.allowedInstanceTypes) || !has(self.excludedInstanceTypes)"
-                    - message: >-
-                        set either spotMaxPricePercentageOverLowestPrice or
-                        maxSpotPriceAsPercentageOfOptimalOnDemandPrice
-                      rule: "!has(self.spotMaxPricePercentageOverLowestPrice) || !has(self.maxSpotPriceAsPercentageOfOptimalOnDemandPrice)"
                   instanceTags:
                     additionalProperties:
                       maxLength: 256
@@ -12508,8 +13476,6 @@ spec:
                           minimum: 0.0
                           nullable: true
                           type: integer
-                      required:
-                      - deviceIndex
                       type: object
                     maxItems: 64
                     nullable: true
@@ -12703,21 +13669,6 @@ spec:
                 required:
                 - region
                 type: object
-                x-kubernetes-validations:
-                - message: set either instanceType or instanceRequirements
-                  rule: "!has(self.instanceType) || !has(self.instanceRequirements)"
-                - message: set either placementGroup or placement.groupId
-                  rule: "!has(self.placementGroup) || !has(self.placement) || !has(self.placement.groupId)"
-                - message: set either capacityReservationId or capacityReservationResourceGroupArn
-                  rule: "!has(self.capacityReservationId) || !has(self.capacityReservationResourceGroupArn)"
-                - message: >-
-                    beside a reservation, capacityReservationPreference must be
-                    capacity-reservations-only
-                  rule: "!has(self.capacityReservationPreference) || self.capacityReservationPreference == 'capacity-reservations-only' || !(has(self.capacityReservationId) || has(self.capacityReservationResourceGroupArn))"
-                - message: an instance cannot have both nitroEnclaves and hibernation
-                  rule: "!(has(self.nitroEnclaves) && self.nitroEnclaves && has(self.hibernation) && self.hibernation)"
-                - message: set at most one of instanceProfile, instanceProfileRef, instanceProfileSelector
-                  rule: "(has(self.instanceProfile) ? 1 : 0) + (has(self.instanceProfileRef) ? 1 : 0) + (has(self.instanceProfileSelector) ? 1 : 0) <= 1"
               managementPolicies:
                 default:
                 - "*"
@@ -12817,6 +13768,77 @@ spec:
                 maxItems: 16
                 nullable: true
                 type: array
+              valuesFrom:
+                description: >-
+                  Fills fields of forProvider from other objects, from ConfigMaps or, for secret
+                  fields, from Secrets.
+                items:
+                  properties:
+                    from:
+                      description: Where the value comes from.
+                      properties:
+                        field:
+                          description: A path under the managed resource's status.atProvider, or externalName.
+                          maxLength: 512
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        key:
+                          description: >-
+                            The key in a ConfigMap or a Kubernetes Secret of this namespace. A Secret fills
+                            only secret fields.
+                          maxLength: 253
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        kind:
+                          description: >-
+                            With field, a managed resource's kind, such as Queue or Topic.sns. With key,
+                            ConfigMap or Secret.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        namespace:
+                          description: "Where to look for a managed resource. Default: this namespace. In another, only shared objects count."
+                          maxLength: 63
+                          nullable: true
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set key for a ConfigMap or a Kubernetes Secret, and field for a managed resource
+                        rule: "has(self.key) ? !has(self.field) && self.kind in ['ConfigMap', 'Secret'] : has(self.field) && self.kind != 'ConfigMap'"
+                      - message: a ConfigMap or a Kubernetes Secret must be in this namespace
+                        rule: "!has(self.key) || !has(self.__namespace__)"
+                    to:
+                      description: >-
+                        The path under forProvider of the field to fill, such as `targets[0].arn` or
+                        `tags[example.com/team]`.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                      x-kubernetes-validations:
+                      - message: region and forceDestroy must be set in forProvider
+                        rule: self != 'region' && self != 'forceDestroy'
+                  required:
+                  - from
+                  - to
+                  type: object
+                maxItems: 64
+                minItems: 1
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - to
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: >-
                   A Secret in this namespace that receives the connection details. It is deleted
@@ -12834,6 +13856,156 @@ spec:
             required:
             - forProvider
             type: object
+            x-kubernetes-validations:
+            - fieldPath: .forProvider
+              message: set either instanceType or instanceRequirements
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.instanceType) || !has(self.forProvider.instanceRequirements))
+            - fieldPath: .forProvider
+              message: set either placementGroup or placement.groupId
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.placementGroup) || !has(self.forProvider.placement) ||
+                !has(self.forProvider.placement.groupId))
+            - fieldPath: .forProvider
+              message: set either capacityReservationId or capacityReservationResourceGroupArn
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.capacityReservationId) || !has(self.forProvider.capacityReservationResourceGroupArn))
+            - fieldPath: .forProvider
+              message: >-
+                beside a reservation, capacityReservationPreference must be
+                capacity-reservations-only
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.capacityReservationPreference) || self.forProvider.capacityReservationPreference ==
+                'capacity-reservations-only' || !(has(self.forProvider.capacityReservationId) ||
+                has(self.forProvider.capacityReservationResourceGroupArn)))
+            - fieldPath: .forProvider
+              message: an instance cannot have both nitroEnclaves and hibernation
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!(has(self.forProvider.nitroEnclaves) && self.forProvider.nitroEnclaves && has(self.forProvider.hibernation)
+                && self.forProvider.hibernation))
+            - fieldPath: .forProvider
+              message: set at most one of instanceProfile, instanceProfileRef, instanceProfileSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.instanceProfile) ? 1 : 0) + (has(self.forProvider.instanceProfileRef) ? 1 : 0) + (has(self.forProvider.instanceProfileSelector) ? 1 : 0) <= 1)"
+            - fieldPath: .forProvider.cpuOptions
+              message: set coreCount and threadsPerCore together
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                !has(self.forProvider.cpuOptions) || (has(self.forProvider.cpuOptions.coreCount) ==
+                has(self.forProvider.cpuOptions.threadsPerCore))
+            - fieldPath: .forProvider.eksBootstrap
+              message: set exactly one of cluster, clusterRef, clusterSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || !has(self.forProvider.eksBootstrap) || ((has(self.forProvider.eksBootstrap.cluster) ? 1 : 0) + (has(self.forProvider.eksBootstrap.clusterRef) ? 1 : 0) + (has(self.forProvider.eksBootstrap.clusterSelector) ? 1 : 0) == 1)"
+            - fieldPath: .forProvider.instanceMarketOptions
+              message: "spotOptions needs marketType: spot"
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                !has(self.forProvider.instanceMarketOptions) || (!has(self.forProvider.instanceMarketOptions.spotOptions) ||
+                self.forProvider.instanceMarketOptions.marketType == 'spot')
+            - fieldPath: .forProvider.instanceRequirements
+              message: vcpuCount and memoryMib each need a min
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                !has(self.forProvider.instanceRequirements) || (has(self.forProvider.instanceRequirements.vcpuCount.min) &&
+                has(self.forProvider.instanceRequirements.memoryMib.min))
+            - fieldPath: .forProvider.instanceRequirements
+              message: set either allowedInstanceTypes or excludedInstanceTypes
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                !has(self.forProvider.instanceRequirements) ||
+                (!has(self.forProvider.instanceRequirements.allowedInstanceTypes) || !has(self.forProvider.instanceRequirements.excludedInstanceTypes))
+            - fieldPath: .forProvider.instanceRequirements
+              message: >-
+                set either spotMaxPricePercentageOverLowestPrice or
+                maxSpotPriceAsPercentageOfOptimalOnDemandPrice
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                !has(self.forProvider.instanceRequirements) ||
+                (!has(self.forProvider.instanceRequirements.spotMaxPricePercentageOverLowestPrice) ||
+                !has(self.forProvider.instanceRequirements.maxSpotPriceAsPercentageOfOptimalOnDemandPrice))
+            - fieldPath: .forProvider.instanceRequirements.acceleratorCount
+              message: min cannot exceed max
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                !has(self.forProvider.instanceRequirements) || !has(self.forProvider.instanceRequirements.acceleratorCount) ||
+                (!has(self.forProvider.instanceRequirements.acceleratorCount.min) ||
+                !has(self.forProvider.instanceRequirements.acceleratorCount.max) ||
+                self.forProvider.instanceRequirements.acceleratorCount.min <=
+                self.forProvider.instanceRequirements.acceleratorCount.max)
+            - fieldPath: .forProvider.instanceRequirements.acceleratorTotalMemoryMib
+              message: min cannot exceed max
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                !has(self.forProvider.instanceRequirements) ||
+                !has(self.forProvider.instanceRequirements.acceleratorTotalMemoryMib) ||
+                (!has(self.forProvider.instanceRequirements.acceleratorTotalMemoryMib.min) || !has(self.forProvider.instanceRequirements.acceleratorTotalMemoryMib.max)
+                || self.forProvider.instanceRequirements.acceleratorTotalMemoryMib.min <=
+                self.forProvider.instanceRequirements.acceleratorTotalMemoryMib.max)
+            - fieldPath: .forProvider.instanceRequirements.baselineEbsBandwidthMbps
+              message: min cannot exceed max
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                !has(self.forProvider.instanceRequirements) ||
+                !has(self.forProvider.instanceRequirements.baselineEbsBandwidthMbps) ||
+                (!has(self.forProvider.instanceRequirements.baselineEbsBandwidthMbps.min) || !has(self.forProvider.instanceRequirements.baselineEbsBandwidthMbps.max) ||
+                self.forProvider.instanceRequirements.baselineEbsBandwidthMbps.min <=
+                self.forProvider.instanceRequirements.baselineEbsBandwidthMbps.max)
+            - fieldPath: .forProvider.instanceRequirements.memoryGibPerVcpu
+              message: min cannot exceed max
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                !has(self.forProvider.instanceRequirements) || !has(self.forProvider.instanceRequirements.memoryGibPerVcpu) ||
+                (!has(self.forProvider.instanceRequirements.memoryGibPerVcpu.min) ||
+                !has(self.forProvider.instanceRequirements.memoryGibPerVcpu.max) ||
+                self.forProvider.instanceRequirements.memoryGibPerVcpu.min <=
+                self.forProvider.instanceRequirements.memoryGibPerVcpu.max)
+            - fieldPath: .forProvider.instanceRequirements.memoryMib
+              message: min cannot exceed max
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                !has(self.forProvider.instanceRequirements) || !has(self.forProvider.instanceRequirements.memoryMib) ||
+                (!has(self.forProvider.instanceRequirements.memoryMib.min) ||
+                !has(self.forProvider.instanceRequirements.memoryMib.max) ||
+                self.forProvider.instanceRequirements.memoryMib.min <= self.forProvider.instanceRequirements.memoryMib.max)
+            - fieldPath: .forProvider.instanceRequirements.networkBandwidthGbps
+              message: min cannot exceed max
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                !has(self.forProvider.instanceRequirements) ||
+                !has(self.forProvider.instanceRequirements.networkBandwidthGbps) || (!has(self.forProvider.instanceRequirements.networkBandwidthGbps.min) ||
+                !has(self.forProvider.instanceRequirements.networkBandwidthGbps.max) ||
+                self.forProvider.instanceRequirements.networkBandwidthGbps.min <=
+                self.forProvider.instanceRequirements.networkBandwidthGbps.max)
+            - fieldPath: .forProvider.instanceRequirements.networkInterfaceCount
+              message: min cannot exceed max
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                !has(self.forProvider.instanceRequirements) ||
+                !has(self.forProvider.instanceRequirements.networkInterfaceCount) || (!has(self.forProvider.instanceRequirements.networkInterfaceCount.min) ||
+                !has(self.forProvider.instanceRequirements.networkInterfaceCount.max) ||
+                self.forProvider.instanceRequirements.networkInterfaceCount.min <=
+                self.forProvider.instanceRequirements.networkInterfaceCount.max)
+            - fieldPath: .forProvider.instanceRequirements.totalLocalStorageGb
+              message: min cannot exceed max
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                !has(self.forProvider.instanceRequirements) || !has(self.forProvider.instanceRequirements.totalLocalStorageGb)
+                || (!has(self.forProvider.instanceRequirements.totalLocalStorageGb.min) ||
+                !has(self.forProvider.instanceRequirements.totalLocalStorageGb.max) ||
+                self.forProvider.instanceRequirements.totalLocalStorageGb.min <=
+                self.forProvider.instanceRequirements.totalLocalStorageGb.max)
+            - fieldPath: .forProvider.instanceRequirements.vcpuCount
+              message: min cannot exceed max
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                !has(self.forProvider.instanceRequirements) || !has(self.forProvider.instanceRequirements.vcpuCount) ||
+                (!has(self.forProvider.instanceRequirements.vcpuCount.min) ||
+                !has(self.forProvider.instanceRequirements.vcpuCount.max) ||
+                self.forProvider.instanceRequirements.vcpuCount.min <= self.forProvider.instanceRequirements.vcpuCount.max)
           status:
             default:
               observedGeneration: -1
@@ -13264,6 +14436,14 @@ spec:
                 - region
                 - stage
                 type: object
+              valuesFrom:
+                additionalProperties:
+                  type: string
+                description: >-
+                  The last accepted value for each entry of spec.valuesFrom, as JSON. Secret and
+                  large values are left out.
+                nullable: true
+                type: object
             type: object
         required:
         - spec
@@ -13334,6 +14514,28 @@ spec:
         description: A group of self-managed instances.
         properties:
           spec:
+            anyOf:
+            - properties:
+                forProvider:
+                  properties:
+                    launchTemplate:
+                      required:
+                      - id
+                      - version
+                    mixedInstancesPolicy:
+                      properties:
+                        overrides:
+                          items:
+                            required:
+                            - instanceType
+                    scalingConfig:
+                      required:
+                      - maxSize
+                      - minSize
+                  required:
+                  - scalingConfig
+            - required:
+              - valuesFrom
             description: The resource as it should be.
             properties:
               adoptionPolicy:
@@ -13361,7 +14563,7 @@ spec:
                 items:
                   properties:
                     kind:
-                      description: The object's kind, such as Bucket.
+                      description: The object's kind, such as Bucket or Topic.sns.
                       maxLength: 63
                       minLength: 1
                       type: string
@@ -13465,9 +14667,6 @@ spec:
                         maxLength: 10
                         pattern: ^([1-9][0-9]*|\$Latest|\$Default)$
                         type: string
-                    required:
-                    - id
-                    - version
                     type: object
                   launchTemplateRef:
                     description: Sets launchTemplate from this LaunchTemplate.
@@ -13569,8 +14768,6 @@ spec:
                               minimum: 1.0
                               nullable: true
                               type: integer
-                          required:
-                          - instanceType
                           type: object
                         maxItems: 40
                         nullable: true
@@ -13598,9 +14795,6 @@ spec:
                         pattern: ^[0-9]*\.?[0-9]+$
                         type: string
                     type: object
-                    x-kubernetes-validations:
-                    - message: "spotInstancePools needs spotAllocationStrategy: lowest-price"
-                      rule: "!has(self.spotInstancePools) || !has(self.spotAllocationStrategy) || self.spotAllocationStrategy == 'lowest-price'"
                   protectFromScaleIn:
                     description: "Keeps new instances from being scaled in, until the group is deleted. Default: false."
                     nullable: true
@@ -13638,17 +14832,7 @@ spec:
                         format: int32
                         minimum: 0.0
                         type: integer
-                    required:
-                    - maxSize
-                    - minSize
                     type: object
-                    x-kubernetes-validations:
-                    - message: minSize cannot exceed maxSize
-                      rule: self.minSize <= self.maxSize
-                    - message: set either initialSize or desiredSize
-                      rule: "!has(self.initialSize) || !has(self.desiredSize)"
-                    - message: desiredSize must be between minSize and maxSize
-                      rule: "!has(self.desiredSize) || (self.minSize <= self.desiredSize && self.desiredSize <= self.maxSize)"
                   subnetIdRefs:
                     description: Adds to subnetIds from each Subnet named.
                     items:
@@ -13779,11 +14963,7 @@ spec:
                     type: array
                 required:
                 - region
-                - scalingConfig
                 type: object
-                x-kubernetes-validations:
-                - message: set at most one of launchTemplate, launchTemplateRef, launchTemplateSelector
-                  rule: "(has(self.launchTemplate) ? 1 : 0) + (has(self.launchTemplateRef) ? 1 : 0) + (has(self.launchTemplateSelector) ? 1 : 0) <= 1"
               managementPolicies:
                 default:
                 - "*"
@@ -13883,6 +15063,77 @@ spec:
                 maxItems: 16
                 nullable: true
                 type: array
+              valuesFrom:
+                description: >-
+                  Fills fields of forProvider from other objects, from ConfigMaps or, for secret
+                  fields, from Secrets.
+                items:
+                  properties:
+                    from:
+                      description: Where the value comes from.
+                      properties:
+                        field:
+                          description: A path under the managed resource's status.atProvider, or externalName.
+                          maxLength: 512
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        key:
+                          description: >-
+                            The key in a ConfigMap or a Kubernetes Secret of this namespace. A Secret fills
+                            only secret fields.
+                          maxLength: 253
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        kind:
+                          description: >-
+                            With field, a managed resource's kind, such as Queue or Topic.sns. With key,
+                            ConfigMap or Secret.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        namespace:
+                          description: "Where to look for a managed resource. Default: this namespace. In another, only shared objects count."
+                          maxLength: 63
+                          nullable: true
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set key for a ConfigMap or a Kubernetes Secret, and field for a managed resource
+                        rule: "has(self.key) ? !has(self.field) && self.kind in ['ConfigMap', 'Secret'] : has(self.field) && self.kind != 'ConfigMap'"
+                      - message: a ConfigMap or a Kubernetes Secret must be in this namespace
+                        rule: "!has(self.key) || !has(self.__namespace__)"
+                    to:
+                      description: >-
+                        The path under forProvider of the field to fill, such as `targets[0].arn` or
+                        `tags[example.com/team]`.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                      x-kubernetes-validations:
+                      - message: region and forceDestroy must be set in forProvider
+                        rule: self != 'region' && self != 'forceDestroy'
+                  required:
+                  - from
+                  - to
+                  type: object
+                maxItems: 64
+                minItems: 1
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - to
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: >-
                   A Secret in this namespace that receives the connection details. It is deleted
@@ -13900,6 +15151,36 @@ spec:
             required:
             - forProvider
             type: object
+            x-kubernetes-validations:
+            - fieldPath: .forProvider
+              message: set at most one of launchTemplate, launchTemplateRef, launchTemplateSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.launchTemplate) ? 1 : 0) + (has(self.forProvider.launchTemplateRef) ? 1 : 0) + (has(self.forProvider.launchTemplateSelector) ? 1 : 0) <= 1)"
+            - fieldPath: .forProvider.mixedInstancesPolicy
+              message: "spotInstancePools needs spotAllocationStrategy: lowest-price"
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                !has(self.forProvider.mixedInstancesPolicy) || (!has(self.forProvider.mixedInstancesPolicy.spotInstancePools)
+                || !has(self.forProvider.mixedInstancesPolicy.spotAllocationStrategy) ||
+                self.forProvider.mixedInstancesPolicy.spotAllocationStrategy == 'lowest-price')
+            - fieldPath: .forProvider.scalingConfig
+              message: minSize cannot exceed maxSize
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                !has(self.forProvider.scalingConfig) || (self.forProvider.scalingConfig.minSize <=
+                self.forProvider.scalingConfig.maxSize)
+            - fieldPath: .forProvider.scalingConfig
+              message: set either initialSize or desiredSize
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                !has(self.forProvider.scalingConfig) || (!has(self.forProvider.scalingConfig.initialSize) ||
+                !has(self.forProvider.scalingConfig.desiredSize))
+            - fieldPath: .forProvider.scalingConfig
+              message: desiredSize must be between minSize and maxSize
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                !has(self.forProvider.scalingConfig) || (!has(self.forProvider.scalingConfig.desiredSize) ||
+                (self.forProvider.scalingConfig.minSize <= self.forProvider.scalingConfig.desiredSize &&
+                self.forProvider.scalingConfig.desiredSize <= self.forProvider.scalingConfig.maxSize))
           status:
             default:
               observedGeneration: -1
@@ -14322,6 +15603,14 @@ spec:
                 - region
                 - stage
                 type: object
+              valuesFrom:
+                additionalProperties:
+                  type: string
+                description: >-
+                  The last accepted value for each entry of spec.valuesFrom, as JSON. Secret and
+                  large values are left out.
+                nullable: true
+                type: object
             type: object
         required:
         - spec
@@ -14388,6 +15677,23 @@ spec:
         description: An IAM role, with its trust, attachments and inline policies.
         properties:
           spec:
+            anyOf:
+            - properties:
+                forProvider:
+                  properties:
+                    inlinePolicies:
+                      items:
+                        required:
+                        - policy
+                    trust:
+                      properties:
+                        serviceAccounts:
+                          items:
+                            required:
+                            - name
+                            - namespace
+            - required:
+              - valuesFrom
             description: The resource as it should be.
             properties:
               adoptionPolicy:
@@ -14415,7 +15721,7 @@ spec:
                 items:
                   properties:
                     kind:
-                      description: The object's kind, such as Bucket.
+                      description: The object's kind, such as Bucket or Topic.sns.
                       maxLength: 63
                       minLength: 1
                       type: string
@@ -14538,7 +15844,6 @@ spec:
                           type: string
                       required:
                       - name
-                      - policy
                       type: object
                     maxItems: 100
                     nullable: true
@@ -14768,13 +16073,7 @@ spec:
                               required:
                               - name
                               type: object
-                          required:
-                          - name
-                          - namespace
                           type: object
-                          x-kubernetes-validations:
-                          - message: set exactly one of provider, providerRef
-                            rule: "(has(self.provider) ? 1 : 0) + (has(self.providerRef) ? 1 : 0) == 1"
                         maxItems: 32
                         minItems: 1
                         nullable: true
@@ -14793,13 +16092,6 @@ spec:
                         type: array
                     type: object
                 type: object
-                x-kubernetes-validations:
-                - message: set exactly one of trust, assumeRolePolicy
-                  rule: "(has(self.trust) ? 1 : 0) + (has(self.assumeRolePolicy) ? 1 : 0) == 1"
-                - message: >-
-                    set at most one of permissionsBoundary, permissionsBoundaryRef,
-                    permissionsBoundarySelector
-                  rule: "(has(self.permissionsBoundary) ? 1 : 0) + (has(self.permissionsBoundaryRef) ? 1 : 0) + (has(self.permissionsBoundarySelector) ? 1 : 0) <= 1"
               managementPolicies:
                 default:
                 - "*"
@@ -14899,6 +16191,77 @@ spec:
                 maxItems: 16
                 nullable: true
                 type: array
+              valuesFrom:
+                description: >-
+                  Fills fields of forProvider from other objects, from ConfigMaps or, for secret
+                  fields, from Secrets.
+                items:
+                  properties:
+                    from:
+                      description: Where the value comes from.
+                      properties:
+                        field:
+                          description: A path under the managed resource's status.atProvider, or externalName.
+                          maxLength: 512
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        key:
+                          description: >-
+                            The key in a ConfigMap or a Kubernetes Secret of this namespace. A Secret fills
+                            only secret fields.
+                          maxLength: 253
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        kind:
+                          description: >-
+                            With field, a managed resource's kind, such as Queue or Topic.sns. With key,
+                            ConfigMap or Secret.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        namespace:
+                          description: "Where to look for a managed resource. Default: this namespace. In another, only shared objects count."
+                          maxLength: 63
+                          nullable: true
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set key for a ConfigMap or a Kubernetes Secret, and field for a managed resource
+                        rule: "has(self.key) ? !has(self.field) && self.kind in ['ConfigMap', 'Secret'] : has(self.field) && self.kind != 'ConfigMap'"
+                      - message: a ConfigMap or a Kubernetes Secret must be in this namespace
+                        rule: "!has(self.key) || !has(self.__namespace__)"
+                    to:
+                      description: >-
+                        The path under forProvider of the field to fill, such as `targets[0].arn` or
+                        `tags[example.com/team]`.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                      x-kubernetes-validations:
+                      - message: region and forceDestroy must be set in forProvider
+                        rule: self != 'region' && self != 'forceDestroy'
+                  required:
+                  - from
+                  - to
+                  type: object
+                maxItems: 64
+                minItems: 1
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - to
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: >-
                   A Secret in this namespace that receives the connection details. It is deleted
@@ -14916,6 +16279,18 @@ spec:
             required:
             - forProvider
             type: object
+            x-kubernetes-validations:
+            - fieldPath: .forProvider
+              message: set exactly one of trust, assumeRolePolicy
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.trust) ? 1 : 0) + (has(self.forProvider.assumeRolePolicy) ? 1 : 0) == 1)"
+            - fieldPath: .forProvider
+              message: >-
+                set at most one of permissionsBoundary, permissionsBoundaryRef,
+                permissionsBoundarySelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.permissionsBoundary) ? 1 : 0) + (has(self.forProvider.permissionsBoundaryRef) ? 1 : 0) + (has(self.forProvider.permissionsBoundarySelector) ? 1 : 0) <= 1)"
+            - fieldPath: .forProvider.trust.serviceAccounts
+              message: set exactly one of provider, providerRef
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || !has(self.forProvider.trust) || !has(self.forProvider.trust.serviceAccounts) || self.forProvider.trust.serviceAccounts.all(item0, ((has(item0.provider) ? 1 : 0) + (has(item0.providerRef) ? 1 : 0) == 1))"
           status:
             default:
               observedGeneration: -1
@@ -15342,6 +16717,14 @@ spec:
                 - region
                 - stage
                 type: object
+              valuesFrom:
+                additionalProperties:
+                  type: string
+                description: >-
+                  The last accepted value for each entry of spec.valuesFrom, as JSON. Secret and
+                  large values are left out.
+                nullable: true
+                type: object
             type: object
         required:
         - spec
@@ -15408,6 +16791,13 @@ spec:
         description: A managed IAM policy. An edit makes a new version, and drops the oldest of five.
         properties:
           spec:
+            anyOf:
+            - properties:
+                forProvider:
+                  required:
+                  - policy
+            - required:
+              - valuesFrom
             description: The resource as it should be.
             properties:
               adoptionPolicy:
@@ -15435,7 +16825,7 @@ spec:
                 items:
                   properties:
                     kind:
-                      description: The object's kind, such as Bucket.
+                      description: The object's kind, such as Bucket or Topic.sns.
                       maxLength: 63
                       minLength: 1
                       type: string
@@ -15562,8 +16952,6 @@ spec:
                       rule: self.all(key, !key.startsWith('aws:'))
                     - message: a key may have 317 characters at most
                       rule: self.all(key, size(key) <= 317)
-                required:
-                - policy
                 type: object
               managementPolicies:
                 default:
@@ -15664,6 +17052,77 @@ spec:
                 maxItems: 16
                 nullable: true
                 type: array
+              valuesFrom:
+                description: >-
+                  Fills fields of forProvider from other objects, from ConfigMaps or, for secret
+                  fields, from Secrets.
+                items:
+                  properties:
+                    from:
+                      description: Where the value comes from.
+                      properties:
+                        field:
+                          description: A path under the managed resource's status.atProvider, or externalName.
+                          maxLength: 512
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        key:
+                          description: >-
+                            The key in a ConfigMap or a Kubernetes Secret of this namespace. A Secret fills
+                            only secret fields.
+                          maxLength: 253
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        kind:
+                          description: >-
+                            With field, a managed resource's kind, such as Queue or Topic.sns. With key,
+                            ConfigMap or Secret.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        namespace:
+                          description: "Where to look for a managed resource. Default: this namespace. In another, only shared objects count."
+                          maxLength: 63
+                          nullable: true
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set key for a ConfigMap or a Kubernetes Secret, and field for a managed resource
+                        rule: "has(self.key) ? !has(self.field) && self.kind in ['ConfigMap', 'Secret'] : has(self.field) && self.kind != 'ConfigMap'"
+                      - message: a ConfigMap or a Kubernetes Secret must be in this namespace
+                        rule: "!has(self.key) || !has(self.__namespace__)"
+                    to:
+                      description: >-
+                        The path under forProvider of the field to fill, such as `targets[0].arn` or
+                        `tags[example.com/team]`.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                      x-kubernetes-validations:
+                      - message: region and forceDestroy must be set in forProvider
+                        rule: self != 'region' && self != 'forceDestroy'
+                  required:
+                  - from
+                  - to
+                  type: object
+                maxItems: 64
+                minItems: 1
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - to
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: >-
                   A Secret in this namespace that receives the connection details. It is deleted
@@ -16111,6 +17570,14 @@ spec:
                 - region
                 - stage
                 type: object
+              valuesFrom:
+                additionalProperties:
+                  type: string
+                description: >-
+                  The last accepted value for each entry of spec.valuesFrom, as JSON. Secret and
+                  large values are left out.
+                nullable: true
+                type: object
             type: object
         required:
         - spec
@@ -16204,7 +17671,7 @@ spec:
                 items:
                   properties:
                     kind:
-                      description: The object's kind, such as Bucket.
+                      description: The object's kind, such as Bucket or Topic.sns.
                       maxLength: 63
                       minLength: 1
                       type: string
@@ -16321,9 +17788,6 @@ spec:
                     - message: a key may have 317 characters at most
                       rule: self.all(key, size(key) <= 317)
                 type: object
-                x-kubernetes-validations:
-                - message: set at most one of role, roleRef, roleSelector
-                  rule: "(has(self.role) ? 1 : 0) + (has(self.roleRef) ? 1 : 0) + (has(self.roleSelector) ? 1 : 0) <= 1"
               managementPolicies:
                 default:
                 - "*"
@@ -16423,6 +17887,77 @@ spec:
                 maxItems: 16
                 nullable: true
                 type: array
+              valuesFrom:
+                description: >-
+                  Fills fields of forProvider from other objects, from ConfigMaps or, for secret
+                  fields, from Secrets.
+                items:
+                  properties:
+                    from:
+                      description: Where the value comes from.
+                      properties:
+                        field:
+                          description: A path under the managed resource's status.atProvider, or externalName.
+                          maxLength: 512
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        key:
+                          description: >-
+                            The key in a ConfigMap or a Kubernetes Secret of this namespace. A Secret fills
+                            only secret fields.
+                          maxLength: 253
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        kind:
+                          description: >-
+                            With field, a managed resource's kind, such as Queue or Topic.sns. With key,
+                            ConfigMap or Secret.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        namespace:
+                          description: "Where to look for a managed resource. Default: this namespace. In another, only shared objects count."
+                          maxLength: 63
+                          nullable: true
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set key for a ConfigMap or a Kubernetes Secret, and field for a managed resource
+                        rule: "has(self.key) ? !has(self.field) && self.kind in ['ConfigMap', 'Secret'] : has(self.field) && self.kind != 'ConfigMap'"
+                      - message: a ConfigMap or a Kubernetes Secret must be in this namespace
+                        rule: "!has(self.key) || !has(self.__namespace__)"
+                    to:
+                      description: >-
+                        The path under forProvider of the field to fill, such as `targets[0].arn` or
+                        `tags[example.com/team]`.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                      x-kubernetes-validations:
+                      - message: region and forceDestroy must be set in forProvider
+                        rule: self != 'region' && self != 'forceDestroy'
+                  required:
+                  - from
+                  - to
+                  type: object
+                maxItems: 64
+                minItems: 1
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - to
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: >-
                   A Secret in this namespace that receives the connection details. It is deleted
@@ -16440,6 +17975,10 @@ spec:
             required:
             - forProvider
             type: object
+            x-kubernetes-validations:
+            - fieldPath: .forProvider
+              message: set at most one of role, roleRef, roleSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.role) ? 1 : 0) + (has(self.forProvider.roleRef) ? 1 : 0) + (has(self.forProvider.roleSelector) ? 1 : 0) <= 1)"
           status:
             default:
               observedGeneration: -1
@@ -16866,6 +18405,14 @@ spec:
                 - region
                 - stage
                 type: object
+              valuesFrom:
+                additionalProperties:
+                  type: string
+                description: >-
+                  The last accepted value for each entry of spec.valuesFrom, as JSON. Secret and
+                  large values are left out.
+                nullable: true
+                type: object
             type: object
         required:
         - spec
@@ -16955,7 +18502,7 @@ spec:
                 items:
                   properties:
                     kind:
-                      description: The object's kind, such as Bucket.
+                      description: The object's kind, such as Bucket or Topic.sns.
                       maxLength: 63
                       minLength: 1
                       type: string
@@ -17081,9 +18628,6 @@ spec:
                     - matchLabels
                     type: object
                 type: object
-                x-kubernetes-validations:
-                - message: set exactly one of url, urlRef, urlSelector
-                  rule: "(has(self.url) ? 1 : 0) + (has(self.urlRef) ? 1 : 0) + (has(self.urlSelector) ? 1 : 0) == 1"
               managementPolicies:
                 default:
                 - "*"
@@ -17183,6 +18727,77 @@ spec:
                 maxItems: 16
                 nullable: true
                 type: array
+              valuesFrom:
+                description: >-
+                  Fills fields of forProvider from other objects, from ConfigMaps or, for secret
+                  fields, from Secrets.
+                items:
+                  properties:
+                    from:
+                      description: Where the value comes from.
+                      properties:
+                        field:
+                          description: A path under the managed resource's status.atProvider, or externalName.
+                          maxLength: 512
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        key:
+                          description: >-
+                            The key in a ConfigMap or a Kubernetes Secret of this namespace. A Secret fills
+                            only secret fields.
+                          maxLength: 253
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        kind:
+                          description: >-
+                            With field, a managed resource's kind, such as Queue or Topic.sns. With key,
+                            ConfigMap or Secret.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        namespace:
+                          description: "Where to look for a managed resource. Default: this namespace. In another, only shared objects count."
+                          maxLength: 63
+                          nullable: true
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set key for a ConfigMap or a Kubernetes Secret, and field for a managed resource
+                        rule: "has(self.key) ? !has(self.field) && self.kind in ['ConfigMap', 'Secret'] : has(self.field) && self.kind != 'ConfigMap'"
+                      - message: a ConfigMap or a Kubernetes Secret must be in this namespace
+                        rule: "!has(self.key) || !has(self.__namespace__)"
+                    to:
+                      description: >-
+                        The path under forProvider of the field to fill, such as `targets[0].arn` or
+                        `tags[example.com/team]`.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                      x-kubernetes-validations:
+                      - message: region and forceDestroy must be set in forProvider
+                        rule: self != 'region' && self != 'forceDestroy'
+                  required:
+                  - from
+                  - to
+                  type: object
+                maxItems: 64
+                minItems: 1
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - to
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: >-
                   A Secret in this namespace that receives the connection details. It is deleted
@@ -17200,6 +18815,10 @@ spec:
             required:
             - forProvider
             type: object
+            x-kubernetes-validations:
+            - fieldPath: .forProvider
+              message: set exactly one of url, urlRef, urlSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.url) ? 1 : 0) + (has(self.forProvider.urlRef) ? 1 : 0) + (has(self.forProvider.urlSelector) ? 1 : 0) == 1)"
           status:
             default:
               observedGeneration: -1
@@ -17622,6 +19241,14 @@ spec:
                 - region
                 - stage
                 type: object
+              valuesFrom:
+                additionalProperties:
+                  type: string
+                description: >-
+                  The last accepted value for each entry of spec.valuesFrom, as JSON. Secret and
+                  large values are left out.
+                nullable: true
+                type: object
             type: object
         required:
         - spec
@@ -17719,7 +19346,7 @@ spec:
                 items:
                   properties:
                     kind:
-                      description: The object's kind, such as Bucket.
+                      description: The object's kind, such as Bucket or Topic.sns.
                       maxLength: 63
                       minLength: 1
                       type: string
@@ -17992,17 +19619,6 @@ spec:
                 required:
                 - region
                 type: object
-                x-kubernetes-validations:
-                - message: KMS rotates only a key with the keySpec SYMMETRIC_DEFAULT; remove enableRotation
-                  rule: "!has(self.keySpec) || self.keySpec == 'SYMMETRIC_DEFAULT' || !has(self.enableRotation) || !self.enableRotation"
-                - message: "rotationPeriodDays needs enableRotation: true"
-                  rule: "!has(self.rotationPeriodDays) || (has(self.enableRotation) && self.enableRotation)"
-                - message: >-
-                    a replica takes keySpec, keyUsage, multiRegion and enableRotation from its
-                    primary key; set them there
-                  rule: "!(has(self.primaryKeyArn) || has(self.primaryKeyArnRef) || has(self.primaryKeyArnSelector)) || !(has(self.keySpec) || has(self.keyUsage) || has(self.multiRegion) || has(self.enableRotation))"
-                - message: set at most one of primaryKeyArn, primaryKeyArnRef, primaryKeyArnSelector
-                  rule: "(has(self.primaryKeyArn) ? 1 : 0) + (has(self.primaryKeyArnRef) ? 1 : 0) + (has(self.primaryKeyArnSelector) ? 1 : 0) <= 1"
               managementPolicies:
                 default:
                 - "*"
@@ -18102,6 +19718,77 @@ spec:
                 maxItems: 16
                 nullable: true
                 type: array
+              valuesFrom:
+                description: >-
+                  Fills fields of forProvider from other objects, from ConfigMaps or, for secret
+                  fields, from Secrets.
+                items:
+                  properties:
+                    from:
+                      description: Where the value comes from.
+                      properties:
+                        field:
+                          description: A path under the managed resource's status.atProvider, or externalName.
+                          maxLength: 512
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        key:
+                          description: >-
+                            The key in a ConfigMap or a Kubernetes Secret of this namespace. A Secret fills
+                            only secret fields.
+                          maxLength: 253
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        kind:
+                          description: >-
+                            With field, a managed resource's kind, such as Queue or Topic.sns. With key,
+                            ConfigMap or Secret.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        namespace:
+                          description: "Where to look for a managed resource. Default: this namespace. In another, only shared objects count."
+                          maxLength: 63
+                          nullable: true
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set key for a ConfigMap or a Kubernetes Secret, and field for a managed resource
+                        rule: "has(self.key) ? !has(self.field) && self.kind in ['ConfigMap', 'Secret'] : has(self.field) && self.kind != 'ConfigMap'"
+                      - message: a ConfigMap or a Kubernetes Secret must be in this namespace
+                        rule: "!has(self.key) || !has(self.__namespace__)"
+                    to:
+                      description: >-
+                        The path under forProvider of the field to fill, such as `targets[0].arn` or
+                        `tags[example.com/team]`.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                      x-kubernetes-validations:
+                      - message: region and forceDestroy must be set in forProvider
+                        rule: self != 'region' && self != 'forceDestroy'
+                  required:
+                  - from
+                  - to
+                  type: object
+                maxItems: 64
+                minItems: 1
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - to
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: >-
                   A Secret in this namespace that receives the connection details. It is deleted
@@ -18119,6 +19806,32 @@ spec:
             required:
             - forProvider
             type: object
+            x-kubernetes-validations:
+            - fieldPath: .forProvider
+              message: KMS rotates only a key with the keySpec SYMMETRIC_DEFAULT; remove enableRotation
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.keySpec) || self.forProvider.keySpec == 'SYMMETRIC_DEFAULT' ||
+                !has(self.forProvider.enableRotation) || !self.forProvider.enableRotation)
+            - fieldPath: .forProvider
+              message: "rotationPeriodDays needs enableRotation: true"
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.rotationPeriodDays) || (has(self.forProvider.enableRotation) &&
+                self.forProvider.enableRotation))
+            - fieldPath: .forProvider
+              message: >-
+                a replica takes keySpec, keyUsage, multiRegion and enableRotation from its
+                primary key; set them there
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!(has(self.forProvider.primaryKeyArn) || has(self.forProvider.primaryKeyArnRef) ||
+                has(self.forProvider.primaryKeyArnSelector)) || !(has(self.forProvider.keySpec) ||
+                has(self.forProvider.keyUsage) || has(self.forProvider.multiRegion) ||
+                has(self.forProvider.enableRotation)))
+            - fieldPath: .forProvider
+              message: set at most one of primaryKeyArn, primaryKeyArnRef, primaryKeyArnSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.primaryKeyArn) ? 1 : 0) + (has(self.forProvider.primaryKeyArnRef) ? 1 : 0) + (has(self.forProvider.primaryKeyArnSelector) ? 1 : 0) <= 1)"
           status:
             default:
               observedGeneration: -1
@@ -18557,6 +20270,14 @@ spec:
                 - region
                 - stage
                 type: object
+              valuesFrom:
+                additionalProperties:
+                  type: string
+                description: >-
+                  The last accepted value for each entry of spec.valuesFrom, as JSON. Secret and
+                  large values are left out.
+                nullable: true
+                type: object
             type: object
         required:
         - spec
@@ -18627,6 +20348,21 @@ spec:
         description: An EKS control plane.
         properties:
           spec:
+            anyOf:
+            - properties:
+                forProvider:
+                  properties:
+                    autoMode:
+                      required:
+                      - enabled
+                    outpostConfig:
+                      required:
+                      - controlPlaneInstanceType
+                      - outpostArn
+                  required:
+                  - vpcConfig
+            - required:
+              - valuesFrom
             description: The resource as it should be.
             properties:
               adoptionPolicy:
@@ -18654,7 +20390,7 @@ spec:
                 items:
                   properties:
                     kind:
-                      description: The object's kind, such as Bucket.
+                      description: The object's kind, such as Bucket or Topic.sns.
                       maxLength: 63
                       minLength: 1
                       type: string
@@ -18787,18 +20523,7 @@ spec:
                         required:
                         - matchLabels
                         type: object
-                    required:
-                    - enabled
                     type: object
-                    x-kubernetes-validations:
-                    - message: set nodeRoleArn or its reference if nodePools lists a pool, and only then
-                      rule: >-
-                        (has(self.nodePools) && size(self.nodePools) > 0) == (has(self.nodeRoleArn) ||
-                        has(self.nodeRoleArnRef) || has(self.nodeRoleArnSelector))
-                    - message: "nodePools needs enabled: true"
-                      rule: self.enabled || !has(self.nodePools) || size(self.nodePools) == 0
-                    - message: set at most one of nodeRoleArn, nodeRoleArnRef, nodeRoleArnSelector
-                      rule: "(has(self.nodeRoleArn) ? 1 : 0) + (has(self.nodeRoleArnRef) ? 1 : 0) + (has(self.nodeRoleArnSelector) ? 1 : 0) <= 1"
                   bootstrapSelfManagedAddons:
                     description: "Whether EKS installs vpc-cni, kube-proxy and CoreDNS unmanaged. Default: true, and false with autoMode. It is sent on create only, since EKS does not report it."
                     nullable: true
@@ -18879,9 +20604,6 @@ spec:
                         - matchLabels
                         type: object
                     type: object
-                    x-kubernetes-validations:
-                    - message: set exactly one of keyArn, keyArnRef, keyArnSelector
-                      rule: "(has(self.keyArn) ? 1 : 0) + (has(self.keyArnRef) ? 1 : 0) + (has(self.keyArnSelector) ? 1 : 0) == 1"
                   forceDestroy:
                     description: "Lets Windlass delete the cluster, with every Kubernetes object in it, when this object is deleted. Default: false."
                     nullable: true
@@ -18999,13 +20721,7 @@ spec:
                             outpostArn cannot be changed in place; declare a second object and remove this
                             one
                           rule: self == oldSelf
-                    required:
-                    - controlPlaneInstanceType
-                    - outpostArn
                     type: object
-                    x-kubernetes-validations:
-                    - message: etcdPlacement needs etcdInstanceType
-                      rule: "!has(self.etcdPlacement) || has(self.etcdInstanceType)"
                   region:
                     description: The resource's region. It cannot be changed.
                     maxLength: 32
@@ -19282,34 +20998,13 @@ spec:
                         minItems: 1
                         type: array
                     type: object
-                    x-kubernetes-validations:
-                    - message: "endpointPublicAccess: false needs endpointPrivateAccess: true"
-                      rule: "!has(self.endpointPublicAccess) || self.endpointPublicAccess || (has(self.endpointPrivateAccess) && self.endpointPrivateAccess)"
-                    - message: set at least one of subnetIds, subnetIdRefs, subnetIdSelector
-                      rule: "(has(self.subnetIds) ? 1 : 0) + (has(self.subnetIdRefs) ? 1 : 0) + (has(self.subnetIdSelector) ? 1 : 0) >= 1"
                   zonalShift:
                     description: "Lets traffic be shifted away from an impaired zone. Default: false."
                     nullable: true
                     type: boolean
                 required:
                 - region
-                - vpcConfig
                 type: object
-                x-kubernetes-validations:
-                - message: autoMode needs accessConfig.authenticationMode API or API_AND_CONFIG_MAP
-                  rule: "!has(self.autoMode) || !self.autoMode.enabled || !has(self.accessConfig) || !has(self.accessConfig.authenticationMode) || self.accessConfig.authenticationMode != 'CONFIG_MAP'"
-                - message: a cluster on an Outpost cannot have autoMode
-                  rule: "!has(self.outpostConfig) || !has(self.autoMode) || !self.autoMode.enabled"
-                - message: a cluster on an Outpost cannot have encryptionConfig
-                  rule: "!has(self.outpostConfig) || !has(self.encryptionConfig)"
-                - message: "a cluster on an Outpost cannot have ipFamily: ipv6"
-                  rule: "!has(self.outpostConfig) || !has(self.kubernetesNetworkConfig) || !has(self.kubernetesNetworkConfig.ipFamily) || self.kubernetesNetworkConfig.ipFamily == 'ipv4'"
-                - message: a cluster on an Outpost needs vpcConfig.endpointPrivateAccess
-                  rule: "!has(self.outpostConfig) || !has(self.vpcConfig.endpointPrivateAccess) || self.vpcConfig.endpointPrivateAccess"
-                - message: a cluster on an Outpost with EBS cannot have vpcConfig.endpointPublicAccess
-                  rule: "!has(self.outpostConfig) || has(self.outpostConfig.etcdInstanceType) || !has(self.vpcConfig.endpointPublicAccess) || !self.vpcConfig.endpointPublicAccess"
-                - message: set exactly one of roleArn, roleArnRef, roleArnSelector
-                  rule: "(has(self.roleArn) ? 1 : 0) + (has(self.roleArnRef) ? 1 : 0) + (has(self.roleArnSelector) ? 1 : 0) == 1"
               managementPolicies:
                 default:
                 - "*"
@@ -19409,6 +21104,77 @@ spec:
                 maxItems: 16
                 nullable: true
                 type: array
+              valuesFrom:
+                description: >-
+                  Fills fields of forProvider from other objects, from ConfigMaps or, for secret
+                  fields, from Secrets.
+                items:
+                  properties:
+                    from:
+                      description: Where the value comes from.
+                      properties:
+                        field:
+                          description: A path under the managed resource's status.atProvider, or externalName.
+                          maxLength: 512
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        key:
+                          description: >-
+                            The key in a ConfigMap or a Kubernetes Secret of this namespace. A Secret fills
+                            only secret fields.
+                          maxLength: 253
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        kind:
+                          description: >-
+                            With field, a managed resource's kind, such as Queue or Topic.sns. With key,
+                            ConfigMap or Secret.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        namespace:
+                          description: "Where to look for a managed resource. Default: this namespace. In another, only shared objects count."
+                          maxLength: 63
+                          nullable: true
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set key for a ConfigMap or a Kubernetes Secret, and field for a managed resource
+                        rule: "has(self.key) ? !has(self.field) && self.kind in ['ConfigMap', 'Secret'] : has(self.field) && self.kind != 'ConfigMap'"
+                      - message: a ConfigMap or a Kubernetes Secret must be in this namespace
+                        rule: "!has(self.key) || !has(self.__namespace__)"
+                    to:
+                      description: >-
+                        The path under forProvider of the field to fill, such as `targets[0].arn` or
+                        `tags[example.com/team]`.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                      x-kubernetes-validations:
+                      - message: region and forceDestroy must be set in forProvider
+                        rule: self != 'region' && self != 'forceDestroy'
+                  required:
+                  - from
+                  - to
+                  type: object
+                maxItems: 64
+                minItems: 1
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - to
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: >-
                   A Secret in this namespace that receives the connection details. It is deleted
@@ -19426,6 +21192,83 @@ spec:
             required:
             - forProvider
             type: object
+            x-kubernetes-validations:
+            - fieldPath: .forProvider
+              message: autoMode needs accessConfig.authenticationMode API or API_AND_CONFIG_MAP
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.autoMode) || !self.forProvider.autoMode.enabled || !has(self.forProvider.accessConfig)
+                || !has(self.forProvider.accessConfig.authenticationMode) ||
+                self.forProvider.accessConfig.authenticationMode != 'CONFIG_MAP')
+            - fieldPath: .forProvider
+              message: a cluster on an Outpost cannot have autoMode
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.outpostConfig) || !has(self.forProvider.autoMode) || !self.forProvider.autoMode.enabled)
+            - fieldPath: .forProvider
+              message: a cluster on an Outpost cannot have encryptionConfig
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.outpostConfig) || !has(self.forProvider.encryptionConfig))
+            - fieldPath: .forProvider
+              message: "a cluster on an Outpost cannot have ipFamily: ipv6"
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.outpostConfig) || !has(self.forProvider.kubernetesNetworkConfig) ||
+                !has(self.forProvider.kubernetesNetworkConfig.ipFamily) ||
+                self.forProvider.kubernetesNetworkConfig.ipFamily == 'ipv4')
+            - fieldPath: .forProvider
+              message: a cluster on an Outpost needs vpcConfig.endpointPrivateAccess
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.outpostConfig) || !has(self.forProvider.vpcConfig.endpointPrivateAccess) ||
+                self.forProvider.vpcConfig.endpointPrivateAccess)
+            - fieldPath: .forProvider
+              message: a cluster on an Outpost with EBS cannot have vpcConfig.endpointPublicAccess
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.outpostConfig) || has(self.forProvider.outpostConfig.etcdInstanceType) ||
+                !has(self.forProvider.vpcConfig.endpointPublicAccess) ||
+                !self.forProvider.vpcConfig.endpointPublicAccess)
+            - fieldPath: .forProvider
+              message: set exactly one of roleArn, roleArnRef, roleArnSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.roleArn) ? 1 : 0) + (has(self.forProvider.roleArnRef) ? 1 : 0) + (has(self.forProvider.roleArnSelector) ? 1 : 0) == 1)"
+            - fieldPath: .forProvider.autoMode
+              message: set nodeRoleArn or its reference if nodePools lists a pool, and only then
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                !has(self.forProvider.autoMode) || ((has(self.forProvider.autoMode.nodePools) &&
+                size(self.forProvider.autoMode.nodePools) > 0) == (has(self.forProvider.autoMode.nodeRoleArn) ||
+                has(self.forProvider.autoMode.nodeRoleArnRef) ||
+                has(self.forProvider.autoMode.nodeRoleArnSelector)))
+            - fieldPath: .forProvider.autoMode
+              message: "nodePools needs enabled: true"
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                !has(self.forProvider.autoMode) || (self.forProvider.autoMode.enabled ||
+                !has(self.forProvider.autoMode.nodePools) || size(self.forProvider.autoMode.nodePools) == 0)
+            - fieldPath: .forProvider.autoMode
+              message: set at most one of nodeRoleArn, nodeRoleArnRef, nodeRoleArnSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || !has(self.forProvider.autoMode) || ((has(self.forProvider.autoMode.nodeRoleArn) ? 1 : 0) + (has(self.forProvider.autoMode.nodeRoleArnRef) ? 1 : 0) + (has(self.forProvider.autoMode.nodeRoleArnSelector) ? 1 : 0) <= 1)"
+            - fieldPath: .forProvider.encryptionConfig
+              message: set exactly one of keyArn, keyArnRef, keyArnSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || !has(self.forProvider.encryptionConfig) || ((has(self.forProvider.encryptionConfig.keyArn) ? 1 : 0) + (has(self.forProvider.encryptionConfig.keyArnRef) ? 1 : 0) + (has(self.forProvider.encryptionConfig.keyArnSelector) ? 1 : 0) == 1)"
+            - fieldPath: .forProvider.outpostConfig
+              message: etcdPlacement needs etcdInstanceType
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                !has(self.forProvider.outpostConfig) || (!has(self.forProvider.outpostConfig.etcdPlacement) ||
+                has(self.forProvider.outpostConfig.etcdInstanceType))
+            - fieldPath: .forProvider.vpcConfig
+              message: "endpointPublicAccess: false needs endpointPrivateAccess: true"
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                !has(self.forProvider.vpcConfig) || (!has(self.forProvider.vpcConfig.endpointPublicAccess) ||
+                self.forProvider.vpcConfig.endpointPublicAccess ||
+                (has(self.forProvider.vpcConfig.endpointPrivateAccess) && self.forProvider.vpcConfig.endpointPrivateAccess))
+            - fieldPath: .forProvider.vpcConfig
+              message: set at least one of subnetIds, subnetIdRefs, subnetIdSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || !has(self.forProvider.vpcConfig) || ((has(self.forProvider.vpcConfig.subnetIds) ? 1 : 0) + (has(self.forProvider.vpcConfig.subnetIdRefs) ? 1 : 0) + (has(self.forProvider.vpcConfig.subnetIdSelector) ? 1 : 0) >= 1)"
           status:
             default:
               observedGeneration: -1
@@ -19900,6 +21743,14 @@ spec:
                 - region
                 - stage
                 type: object
+              valuesFrom:
+                additionalProperties:
+                  type: string
+                description: >-
+                  The last accepted value for each entry of spec.valuesFrom, as JSON. Secret and
+                  large values are left out.
+                nullable: true
+                type: object
             type: object
         required:
         - spec
@@ -19966,6 +21817,22 @@ spec:
         description: A group of nodes that EKS manages.
         properties:
           spec:
+            anyOf:
+            - properties:
+                forProvider:
+                  properties:
+                    launchTemplate:
+                      required:
+                      - id
+                      - version
+                    scalingConfig:
+                      required:
+                      - maxSize
+                      - minSize
+                  required:
+                  - scalingConfig
+            - required:
+              - valuesFrom
             description: The resource as it should be.
             properties:
               adoptionPolicy:
@@ -19993,7 +21860,7 @@ spec:
                 items:
                   properties:
                     kind:
-                      description: The object's kind, such as Bucket.
+                      description: The object's kind, such as Bucket or Topic.sns.
                       maxLength: 63
                       minLength: 1
                       type: string
@@ -20165,9 +22032,6 @@ spec:
                         maxLength: 10
                         pattern: ^[1-9][0-9]*$
                         type: string
-                    required:
-                    - id
-                    - version
                     type: object
                   launchTemplateRef:
                     description: Sets launchTemplate from this LaunchTemplate.
@@ -20330,17 +22194,7 @@ spec:
                         format: int32
                         minimum: 0.0
                         type: integer
-                    required:
-                    - maxSize
-                    - minSize
                     type: object
-                    x-kubernetes-validations:
-                    - message: minSize cannot exceed maxSize
-                      rule: self.minSize <= self.maxSize
-                    - message: set either initialSize or desiredSize
-                      rule: "!has(self.initialSize) || !has(self.desiredSize)"
-                    - message: desiredSize must be between minSize and maxSize
-                      rule: "!has(self.desiredSize) || (self.minSize <= self.desiredSize && self.desiredSize <= self.maxSize)"
                   subnetIdRefs:
                     description: Adds to subnetIds from each Subnet named.
                     items:
@@ -20481,9 +22335,6 @@ spec:
                         nullable: true
                         type: integer
                     type: object
-                    x-kubernetes-validations:
-                    - message: set exactly one of maxUnavailable, maxUnavailablePercentage
-                      rule: "(has(self.maxUnavailable) ? 1 : 0) + (has(self.maxUnavailablePercentage) ? 1 : 0) == 1"
                   version:
                     description: >-
                       The nodes' Kubernetes version. An edit replaces the nodes, once the cluster has
@@ -20494,23 +22345,7 @@ spec:
                     type: string
                 required:
                 - region
-                - scalingConfig
                 type: object
-                x-kubernetes-validations:
-                - message: with a launch template, diskSize belongs in its blockDeviceMappings
-                  rule: "!has(self.diskSize) || !(has(self.launchTemplate) || has(self.launchTemplateRef) || has(self.launchTemplateSelector))"
-                - message: with a launch template, EKS takes 20 instanceTypes at most
-                  rule: "!has(self.instanceTypes) || size(self.instanceTypes) <= 20 || !(has(self.launchTemplate) || has(self.launchTemplateRef) || has(self.launchTemplateSelector))"
-                - message: scalingConfig.maxSize must be at least 1
-                  rule: self.scalingConfig.maxSize >= 1
-                - message: set exactly one of clusterName, clusterNameRef, clusterNameSelector
-                  rule: "(has(self.clusterName) ? 1 : 0) + (has(self.clusterNameRef) ? 1 : 0) + (has(self.clusterNameSelector) ? 1 : 0) == 1"
-                - message: set exactly one of nodeRoleArn, nodeRoleArnRef, nodeRoleArnSelector
-                  rule: "(has(self.nodeRoleArn) ? 1 : 0) + (has(self.nodeRoleArnRef) ? 1 : 0) + (has(self.nodeRoleArnSelector) ? 1 : 0) == 1"
-                - message: set at least one of subnetIds, subnetIdRefs, subnetIdSelector
-                  rule: "(has(self.subnetIds) ? 1 : 0) + (has(self.subnetIdRefs) ? 1 : 0) + (has(self.subnetIdSelector) ? 1 : 0) >= 1"
-                - message: set at most one of launchTemplate, launchTemplateRef, launchTemplateSelector
-                  rule: "(has(self.launchTemplate) ? 1 : 0) + (has(self.launchTemplateRef) ? 1 : 0) + (has(self.launchTemplateSelector) ? 1 : 0) <= 1"
               managementPolicies:
                 default:
                 - "*"
@@ -20610,6 +22445,77 @@ spec:
                 maxItems: 16
                 nullable: true
                 type: array
+              valuesFrom:
+                description: >-
+                  Fills fields of forProvider from other objects, from ConfigMaps or, for secret
+                  fields, from Secrets.
+                items:
+                  properties:
+                    from:
+                      description: Where the value comes from.
+                      properties:
+                        field:
+                          description: A path under the managed resource's status.atProvider, or externalName.
+                          maxLength: 512
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        key:
+                          description: >-
+                            The key in a ConfigMap or a Kubernetes Secret of this namespace. A Secret fills
+                            only secret fields.
+                          maxLength: 253
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        kind:
+                          description: >-
+                            With field, a managed resource's kind, such as Queue or Topic.sns. With key,
+                            ConfigMap or Secret.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        namespace:
+                          description: "Where to look for a managed resource. Default: this namespace. In another, only shared objects count."
+                          maxLength: 63
+                          nullable: true
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set key for a ConfigMap or a Kubernetes Secret, and field for a managed resource
+                        rule: "has(self.key) ? !has(self.field) && self.kind in ['ConfigMap', 'Secret'] : has(self.field) && self.kind != 'ConfigMap'"
+                      - message: a ConfigMap or a Kubernetes Secret must be in this namespace
+                        rule: "!has(self.key) || !has(self.__namespace__)"
+                    to:
+                      description: >-
+                        The path under forProvider of the field to fill, such as `targets[0].arn` or
+                        `tags[example.com/team]`.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                      x-kubernetes-validations:
+                      - message: region and forceDestroy must be set in forProvider
+                        rule: self != 'region' && self != 'forceDestroy'
+                  required:
+                  - from
+                  - to
+                  type: object
+                maxItems: 64
+                minItems: 1
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - to
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: >-
                   A Secret in this namespace that receives the connection details. It is deleted
@@ -20627,6 +22533,59 @@ spec:
             required:
             - forProvider
             type: object
+            x-kubernetes-validations:
+            - fieldPath: .forProvider
+              message: with a launch template, diskSize belongs in its blockDeviceMappings
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.diskSize) || !(has(self.forProvider.launchTemplate) ||
+                has(self.forProvider.launchTemplateRef) || has(self.forProvider.launchTemplateSelector)))
+            - fieldPath: .forProvider
+              message: with a launch template, EKS takes 20 instanceTypes at most
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.instanceTypes) || size(self.forProvider.instanceTypes) <= 20 ||
+                !(has(self.forProvider.launchTemplate) || has(self.forProvider.launchTemplateRef) ||
+                has(self.forProvider.launchTemplateSelector)))
+            - fieldPath: .forProvider
+              message: scalingConfig.maxSize must be at least 1
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (self.forProvider.scalingConfig.maxSize >= 1)
+            - fieldPath: .forProvider
+              message: set exactly one of clusterName, clusterNameRef, clusterNameSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.clusterName) ? 1 : 0) + (has(self.forProvider.clusterNameRef) ? 1 : 0) + (has(self.forProvider.clusterNameSelector) ? 1 : 0) == 1)"
+            - fieldPath: .forProvider
+              message: set exactly one of nodeRoleArn, nodeRoleArnRef, nodeRoleArnSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.nodeRoleArn) ? 1 : 0) + (has(self.forProvider.nodeRoleArnRef) ? 1 : 0) + (has(self.forProvider.nodeRoleArnSelector) ? 1 : 0) == 1)"
+            - fieldPath: .forProvider
+              message: set at least one of subnetIds, subnetIdRefs, subnetIdSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.subnetIds) ? 1 : 0) + (has(self.forProvider.subnetIdRefs) ? 1 : 0) + (has(self.forProvider.subnetIdSelector) ? 1 : 0) >= 1)"
+            - fieldPath: .forProvider
+              message: set at most one of launchTemplate, launchTemplateRef, launchTemplateSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.launchTemplate) ? 1 : 0) + (has(self.forProvider.launchTemplateRef) ? 1 : 0) + (has(self.forProvider.launchTemplateSelector) ? 1 : 0) <= 1)"
+            - fieldPath: .forProvider.scalingConfig
+              message: minSize cannot exceed maxSize
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                !has(self.forProvider.scalingConfig) || (self.forProvider.scalingConfig.minSize <=
+                self.forProvider.scalingConfig.maxSize)
+            - fieldPath: .forProvider.scalingConfig
+              message: set either initialSize or desiredSize
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                !has(self.forProvider.scalingConfig) || (!has(self.forProvider.scalingConfig.initialSize) ||
+                !has(self.forProvider.scalingConfig.desiredSize))
+            - fieldPath: .forProvider.scalingConfig
+              message: desiredSize must be between minSize and maxSize
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                !has(self.forProvider.scalingConfig) || (!has(self.forProvider.scalingConfig.desiredSize) ||
+                (self.forProvider.scalingConfig.minSize <= self.forProvider.scalingConfig.desiredSize &&
+                self.forProvider.scalingConfig.desiredSize <= self.forProvider.scalingConfig.maxSize))
+            - fieldPath: .forProvider.updateConfig
+              message: set exactly one of maxUnavailable, maxUnavailablePercentage
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || !has(self.forProvider.updateConfig) || ((has(self.forProvider.updateConfig.maxUnavailable) ? 1 : 0) + (has(self.forProvider.updateConfig.maxUnavailablePercentage) ? 1 : 0) == 1)"
           status:
             default:
               observedGeneration: -1
@@ -21063,6 +23022,14 @@ spec:
                 - region
                 - stage
                 type: object
+              valuesFrom:
+                additionalProperties:
+                  type: string
+                description: >-
+                  The last accepted value for each entry of spec.valuesFrom, as JSON. Secret and
+                  large values are left out.
+                nullable: true
+                type: object
             type: object
         required:
         - spec
@@ -21125,6 +23092,18 @@ spec:
         description: Which pods run on Fargate. Only its tags can be changed.
         properties:
           spec:
+            anyOf:
+            - properties:
+                forProvider:
+                  properties:
+                    selectors:
+                      items:
+                        required:
+                        - namespace
+                  required:
+                  - selectors
+            - required:
+              - valuesFrom
             description: The resource as it should be.
             properties:
               adoptionPolicy:
@@ -21152,7 +23131,7 @@ spec:
                 items:
                   properties:
                     kind:
-                      description: The object's kind, such as Bucket.
+                      description: The object's kind, such as Bucket or Topic.sns.
                       maxLength: 63
                       minLength: 1
                       type: string
@@ -21339,8 +23318,6 @@ spec:
                           maxLength: 63
                           minLength: 1
                           type: string
-                      required:
-                      - namespace
                       type: object
                     maxItems: 5
                     minItems: 1
@@ -21439,15 +23416,7 @@ spec:
                       rule: self.all(key, size(key) <= 317)
                 required:
                 - region
-                - selectors
                 type: object
-                x-kubernetes-validations:
-                - message: set exactly one of clusterName, clusterNameRef, clusterNameSelector
-                  rule: "(has(self.clusterName) ? 1 : 0) + (has(self.clusterNameRef) ? 1 : 0) + (has(self.clusterNameSelector) ? 1 : 0) == 1"
-                - message: >-
-                    set exactly one of podExecutionRoleArn, podExecutionRoleArnRef,
-                    podExecutionRoleArnSelector
-                  rule: "(has(self.podExecutionRoleArn) ? 1 : 0) + (has(self.podExecutionRoleArnRef) ? 1 : 0) + (has(self.podExecutionRoleArnSelector) ? 1 : 0) == 1"
               managementPolicies:
                 default:
                 - "*"
@@ -21547,6 +23516,77 @@ spec:
                 maxItems: 16
                 nullable: true
                 type: array
+              valuesFrom:
+                description: >-
+                  Fills fields of forProvider from other objects, from ConfigMaps or, for secret
+                  fields, from Secrets.
+                items:
+                  properties:
+                    from:
+                      description: Where the value comes from.
+                      properties:
+                        field:
+                          description: A path under the managed resource's status.atProvider, or externalName.
+                          maxLength: 512
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        key:
+                          description: >-
+                            The key in a ConfigMap or a Kubernetes Secret of this namespace. A Secret fills
+                            only secret fields.
+                          maxLength: 253
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        kind:
+                          description: >-
+                            With field, a managed resource's kind, such as Queue or Topic.sns. With key,
+                            ConfigMap or Secret.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        namespace:
+                          description: "Where to look for a managed resource. Default: this namespace. In another, only shared objects count."
+                          maxLength: 63
+                          nullable: true
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set key for a ConfigMap or a Kubernetes Secret, and field for a managed resource
+                        rule: "has(self.key) ? !has(self.field) && self.kind in ['ConfigMap', 'Secret'] : has(self.field) && self.kind != 'ConfigMap'"
+                      - message: a ConfigMap or a Kubernetes Secret must be in this namespace
+                        rule: "!has(self.key) || !has(self.__namespace__)"
+                    to:
+                      description: >-
+                        The path under forProvider of the field to fill, such as `targets[0].arn` or
+                        `tags[example.com/team]`.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                      x-kubernetes-validations:
+                      - message: region and forceDestroy must be set in forProvider
+                        rule: self != 'region' && self != 'forceDestroy'
+                  required:
+                  - from
+                  - to
+                  type: object
+                maxItems: 64
+                minItems: 1
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - to
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: >-
                   A Secret in this namespace that receives the connection details. It is deleted
@@ -21564,6 +23604,15 @@ spec:
             required:
             - forProvider
             type: object
+            x-kubernetes-validations:
+            - fieldPath: .forProvider
+              message: set exactly one of clusterName, clusterNameRef, clusterNameSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.clusterName) ? 1 : 0) + (has(self.forProvider.clusterNameRef) ? 1 : 0) + (has(self.forProvider.clusterNameSelector) ? 1 : 0) == 1)"
+            - fieldPath: .forProvider
+              message: >-
+                set exactly one of podExecutionRoleArn, podExecutionRoleArnRef,
+                podExecutionRoleArnSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.podExecutionRoleArn) ? 1 : 0) + (has(self.forProvider.podExecutionRoleArnRef) ? 1 : 0) + (has(self.forProvider.podExecutionRoleArnSelector) ? 1 : 0) == 1)"
           status:
             default:
               observedGeneration: -1
@@ -21986,6 +24035,14 @@ spec:
                 - region
                 - stage
                 type: object
+              valuesFrom:
+                additionalProperties:
+                  type: string
+                description: >-
+                  The last accepted value for each entry of spec.valuesFrom, as JSON. Secret and
+                  large values are left out.
+                nullable: true
+                type: object
             type: object
         required:
         - spec
@@ -22052,6 +24109,13 @@ spec:
         description: An add-on that EKS installs in a cluster.
         properties:
           spec:
+            anyOf:
+            - properties:
+                forProvider:
+                  required:
+                  - addonName
+            - required:
+              - valuesFrom
             description: The resource as it should be.
             properties:
               adoptionPolicy:
@@ -22079,7 +24143,7 @@ spec:
                 items:
                   properties:
                     kind:
-                      description: The object's kind, such as Bucket.
+                      description: The object's kind, such as Bucket or Topic.sns.
                       maxLength: 63
                       minLength: 1
                       type: string
@@ -22236,9 +24300,6 @@ spec:
                       required:
                       - serviceAccount
                       type: object
-                      x-kubernetes-validations:
-                      - message: set exactly one of roleArn, roleArnRef
-                        rule: "(has(self.roleArn) ? 1 : 0) + (has(self.roleArnRef) ? 1 : 0) == 1"
                     maxItems: 16
                     nullable: true
                     type: array
@@ -22351,16 +24412,8 @@ spec:
                     - message: a key may have 317 characters at most
                       rule: self.all(key, size(key) <= 317)
                 required:
-                - addonName
                 - region
                 type: object
-                x-kubernetes-validations:
-                - message: set exactly one of clusterName, clusterNameRef, clusterNameSelector
-                  rule: "(has(self.clusterName) ? 1 : 0) + (has(self.clusterNameRef) ? 1 : 0) + (has(self.clusterNameSelector) ? 1 : 0) == 1"
-                - message: >-
-                    set at most one of serviceAccountRoleArn, serviceAccountRoleArnRef,
-                    serviceAccountRoleArnSelector
-                  rule: "(has(self.serviceAccountRoleArn) ? 1 : 0) + (has(self.serviceAccountRoleArnRef) ? 1 : 0) + (has(self.serviceAccountRoleArnSelector) ? 1 : 0) <= 1"
               managementPolicies:
                 default:
                 - "*"
@@ -22460,6 +24513,77 @@ spec:
                 maxItems: 16
                 nullable: true
                 type: array
+              valuesFrom:
+                description: >-
+                  Fills fields of forProvider from other objects, from ConfigMaps or, for secret
+                  fields, from Secrets.
+                items:
+                  properties:
+                    from:
+                      description: Where the value comes from.
+                      properties:
+                        field:
+                          description: A path under the managed resource's status.atProvider, or externalName.
+                          maxLength: 512
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        key:
+                          description: >-
+                            The key in a ConfigMap or a Kubernetes Secret of this namespace. A Secret fills
+                            only secret fields.
+                          maxLength: 253
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        kind:
+                          description: >-
+                            With field, a managed resource's kind, such as Queue or Topic.sns. With key,
+                            ConfigMap or Secret.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        namespace:
+                          description: "Where to look for a managed resource. Default: this namespace. In another, only shared objects count."
+                          maxLength: 63
+                          nullable: true
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set key for a ConfigMap or a Kubernetes Secret, and field for a managed resource
+                        rule: "has(self.key) ? !has(self.field) && self.kind in ['ConfigMap', 'Secret'] : has(self.field) && self.kind != 'ConfigMap'"
+                      - message: a ConfigMap or a Kubernetes Secret must be in this namespace
+                        rule: "!has(self.key) || !has(self.__namespace__)"
+                    to:
+                      description: >-
+                        The path under forProvider of the field to fill, such as `targets[0].arn` or
+                        `tags[example.com/team]`.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                      x-kubernetes-validations:
+                      - message: region and forceDestroy must be set in forProvider
+                        rule: self != 'region' && self != 'forceDestroy'
+                  required:
+                  - from
+                  - to
+                  type: object
+                maxItems: 64
+                minItems: 1
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - to
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: >-
                   A Secret in this namespace that receives the connection details. It is deleted
@@ -22477,6 +24601,18 @@ spec:
             required:
             - forProvider
             type: object
+            x-kubernetes-validations:
+            - fieldPath: .forProvider
+              message: set exactly one of clusterName, clusterNameRef, clusterNameSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.clusterName) ? 1 : 0) + (has(self.forProvider.clusterNameRef) ? 1 : 0) + (has(self.forProvider.clusterNameSelector) ? 1 : 0) == 1)"
+            - fieldPath: .forProvider
+              message: >-
+                set at most one of serviceAccountRoleArn, serviceAccountRoleArnRef,
+                serviceAccountRoleArnSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.serviceAccountRoleArn) ? 1 : 0) + (has(self.forProvider.serviceAccountRoleArnRef) ? 1 : 0) + (has(self.forProvider.serviceAccountRoleArnSelector) ? 1 : 0) <= 1)"
+            - fieldPath: .forProvider.podIdentityAssociations
+              message: set exactly one of roleArn, roleArnRef
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || !has(self.forProvider.podIdentityAssociations) || self.forProvider.podIdentityAssociations.all(item0, ((has(item0.roleArn) ? 1 : 0) + (has(item0.roleArnRef) ? 1 : 0) == 1))"
           status:
             default:
               observedGeneration: -1
@@ -22903,6 +25039,14 @@ spec:
                 - region
                 - stage
                 type: object
+              valuesFrom:
+                additionalProperties:
+                  type: string
+                description: >-
+                  The last accepted value for each entry of spec.valuesFrom, as JSON. Secret and
+                  large values are left out.
+                nullable: true
+                type: object
             type: object
         required:
         - spec
@@ -22965,6 +25109,16 @@ spec:
         description: An IAM identity's access to a cluster, in place of the aws-auth ConfigMap.
         properties:
           spec:
+            anyOf:
+            - properties:
+                forProvider:
+                  properties:
+                    accessPolicies:
+                      items:
+                        required:
+                        - scope
+            - required:
+              - valuesFrom
             description: The resource as it should be.
             properties:
               adoptionPolicy:
@@ -22992,7 +25146,7 @@ spec:
                 items:
                   properties:
                     kind:
-                      description: The object's kind, such as Bucket.
+                      description: The object's kind, such as Bucket or Topic.sns.
                       maxLength: 63
                       minLength: 1
                       type: string
@@ -23056,7 +25210,6 @@ spec:
                             rule: has(self.namespaces) == (self.type == 'namespace')
                       required:
                       - name
-                      - scope
                       type: object
                     maxItems: 32
                     nullable: true
@@ -23250,15 +25403,6 @@ spec:
                 required:
                 - region
                 type: object
-                x-kubernetes-validations:
-                - message: kubernetesGroups and username need type STANDARD
-                  rule: "!has(self.type) || self.type == 'STANDARD' || (!has(self.kubernetesGroups) && !has(self.username))"
-                - message: accessPolicies needs type STANDARD or EC2
-                  rule: "!has(self.type) || self.type in ['STANDARD', 'EC2'] || !has(self.accessPolicies)"
-                - message: set exactly one of clusterName, clusterNameRef, clusterNameSelector
-                  rule: "(has(self.clusterName) ? 1 : 0) + (has(self.clusterNameRef) ? 1 : 0) + (has(self.clusterNameSelector) ? 1 : 0) == 1"
-                - message: set exactly one of principalArn, principalArnRef, principalArnSelector
-                  rule: "(has(self.principalArn) ? 1 : 0) + (has(self.principalArnRef) ? 1 : 0) + (has(self.principalArnSelector) ? 1 : 0) == 1"
               managementPolicies:
                 default:
                 - "*"
@@ -23358,6 +25502,77 @@ spec:
                 maxItems: 16
                 nullable: true
                 type: array
+              valuesFrom:
+                description: >-
+                  Fills fields of forProvider from other objects, from ConfigMaps or, for secret
+                  fields, from Secrets.
+                items:
+                  properties:
+                    from:
+                      description: Where the value comes from.
+                      properties:
+                        field:
+                          description: A path under the managed resource's status.atProvider, or externalName.
+                          maxLength: 512
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        key:
+                          description: >-
+                            The key in a ConfigMap or a Kubernetes Secret of this namespace. A Secret fills
+                            only secret fields.
+                          maxLength: 253
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        kind:
+                          description: >-
+                            With field, a managed resource's kind, such as Queue or Topic.sns. With key,
+                            ConfigMap or Secret.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        namespace:
+                          description: "Where to look for a managed resource. Default: this namespace. In another, only shared objects count."
+                          maxLength: 63
+                          nullable: true
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set key for a ConfigMap or a Kubernetes Secret, and field for a managed resource
+                        rule: "has(self.key) ? !has(self.field) && self.kind in ['ConfigMap', 'Secret'] : has(self.field) && self.kind != 'ConfigMap'"
+                      - message: a ConfigMap or a Kubernetes Secret must be in this namespace
+                        rule: "!has(self.key) || !has(self.__namespace__)"
+                    to:
+                      description: >-
+                        The path under forProvider of the field to fill, such as `targets[0].arn` or
+                        `tags[example.com/team]`.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                      x-kubernetes-validations:
+                      - message: region and forceDestroy must be set in forProvider
+                        rule: self != 'region' && self != 'forceDestroy'
+                  required:
+                  - from
+                  - to
+                  type: object
+                maxItems: 64
+                minItems: 1
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - to
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: >-
                   A Secret in this namespace that receives the connection details. It is deleted
@@ -23375,6 +25590,25 @@ spec:
             required:
             - forProvider
             type: object
+            x-kubernetes-validations:
+            - fieldPath: .forProvider
+              message: kubernetesGroups and username need type STANDARD
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) || (!has(self.forProvider.type)
+                || self.forProvider.type == 'STANDARD' ||
+                (!has(self.forProvider.kubernetesGroups) && !has(self.forProvider.username)))
+            - fieldPath: .forProvider
+              message: accessPolicies needs type STANDARD or EC2
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) || (!has(self.forProvider.type)
+                || self.forProvider.type in ['STANDARD', 'EC2'] ||
+                !has(self.forProvider.accessPolicies))
+            - fieldPath: .forProvider
+              message: set exactly one of clusterName, clusterNameRef, clusterNameSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.clusterName) ? 1 : 0) + (has(self.forProvider.clusterNameRef) ? 1 : 0) + (has(self.forProvider.clusterNameSelector) ? 1 : 0) == 1)"
+            - fieldPath: .forProvider
+              message: set exactly one of principalArn, principalArnRef, principalArnSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.principalArn) ? 1 : 0) + (has(self.forProvider.principalArnRef) ? 1 : 0) + (has(self.forProvider.principalArnSelector) ? 1 : 0) == 1)"
           status:
             default:
               observedGeneration: -1
@@ -23801,6 +26035,14 @@ spec:
                 - region
                 - stage
                 type: object
+              valuesFrom:
+                additionalProperties:
+                  type: string
+                description: >-
+                  The last accepted value for each entry of spec.valuesFrom, as JSON. Secret and
+                  large values are left out.
+                nullable: true
+                type: object
             type: object
         required:
         - spec
@@ -23863,6 +26105,14 @@ spec:
         description: The role that a service account's pods get.
         properties:
           spec:
+            anyOf:
+            - properties:
+                forProvider:
+                  required:
+                  - namespace
+                  - serviceAccount
+            - required:
+              - valuesFrom
             description: The resource as it should be.
             properties:
               adoptionPolicy:
@@ -23890,7 +26140,7 @@ spec:
                 items:
                   properties:
                     kind:
-                      description: The object's kind, such as Bucket.
+                      description: The object's kind, such as Bucket or Topic.sns.
                       maxLength: 63
                       minLength: 1
                       type: string
@@ -24102,15 +26352,8 @@ spec:
                     pattern: ^arn:[^\s]+$
                     type: string
                 required:
-                - namespace
                 - region
-                - serviceAccount
                 type: object
-                x-kubernetes-validations:
-                - message: set exactly one of clusterName, clusterNameRef, clusterNameSelector
-                  rule: "(has(self.clusterName) ? 1 : 0) + (has(self.clusterNameRef) ? 1 : 0) + (has(self.clusterNameSelector) ? 1 : 0) == 1"
-                - message: set exactly one of roleArn, roleArnRef, roleArnSelector
-                  rule: "(has(self.roleArn) ? 1 : 0) + (has(self.roleArnRef) ? 1 : 0) + (has(self.roleArnSelector) ? 1 : 0) == 1"
               managementPolicies:
                 default:
                 - "*"
@@ -24210,6 +26453,77 @@ spec:
                 maxItems: 16
                 nullable: true
                 type: array
+              valuesFrom:
+                description: >-
+                  Fills fields of forProvider from other objects, from ConfigMaps or, for secret
+                  fields, from Secrets.
+                items:
+                  properties:
+                    from:
+                      description: Where the value comes from.
+                      properties:
+                        field:
+                          description: A path under the managed resource's status.atProvider, or externalName.
+                          maxLength: 512
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        key:
+                          description: >-
+                            The key in a ConfigMap or a Kubernetes Secret of this namespace. A Secret fills
+                            only secret fields.
+                          maxLength: 253
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        kind:
+                          description: >-
+                            With field, a managed resource's kind, such as Queue or Topic.sns. With key,
+                            ConfigMap or Secret.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        namespace:
+                          description: "Where to look for a managed resource. Default: this namespace. In another, only shared objects count."
+                          maxLength: 63
+                          nullable: true
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set key for a ConfigMap or a Kubernetes Secret, and field for a managed resource
+                        rule: "has(self.key) ? !has(self.field) && self.kind in ['ConfigMap', 'Secret'] : has(self.field) && self.kind != 'ConfigMap'"
+                      - message: a ConfigMap or a Kubernetes Secret must be in this namespace
+                        rule: "!has(self.key) || !has(self.__namespace__)"
+                    to:
+                      description: >-
+                        The path under forProvider of the field to fill, such as `targets[0].arn` or
+                        `tags[example.com/team]`.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                      x-kubernetes-validations:
+                      - message: region and forceDestroy must be set in forProvider
+                        rule: self != 'region' && self != 'forceDestroy'
+                  required:
+                  - from
+                  - to
+                  type: object
+                maxItems: 64
+                minItems: 1
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - to
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: >-
                   A Secret in this namespace that receives the connection details. It is deleted
@@ -24227,6 +26541,13 @@ spec:
             required:
             - forProvider
             type: object
+            x-kubernetes-validations:
+            - fieldPath: .forProvider
+              message: set exactly one of clusterName, clusterNameRef, clusterNameSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.clusterName) ? 1 : 0) + (has(self.forProvider.clusterNameRef) ? 1 : 0) + (has(self.forProvider.clusterNameSelector) ? 1 : 0) == 1)"
+            - fieldPath: .forProvider
+              message: set exactly one of roleArn, roleArnRef, roleArnSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.roleArn) ? 1 : 0) + (has(self.forProvider.roleArnRef) ? 1 : 0) + (has(self.forProvider.roleArnSelector) ? 1 : 0) == 1)"
           status:
             default:
               observedGeneration: -1
@@ -24657,6 +26978,14 @@ spec:
                 - region
                 - stage
                 type: object
+              valuesFrom:
+                additionalProperties:
+                  type: string
+                description: >-
+                  The last accepted value for each entry of spec.valuesFrom, as JSON. Secret and
+                  large values are left out.
+                nullable: true
+                type: object
             type: object
         required:
         - spec
@@ -24723,6 +27052,19 @@ spec:
         description: A secret in AWS Secrets Manager.
         properties:
           spec:
+            anyOf:
+            - properties:
+                forProvider:
+                  properties:
+                    rotation:
+                      required:
+                      - lambdaArn
+                      - schedule
+                    valueFrom:
+                      required:
+                      - secretRef
+            - required:
+              - valuesFrom
             description: The resource as it should be.
             properties:
               adoptionPolicy:
@@ -24750,7 +27092,7 @@ spec:
                 items:
                   properties:
                     kind:
-                      description: The object's kind, such as Bucket.
+                      description: The object's kind, such as Bucket or Topic.sns.
                       maxLength: 63
                       minLength: 1
                       type: string
@@ -25007,9 +27349,6 @@ spec:
                         maxLength: 256
                         pattern: ^(rate|cron)\([-0-9A-Za-z#?*/, ]+\)$
                         type: string
-                    required:
-                    - lambdaArn
-                    - schedule
                     type: object
                   tags:
                     additionalProperties:
@@ -25053,20 +27392,10 @@ spec:
                         required:
                         - name
                         type: object
-                    required:
-                    - secretRef
                     type: object
-                    x-kubernetes-validations:
-                    - message: binary needs secretRef.key
-                      rule: "!has(self.binary) || !self.binary || has(self.secretRef.key)"
                 required:
                 - region
                 type: object
-                x-kubernetes-validations:
-                - message: "set either valueFrom or rotation: each would overwrite the other's value"
-                  rule: "!has(self.valueFrom) || !has(self.rotation)"
-                - message: set at most one of kmsKeyId, kmsKeyIdRef, kmsKeyIdSelector
-                  rule: "(has(self.kmsKeyId) ? 1 : 0) + (has(self.kmsKeyIdRef) ? 1 : 0) + (has(self.kmsKeyIdSelector) ? 1 : 0) <= 1"
               managementPolicies:
                 default:
                 - "*"
@@ -25166,6 +27495,77 @@ spec:
                 maxItems: 16
                 nullable: true
                 type: array
+              valuesFrom:
+                description: >-
+                  Fills fields of forProvider from other objects, from ConfigMaps or, for secret
+                  fields, from Secrets.
+                items:
+                  properties:
+                    from:
+                      description: Where the value comes from.
+                      properties:
+                        field:
+                          description: A path under the managed resource's status.atProvider, or externalName.
+                          maxLength: 512
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        key:
+                          description: >-
+                            The key in a ConfigMap or a Kubernetes Secret of this namespace. A Secret fills
+                            only secret fields.
+                          maxLength: 253
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        kind:
+                          description: >-
+                            With field, a managed resource's kind, such as Queue or Topic.sns. With key,
+                            ConfigMap or Secret.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        namespace:
+                          description: "Where to look for a managed resource. Default: this namespace. In another, only shared objects count."
+                          maxLength: 63
+                          nullable: true
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set key for a ConfigMap or a Kubernetes Secret, and field for a managed resource
+                        rule: "has(self.key) ? !has(self.field) && self.kind in ['ConfigMap', 'Secret'] : has(self.field) && self.kind != 'ConfigMap'"
+                      - message: a ConfigMap or a Kubernetes Secret must be in this namespace
+                        rule: "!has(self.key) || !has(self.__namespace__)"
+                    to:
+                      description: >-
+                        The path under forProvider of the field to fill, such as `targets[0].arn` or
+                        `tags[example.com/team]`.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                      x-kubernetes-validations:
+                      - message: region and forceDestroy must be set in forProvider
+                        rule: self != 'region' && self != 'forceDestroy'
+                  required:
+                  - from
+                  - to
+                  type: object
+                maxItems: 64
+                minItems: 1
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - to
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: >-
                   A Secret in this namespace that receives the connection details. It is deleted
@@ -25183,6 +27583,21 @@ spec:
             required:
             - forProvider
             type: object
+            x-kubernetes-validations:
+            - fieldPath: .forProvider
+              message: "set either valueFrom or rotation: each would overwrite the other's value"
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.valueFrom) || !has(self.forProvider.rotation))
+            - fieldPath: .forProvider
+              message: set at most one of kmsKeyId, kmsKeyIdRef, kmsKeyIdSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.kmsKeyId) ? 1 : 0) + (has(self.forProvider.kmsKeyIdRef) ? 1 : 0) + (has(self.forProvider.kmsKeyIdSelector) ? 1 : 0) <= 1)"
+            - fieldPath: .forProvider.valueFrom
+              message: binary needs secretRef.key
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                !has(self.forProvider.valueFrom) || (!has(self.forProvider.valueFrom.binary) ||
+                !self.forProvider.valueFrom.binary || has(self.forProvider.valueFrom.secretRef.key))
           status:
             default:
               observedGeneration: -1
@@ -25619,6 +28034,14 @@ spec:
                 - region
                 - stage
                 type: object
+              valuesFrom:
+                additionalProperties:
+                  type: string
+                description: >-
+                  The last accepted value for each entry of spec.valuesFrom, as JSON. Secret and
+                  large values are left out.
+                nullable: true
+                type: object
             type: object
         required:
         - spec
@@ -25685,6 +28108,13 @@ spec:
         description: A hosted zone. A new one gets new name servers.
         properties:
           spec:
+            anyOf:
+            - properties:
+                forProvider:
+                  required:
+                  - name
+            - required:
+              - valuesFrom
             description: The resource as it should be.
             properties:
               adoptionPolicy:
@@ -25712,7 +28142,7 @@ spec:
                 items:
                   properties:
                     kind:
-                      description: The object's kind, such as Bucket.
+                      description: The object's kind, such as Bucket or Topic.sns.
                       maxLength: 63
                       minLength: 1
                       type: string
@@ -25856,8 +28286,6 @@ spec:
                     minItems: 1
                     nullable: true
                     type: array
-                required:
-                - name
                 type: object
               managementPolicies:
                 default:
@@ -25958,6 +28386,77 @@ spec:
                 maxItems: 16
                 nullable: true
                 type: array
+              valuesFrom:
+                description: >-
+                  Fills fields of forProvider from other objects, from ConfigMaps or, for secret
+                  fields, from Secrets.
+                items:
+                  properties:
+                    from:
+                      description: Where the value comes from.
+                      properties:
+                        field:
+                          description: A path under the managed resource's status.atProvider, or externalName.
+                          maxLength: 512
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        key:
+                          description: >-
+                            The key in a ConfigMap or a Kubernetes Secret of this namespace. A Secret fills
+                            only secret fields.
+                          maxLength: 253
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        kind:
+                          description: >-
+                            With field, a managed resource's kind, such as Queue or Topic.sns. With key,
+                            ConfigMap or Secret.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        namespace:
+                          description: "Where to look for a managed resource. Default: this namespace. In another, only shared objects count."
+                          maxLength: 63
+                          nullable: true
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set key for a ConfigMap or a Kubernetes Secret, and field for a managed resource
+                        rule: "has(self.key) ? !has(self.field) && self.kind in ['ConfigMap', 'Secret'] : has(self.field) && self.kind != 'ConfigMap'"
+                      - message: a ConfigMap or a Kubernetes Secret must be in this namespace
+                        rule: "!has(self.key) || !has(self.__namespace__)"
+                    to:
+                      description: >-
+                        The path under forProvider of the field to fill, such as `targets[0].arn` or
+                        `tags[example.com/team]`.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                      x-kubernetes-validations:
+                      - message: region and forceDestroy must be set in forProvider
+                        rule: self != 'region' && self != 'forceDestroy'
+                  required:
+                  - from
+                  - to
+                  type: object
+                maxItems: 64
+                minItems: 1
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - to
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: >-
                   A Secret in this namespace that receives the connection details. It is deleted
@@ -26407,6 +28906,14 @@ spec:
                 - region
                 - stage
                 type: object
+              valuesFrom:
+                additionalProperties:
+                  type: string
+                description: >-
+                  The last accepted value for each entry of spec.valuesFrom, as JSON. Secret and
+                  large values are left out.
+                nullable: true
+                type: object
             type: object
         required:
         - spec
@@ -26477,6 +28984,21 @@ spec:
         description: A DNS record set. A TXT record beside it names its owner.
         properties:
           spec:
+            anyOf:
+            - properties:
+                forProvider:
+                  properties:
+                    alias:
+                      properties:
+                        target:
+                          required:
+                          - dnsName
+                          - hostedZoneId
+                  required:
+                  - name
+                  - type
+            - required:
+              - valuesFrom
             description: The resource as it should be.
             properties:
               adoptionPolicy:
@@ -26504,7 +29026,7 @@ spec:
                 items:
                   properties:
                     kind:
-                      description: The object's kind, such as Bucket.
+                      description: The object's kind, such as Bucket or Topic.sns.
                       maxLength: 63
                       minLength: 1
                       type: string
@@ -26554,9 +29076,6 @@ spec:
                             maxLength: 32
                             pattern: ^[A-Za-z0-9]+$
                             type: string
-                        required:
-                        - dnsName
-                        - hostedZoneId
                         type: object
                       targetRef:
                         description: Sets target from this LoadBalancer.
@@ -26612,9 +29131,6 @@ spec:
                         - matchLabels
                         type: object
                     type: object
-                    x-kubernetes-validations:
-                    - message: set exactly one of target, targetRef, targetSelector
-                      rule: "(has(self.target) ? 1 : 0) + (has(self.targetRef) ? 1 : 0) + (has(self.targetSelector) ? 1 : 0) == 1"
                   failover:
                     description: "Failover routing: SECONDARY answers only while PRIMARY is unhealthy."
                     enum:
@@ -26664,11 +29180,6 @@ spec:
                         pattern: ^[A-Z0-9]+$
                         type: string
                     type: object
-                    x-kubernetes-validations:
-                    - message: set exactly one of continentCode, countryCode
-                      rule: has(self.continentCode) != has(self.countryCode)
-                    - message: subdivisionCode needs the countryCode of its country
-                      rule: "!has(self.subdivisionCode) || (has(self.countryCode) && self.countryCode != '*')"
                   healthCheckId:
                     description: The health check that must pass for this record to answer.
                     maxLength: 64
@@ -26888,23 +29399,7 @@ spec:
                     required:
                     - matchLabels
                     type: object
-                required:
-                - name
-                - type
                 type: object
-                x-kubernetes-validations:
-                - message: set either alias or values
-                  rule: "has(self.alias) == ((has(self.values) ? 1 : 0) + (has(self.valueRefs) ? 1 : 0) + (has(self.valueSelector) ? 1 : 0) == 0)"
-                - message: an alias has no ttl
-                  rule: "!has(self.alias) || !has(self.ttl)"
-                - message: >-
-                    set setIdentifier and exactly one of weight, failover, latencyRegion,
-                    geolocation, multivalueAnswer
-                  rule: "(has(self.weight) ? 1 : 0) + (has(self.failover) ? 1 : 0) + (has(self.latencyRegion) ? 1 : 0) + (has(self.geolocation) ? 1 : 0) + ((has(self.multivalueAnswer) && self.multivalueAnswer) ? 1 : 0) == (has(self.setIdentifier) ? 1 : 0)"
-                - message: multivalueAnswer cannot be used with an alias or a CNAME
-                  rule: "!(has(self.multivalueAnswer) && self.multivalueAnswer) || (!has(self.alias) && self.type != 'CNAME')"
-                - message: set exactly one of zoneId, zoneIdRef, zoneIdSelector
-                  rule: "(has(self.zoneId) ? 1 : 0) + (has(self.zoneIdRef) ? 1 : 0) + (has(self.zoneIdSelector) ? 1 : 0) == 1"
               managementPolicies:
                 default:
                 - "*"
@@ -27004,6 +29499,77 @@ spec:
                 maxItems: 16
                 nullable: true
                 type: array
+              valuesFrom:
+                description: >-
+                  Fills fields of forProvider from other objects, from ConfigMaps or, for secret
+                  fields, from Secrets.
+                items:
+                  properties:
+                    from:
+                      description: Where the value comes from.
+                      properties:
+                        field:
+                          description: A path under the managed resource's status.atProvider, or externalName.
+                          maxLength: 512
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        key:
+                          description: >-
+                            The key in a ConfigMap or a Kubernetes Secret of this namespace. A Secret fills
+                            only secret fields.
+                          maxLength: 253
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        kind:
+                          description: >-
+                            With field, a managed resource's kind, such as Queue or Topic.sns. With key,
+                            ConfigMap or Secret.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        namespace:
+                          description: "Where to look for a managed resource. Default: this namespace. In another, only shared objects count."
+                          maxLength: 63
+                          nullable: true
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set key for a ConfigMap or a Kubernetes Secret, and field for a managed resource
+                        rule: "has(self.key) ? !has(self.field) && self.kind in ['ConfigMap', 'Secret'] : has(self.field) && self.kind != 'ConfigMap'"
+                      - message: a ConfigMap or a Kubernetes Secret must be in this namespace
+                        rule: "!has(self.key) || !has(self.__namespace__)"
+                    to:
+                      description: >-
+                        The path under forProvider of the field to fill, such as `targets[0].arn` or
+                        `tags[example.com/team]`.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                      x-kubernetes-validations:
+                      - message: region and forceDestroy must be set in forProvider
+                        rule: self != 'region' && self != 'forceDestroy'
+                  required:
+                  - from
+                  - to
+                  type: object
+                maxItems: 64
+                minItems: 1
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - to
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: >-
                   A Secret in this namespace that receives the connection details. It is deleted
@@ -27021,6 +29587,44 @@ spec:
             required:
             - forProvider
             type: object
+            x-kubernetes-validations:
+            - fieldPath: .forProvider
+              message: set either alias or values
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || (has(self.forProvider.alias) == ((has(self.forProvider.values) ? 1 : 0) + (has(self.forProvider.valueRefs) ? 1 : 0) + (has(self.forProvider.valueSelector) ? 1 : 0) == 0))"
+            - fieldPath: .forProvider
+              message: an alias has no ttl
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) || (!has(self.forProvider.alias)
+                || !has(self.forProvider.ttl))
+            - fieldPath: .forProvider
+              message: >-
+                set setIdentifier and exactly one of weight, failover, latencyRegion,
+                geolocation, multivalueAnswer
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.weight) ? 1 : 0) + (has(self.forProvider.failover) ? 1 : 0) + (has(self.forProvider.latencyRegion) ? 1 : 0) + (has(self.forProvider.geolocation) ? 1 : 0) + ((has(self.forProvider.multivalueAnswer) && self.forProvider.multivalueAnswer) ? 1 : 0) == (has(self.forProvider.setIdentifier) ? 1 : 0))"
+            - fieldPath: .forProvider
+              message: multivalueAnswer cannot be used with an alias or a CNAME
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!(has(self.forProvider.multivalueAnswer) && self.forProvider.multivalueAnswer) ||
+                (!has(self.forProvider.alias) && self.forProvider.type != 'CNAME'))
+            - fieldPath: .forProvider
+              message: set exactly one of zoneId, zoneIdRef, zoneIdSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.zoneId) ? 1 : 0) + (has(self.forProvider.zoneIdRef) ? 1 : 0) + (has(self.forProvider.zoneIdSelector) ? 1 : 0) == 1)"
+            - fieldPath: .forProvider.alias
+              message: set exactly one of target, targetRef, targetSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || !has(self.forProvider.alias) || ((has(self.forProvider.alias.target) ? 1 : 0) + (has(self.forProvider.alias.targetRef) ? 1 : 0) + (has(self.forProvider.alias.targetSelector) ? 1 : 0) == 1)"
+            - fieldPath: .forProvider.geolocation
+              message: set exactly one of continentCode, countryCode
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                !has(self.forProvider.geolocation) || (has(self.forProvider.geolocation.continentCode) !=
+                has(self.forProvider.geolocation.countryCode))
+            - fieldPath: .forProvider.geolocation
+              message: subdivisionCode needs the countryCode of its country
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                !has(self.forProvider.geolocation) || (!has(self.forProvider.geolocation.subdivisionCode) ||
+                (has(self.forProvider.geolocation.countryCode) && self.forProvider.geolocation.countryCode != '*'))
           status:
             default:
               observedGeneration: -1
@@ -27447,6 +30051,14 @@ spec:
                 - region
                 - stage
                 type: object
+              valuesFrom:
+                additionalProperties:
+                  type: string
+                description: >-
+                  The last accepted value for each entry of spec.valuesFrom, as JSON. Secret and
+                  large values are left out.
+                nullable: true
+                type: object
             type: object
         required:
         - spec
@@ -27521,6 +30133,15 @@ spec:
         description: An ACM certificate. It is Ready once it is issued.
         properties:
           spec:
+            anyOf:
+            - properties:
+                forProvider:
+                  properties:
+                    importFrom:
+                      required:
+                      - secretRef
+            - required:
+              - valuesFrom
             description: The resource as it should be.
             properties:
               adoptionPolicy:
@@ -27548,7 +30169,7 @@ spec:
                 items:
                   properties:
                     kind:
-                      description: The object's kind, such as Bucket.
+                      description: The object's kind, such as Bucket or Topic.sns.
                       maxLength: 63
                       minLength: 1
                       type: string
@@ -27637,8 +30258,6 @@ spec:
                         required:
                         - name
                         type: object
-                    required:
-                    - secretRef
                     type: object
                   keyAlgorithm:
                     description: "The type of its key. It cannot be changed. Default: RSA_2048."
@@ -27816,21 +30435,9 @@ spec:
                         - matchLabels
                         type: object
                     type: object
-                    x-kubernetes-validations:
-                    - message: set exactly one of zoneId, zoneIdRef, zoneIdSelector
-                      rule: "(has(self.zoneId) ? 1 : 0) + (has(self.zoneIdRef) ? 1 : 0) + (has(self.zoneIdSelector) ? 1 : 0) == 1"
                 required:
                 - region
                 type: object
-                x-kubernetes-validations:
-                - message: >-
-                    importFrom goes without domainNames, validation, keyAlgorithm, exportable and
-                    certificateAuthorityArn
-                  rule: "!has(self.importFrom) || !(has(self.domainNames) || has(self.validation) || has(self.keyAlgorithm) || has(self.exportable) || has(self.certificateAuthorityArn))"
-                - message: >-
-                    validation and exportable are for public certificates, so they go without
-                    certificateAuthorityArn
-                  rule: "!has(self.certificateAuthorityArn) || !(has(self.validation) || has(self.exportable))"
               managementPolicies:
                 default:
                 - "*"
@@ -27930,6 +30537,77 @@ spec:
                 maxItems: 16
                 nullable: true
                 type: array
+              valuesFrom:
+                description: >-
+                  Fills fields of forProvider from other objects, from ConfigMaps or, for secret
+                  fields, from Secrets.
+                items:
+                  properties:
+                    from:
+                      description: Where the value comes from.
+                      properties:
+                        field:
+                          description: A path under the managed resource's status.atProvider, or externalName.
+                          maxLength: 512
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        key:
+                          description: >-
+                            The key in a ConfigMap or a Kubernetes Secret of this namespace. A Secret fills
+                            only secret fields.
+                          maxLength: 253
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        kind:
+                          description: >-
+                            With field, a managed resource's kind, such as Queue or Topic.sns. With key,
+                            ConfigMap or Secret.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        namespace:
+                          description: "Where to look for a managed resource. Default: this namespace. In another, only shared objects count."
+                          maxLength: 63
+                          nullable: true
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set key for a ConfigMap or a Kubernetes Secret, and field for a managed resource
+                        rule: "has(self.key) ? !has(self.field) && self.kind in ['ConfigMap', 'Secret'] : has(self.field) && self.kind != 'ConfigMap'"
+                      - message: a ConfigMap or a Kubernetes Secret must be in this namespace
+                        rule: "!has(self.key) || !has(self.__namespace__)"
+                    to:
+                      description: >-
+                        The path under forProvider of the field to fill, such as `targets[0].arn` or
+                        `tags[example.com/team]`.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                      x-kubernetes-validations:
+                      - message: region and forceDestroy must be set in forProvider
+                        rule: self != 'region' && self != 'forceDestroy'
+                  required:
+                  - from
+                  - to
+                  type: object
+                maxItems: 64
+                minItems: 1
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - to
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: >-
                   A Secret in this namespace that receives the connection details. It is deleted
@@ -27947,6 +30625,27 @@ spec:
             required:
             - forProvider
             type: object
+            x-kubernetes-validations:
+            - fieldPath: .forProvider
+              message: >-
+                importFrom goes without domainNames, validation, keyAlgorithm, exportable and
+                certificateAuthorityArn
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.importFrom) || !(has(self.forProvider.domainNames) || has(self.forProvider.validation)
+                || has(self.forProvider.keyAlgorithm) || has(self.forProvider.exportable) ||
+                has(self.forProvider.certificateAuthorityArn)))
+            - fieldPath: .forProvider
+              message: >-
+                validation and exportable are for public certificates, so they go without
+                certificateAuthorityArn
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.certificateAuthorityArn) || !(has(self.forProvider.validation) ||
+                has(self.forProvider.exportable)))
+            - fieldPath: .forProvider.validation
+              message: set exactly one of zoneId, zoneIdRef, zoneIdSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || !has(self.forProvider.validation) || ((has(self.forProvider.validation.zoneId) ? 1 : 0) + (has(self.forProvider.validation.zoneIdRef) ? 1 : 0) + (has(self.forProvider.validation.zoneIdSelector) ? 1 : 0) == 1)"
           status:
             default:
               observedGeneration: -1
@@ -28441,6 +31140,14 @@ spec:
                 - region
                 - stage
                 type: object
+              valuesFrom:
+                additionalProperties:
+                  type: string
+                description: >-
+                  The last accepted value for each entry of spec.valuesFrom, as JSON. Secret and
+                  large values are left out.
+                nullable: true
+                type: object
             type: object
         required:
         - spec
@@ -28507,6 +31214,15 @@ spec:
         description: An SQS queue. A name that ends in .fifo makes a FIFO queue.
         properties:
           spec:
+            anyOf:
+            - properties:
+                forProvider:
+                  properties:
+                    redrivePolicy:
+                      required:
+                      - maxReceiveCount
+            - required:
+              - valuesFrom
             description: The resource as it should be.
             properties:
               adoptionPolicy:
@@ -28534,7 +31250,7 @@ spec:
                 items:
                   properties:
                     kind:
-                      description: The object's kind, such as Bucket.
+                      description: The object's kind, such as Bucket or Topic.sns.
                       maxLength: 63
                       minLength: 1
                       type: string
@@ -28804,14 +31520,7 @@ spec:
                         maximum: 1000.0
                         minimum: 1.0
                         type: integer
-                    required:
-                    - maxReceiveCount
                     type: object
-                    x-kubernetes-validations:
-                    - message: >-
-                        set exactly one of deadLetterTargetArn, deadLetterTargetArnRef,
-                        deadLetterTargetArnSelector
-                      rule: "(has(self.deadLetterTargetArn) ? 1 : 0) + (has(self.deadLetterTargetArnRef) ? 1 : 0) + (has(self.deadLetterTargetArnSelector) ? 1 : 0) == 1"
                   region:
                     description: The resource's region. It cannot be changed.
                     maxLength: 32
@@ -28853,13 +31562,6 @@ spec:
                 required:
                 - region
                 type: object
-                x-kubernetes-validations:
-                - message: set either kmsMasterKeyId or sqsManagedSseEnabled
-                  rule: "!((has(self.kmsMasterKeyId) && self.kmsMasterKeyId != '') || has(self.kmsMasterKeyIdRef) || has(self.kmsMasterKeyIdSelector)) || !has(self.sqsManagedSseEnabled) || !self.sqsManagedSseEnabled"
-                - message: "fifoThroughputLimit: perMessageGroupId needs deduplicationScope: messageGroup"
-                  rule: "!has(self.fifoThroughputLimit) || self.fifoThroughputLimit == 'perQueue' || (has(self.deduplicationScope) && self.deduplicationScope == 'messageGroup')"
-                - message: set at most one of kmsMasterKeyId, kmsMasterKeyIdRef, kmsMasterKeyIdSelector
-                  rule: "(has(self.kmsMasterKeyId) ? 1 : 0) + (has(self.kmsMasterKeyIdRef) ? 1 : 0) + (has(self.kmsMasterKeyIdSelector) ? 1 : 0) <= 1"
               managementPolicies:
                 default:
                 - "*"
@@ -28959,6 +31661,77 @@ spec:
                 maxItems: 16
                 nullable: true
                 type: array
+              valuesFrom:
+                description: >-
+                  Fills fields of forProvider from other objects, from ConfigMaps or, for secret
+                  fields, from Secrets.
+                items:
+                  properties:
+                    from:
+                      description: Where the value comes from.
+                      properties:
+                        field:
+                          description: A path under the managed resource's status.atProvider, or externalName.
+                          maxLength: 512
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        key:
+                          description: >-
+                            The key in a ConfigMap or a Kubernetes Secret of this namespace. A Secret fills
+                            only secret fields.
+                          maxLength: 253
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        kind:
+                          description: >-
+                            With field, a managed resource's kind, such as Queue or Topic.sns. With key,
+                            ConfigMap or Secret.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        namespace:
+                          description: "Where to look for a managed resource. Default: this namespace. In another, only shared objects count."
+                          maxLength: 63
+                          nullable: true
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set key for a ConfigMap or a Kubernetes Secret, and field for a managed resource
+                        rule: "has(self.key) ? !has(self.field) && self.kind in ['ConfigMap', 'Secret'] : has(self.field) && self.kind != 'ConfigMap'"
+                      - message: a ConfigMap or a Kubernetes Secret must be in this namespace
+                        rule: "!has(self.key) || !has(self.__namespace__)"
+                    to:
+                      description: >-
+                        The path under forProvider of the field to fill, such as `targets[0].arn` or
+                        `tags[example.com/team]`.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                      x-kubernetes-validations:
+                      - message: region and forceDestroy must be set in forProvider
+                        rule: self != 'region' && self != 'forceDestroy'
+                  required:
+                  - from
+                  - to
+                  type: object
+                maxItems: 64
+                minItems: 1
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - to
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: >-
                   A Secret in this namespace that receives the connection details. It is deleted
@@ -28976,6 +31749,29 @@ spec:
             required:
             - forProvider
             type: object
+            x-kubernetes-validations:
+            - fieldPath: .forProvider
+              message: set either kmsMasterKeyId or sqsManagedSseEnabled
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!((has(self.forProvider.kmsMasterKeyId) && self.forProvider.kmsMasterKeyId != '') ||
+                has(self.forProvider.kmsMasterKeyIdRef) || has(self.forProvider.kmsMasterKeyIdSelector)) ||
+                !has(self.forProvider.sqsManagedSseEnabled) || !self.forProvider.sqsManagedSseEnabled)
+            - fieldPath: .forProvider
+              message: "fifoThroughputLimit: perMessageGroupId needs deduplicationScope: messageGroup"
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.fifoThroughputLimit) || self.forProvider.fifoThroughputLimit == 'perQueue' ||
+                (has(self.forProvider.deduplicationScope) && self.forProvider.deduplicationScope ==
+                'messageGroup'))
+            - fieldPath: .forProvider
+              message: set at most one of kmsMasterKeyId, kmsMasterKeyIdRef, kmsMasterKeyIdSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.kmsMasterKeyId) ? 1 : 0) + (has(self.forProvider.kmsMasterKeyIdRef) ? 1 : 0) + (has(self.forProvider.kmsMasterKeyIdSelector) ? 1 : 0) <= 1)"
+            - fieldPath: .forProvider.redrivePolicy
+              message: >-
+                set exactly one of deadLetterTargetArn, deadLetterTargetArnRef,
+                deadLetterTargetArnSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || !has(self.forProvider.redrivePolicy) || ((has(self.forProvider.redrivePolicy.deadLetterTargetArn) ? 1 : 0) + (has(self.forProvider.redrivePolicy.deadLetterTargetArnRef) ? 1 : 0) + (has(self.forProvider.redrivePolicy.deadLetterTargetArnSelector) ? 1 : 0) == 1)"
           status:
             default:
               observedGeneration: -1
@@ -29414,6 +32210,14 @@ spec:
                 - region
                 - stage
                 type: object
+              valuesFrom:
+                additionalProperties:
+                  type: string
+                description: >-
+                  The last accepted value for each entry of spec.valuesFrom, as JSON. Secret and
+                  large values are left out.
+                nullable: true
+                type: object
             type: object
         required:
         - spec
@@ -29507,7 +32311,7 @@ spec:
                 items:
                   properties:
                     kind:
-                      description: The object's kind, such as Bucket.
+                      description: The object's kind, such as Bucket or Topic.sns.
                       maxLength: 63
                       minLength: 1
                       type: string
@@ -29718,8 +32522,6 @@ spec:
                       x-kubernetes-validations:
                       - message: set either input or inputPath
                         rule: "!has(self.input) || !has(self.inputPath)"
-                      - message: set exactly one of arn, arnRef
-                        rule: "(has(self.arn) ? 1 : 0) + (has(self.arnRef) ? 1 : 0) == 1"
                       - message: set at most one of roleArn, roleArnRef
                         rule: "(has(self.roleArn) ? 1 : 0) + (has(self.roleArnRef) ? 1 : 0) <= 1"
                       - message: set at most one of deadLetterArn, deadLetterArnRef
@@ -29733,9 +32535,6 @@ spec:
                 required:
                 - region
                 type: object
-                x-kubernetes-validations:
-                - message: set eventPattern or scheduleExpression
-                  rule: has(self.eventPattern) || has(self.scheduleExpression)
               managementPolicies:
                 default:
                 - "*"
@@ -29835,6 +32634,77 @@ spec:
                 maxItems: 16
                 nullable: true
                 type: array
+              valuesFrom:
+                description: >-
+                  Fills fields of forProvider from other objects, from ConfigMaps or, for secret
+                  fields, from Secrets.
+                items:
+                  properties:
+                    from:
+                      description: Where the value comes from.
+                      properties:
+                        field:
+                          description: A path under the managed resource's status.atProvider, or externalName.
+                          maxLength: 512
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        key:
+                          description: >-
+                            The key in a ConfigMap or a Kubernetes Secret of this namespace. A Secret fills
+                            only secret fields.
+                          maxLength: 253
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        kind:
+                          description: >-
+                            With field, a managed resource's kind, such as Queue or Topic.sns. With key,
+                            ConfigMap or Secret.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        namespace:
+                          description: "Where to look for a managed resource. Default: this namespace. In another, only shared objects count."
+                          maxLength: 63
+                          nullable: true
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set key for a ConfigMap or a Kubernetes Secret, and field for a managed resource
+                        rule: "has(self.key) ? !has(self.field) && self.kind in ['ConfigMap', 'Secret'] : has(self.field) && self.kind != 'ConfigMap'"
+                      - message: a ConfigMap or a Kubernetes Secret must be in this namespace
+                        rule: "!has(self.key) || !has(self.__namespace__)"
+                    to:
+                      description: >-
+                        The path under forProvider of the field to fill, such as `targets[0].arn` or
+                        `tags[example.com/team]`.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                      x-kubernetes-validations:
+                      - message: region and forceDestroy must be set in forProvider
+                        rule: self != 'region' && self != 'forceDestroy'
+                  required:
+                  - from
+                  - to
+                  type: object
+                maxItems: 64
+                minItems: 1
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - to
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: >-
                   A Secret in this namespace that receives the connection details. It is deleted
@@ -29852,6 +32722,15 @@ spec:
             required:
             - forProvider
             type: object
+            x-kubernetes-validations:
+            - fieldPath: .forProvider
+              message: set eventPattern or scheduleExpression
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (has(self.forProvider.eventPattern) || has(self.forProvider.scheduleExpression))
+            - fieldPath: .forProvider.targets
+              message: set exactly one of arn, arnRef
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || !has(self.forProvider.targets) || self.forProvider.targets.all(item0, ((has(item0.arn) ? 1 : 0) + (has(item0.arnRef) ? 1 : 0) == 1))"
           status:
             default:
               observedGeneration: -1
@@ -30274,6 +33153,14 @@ spec:
                 - region
                 - stage
                 type: object
+              valuesFrom:
+                additionalProperties:
+                  type: string
+                description: >-
+                  The last accepted value for each entry of spec.valuesFrom, as JSON. Secret and
+                  large values are left out.
+                nullable: true
+                type: object
             type: object
         required:
         - spec
@@ -30348,6 +33235,18 @@ spec:
         description: An RDS database that is not Aurora.
         properties:
           spec:
+            anyOf:
+            - properties:
+                forProvider:
+                  properties:
+                    restoreFrom:
+                      required:
+                      - snapshot
+                  required:
+                  - engine
+                  - instanceClass
+            - required:
+              - valuesFrom
             description: The resource as it should be.
             properties:
               adoptionPolicy:
@@ -30375,7 +33274,7 @@ spec:
                 items:
                   properties:
                     kind:
-                      description: The object's kind, such as Bucket.
+                      description: The object's kind, such as Bucket or Topic.sns.
                       maxLength: 63
                       minLength: 1
                       type: string
@@ -30912,8 +33811,6 @@ spec:
                         maxLength: 512
                         pattern: ^[A-Za-z][-A-Za-z0-9:]*$
                         type: string
-                    required:
-                    - snapshot
                     type: object
                   securityGroupIdRefs:
                     description: Adds to securityGroupIds from each SecurityGroup or Cluster named.
@@ -31120,41 +34017,8 @@ spec:
                     pattern: ^[A-Za-z][A-Za-z0-9_$#]*$
                     type: string
                 required:
-                - engine
-                - instanceClass
                 - region
                 type: object
-                x-kubernetes-validations:
-                - message: set either subnetGroupName or the subnets
-                  rule: "!has(self.subnetGroupName) || !(has(self.subnetIds) || has(self.subnetIdRefs) || has(self.subnetIdSelector))"
-                - message: set either parameters or parameterGroupName
-                  rule: "!has(self.parameters) || !has(self.parameterGroupName)"
-                - message: parameters needs engineVersion
-                  rule: "!has(self.parameters) || has(self.engineVersion)"
-                - message: set either passwordSecretRef or manageMasterUserPassword
-                  rule: "!has(self.passwordSecretRef) || !has(self.manageMasterUserPassword) || !self.manageMasterUserPassword"
-                - message: "a key needs storageEncrypted: true"
-                  rule: "!has(self.storageEncrypted) || self.storageEncrypted || !(has(self.kmsKeyId) || has(self.kmsKeyIdRef) || has(self.kmsKeyIdSelector))"
-                - message: >-
-                    engine must be postgres, mysql, mariadb, oracle-*, sqlserver-* or db2-*; Aurora
-                    is a DBCluster
-                  rule: self.engine.matches('^(postgres|mysql|mariadb|(oracle|sqlserver|db2)-.+)$')
-                - message: set either availabilityZone or multiAZ
-                  rule: "!has(self.availabilityZone) || !has(self.multiAZ) || !self.multiAZ"
-                - message: set at most one of kmsKeyId, kmsKeyIdRef, kmsKeyIdSelector
-                  rule: "(has(self.kmsKeyId) ? 1 : 0) + (has(self.kmsKeyIdRef) ? 1 : 0) + (has(self.kmsKeyIdSelector) ? 1 : 0) <= 1"
-                - message: >-
-                    set at most one of masterUserSecretKmsKeyId, masterUserSecretKmsKeyIdRef,
-                    masterUserSecretKmsKeyIdSelector
-                  rule: "(has(self.masterUserSecretKmsKeyId) ? 1 : 0) + (has(self.masterUserSecretKmsKeyIdRef) ? 1 : 0) + (has(self.masterUserSecretKmsKeyIdSelector) ? 1 : 0) <= 1"
-                - message: >-
-                    set at most one of performanceInsightsKmsKeyId, performanceInsightsKmsKeyIdRef,
-                    performanceInsightsKmsKeyIdSelector
-                  rule: "(has(self.performanceInsightsKmsKeyId) ? 1 : 0) + (has(self.performanceInsightsKmsKeyIdRef) ? 1 : 0) + (has(self.performanceInsightsKmsKeyIdSelector) ? 1 : 0) <= 1"
-                - message: >-
-                    set at most one of monitoringRoleArn, monitoringRoleArnRef,
-                    monitoringRoleArnSelector
-                  rule: "(has(self.monitoringRoleArn) ? 1 : 0) + (has(self.monitoringRoleArnRef) ? 1 : 0) + (has(self.monitoringRoleArnSelector) ? 1 : 0) <= 1"
               managementPolicies:
                 default:
                 - "*"
@@ -31254,6 +34118,77 @@ spec:
                 maxItems: 16
                 nullable: true
                 type: array
+              valuesFrom:
+                description: >-
+                  Fills fields of forProvider from other objects, from ConfigMaps or, for secret
+                  fields, from Secrets.
+                items:
+                  properties:
+                    from:
+                      description: Where the value comes from.
+                      properties:
+                        field:
+                          description: A path under the managed resource's status.atProvider, or externalName.
+                          maxLength: 512
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        key:
+                          description: >-
+                            The key in a ConfigMap or a Kubernetes Secret of this namespace. A Secret fills
+                            only secret fields.
+                          maxLength: 253
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        kind:
+                          description: >-
+                            With field, a managed resource's kind, such as Queue or Topic.sns. With key,
+                            ConfigMap or Secret.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        namespace:
+                          description: "Where to look for a managed resource. Default: this namespace. In another, only shared objects count."
+                          maxLength: 63
+                          nullable: true
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set key for a ConfigMap or a Kubernetes Secret, and field for a managed resource
+                        rule: "has(self.key) ? !has(self.field) && self.kind in ['ConfigMap', 'Secret'] : has(self.field) && self.kind != 'ConfigMap'"
+                      - message: a ConfigMap or a Kubernetes Secret must be in this namespace
+                        rule: "!has(self.key) || !has(self.__namespace__)"
+                    to:
+                      description: >-
+                        The path under forProvider of the field to fill, such as `targets[0].arn` or
+                        `tags[example.com/team]`.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                      x-kubernetes-validations:
+                      - message: region and forceDestroy must be set in forProvider
+                        rule: self != 'region' && self != 'forceDestroy'
+                  required:
+                  - from
+                  - to
+                  type: object
+                maxItems: 64
+                minItems: 1
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - to
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: >-
                   A Secret in this namespace that receives the connection details. It is deleted
@@ -31271,6 +34206,66 @@ spec:
             required:
             - forProvider
             type: object
+            x-kubernetes-validations:
+            - fieldPath: .forProvider
+              message: set either subnetGroupName or the subnets
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.subnetGroupName) || !(has(self.forProvider.subnetIds) ||
+                has(self.forProvider.subnetIdRefs) || has(self.forProvider.subnetIdSelector)))
+            - fieldPath: .forProvider
+              message: set either parameters or parameterGroupName
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.parameters) || !has(self.forProvider.parameterGroupName))
+            - fieldPath: .forProvider
+              message: parameters needs engineVersion
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.parameters) || has(self.forProvider.engineVersion))
+            - fieldPath: .forProvider
+              message: set either passwordSecretRef or manageMasterUserPassword
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.passwordSecretRef) || !has(self.forProvider.manageMasterUserPassword) ||
+                !self.forProvider.manageMasterUserPassword)
+            - fieldPath: .forProvider
+              message: "a key needs storageEncrypted: true"
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.storageEncrypted) || self.forProvider.storageEncrypted ||
+                !(has(self.forProvider.kmsKeyId) || has(self.forProvider.kmsKeyIdRef) ||
+                has(self.forProvider.kmsKeyIdSelector)))
+            - fieldPath: .forProvider
+              message: >-
+                engine must be postgres, mysql, mariadb, oracle-*, sqlserver-* or db2-*; Aurora
+                is a DBCluster
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (self.forProvider.engine.matches('^(postgres|mysql|mariadb|(oracle|sqlserver|db2)-.+)$'))
+            - fieldPath: .forProvider
+              message: set either availabilityZone or multiAZ
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.availabilityZone) || !has(self.forProvider.multiAZ) || !self.forProvider.multiAZ)
+            - fieldPath: .forProvider
+              message: set at most one of kmsKeyId, kmsKeyIdRef, kmsKeyIdSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.kmsKeyId) ? 1 : 0) + (has(self.forProvider.kmsKeyIdRef) ? 1 : 0) + (has(self.forProvider.kmsKeyIdSelector) ? 1 : 0) <= 1)"
+            - fieldPath: .forProvider
+              message: >-
+                set at most one of masterUserSecretKmsKeyId, masterUserSecretKmsKeyIdRef,
+                masterUserSecretKmsKeyIdSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.masterUserSecretKmsKeyId) ? 1 : 0) + (has(self.forProvider.masterUserSecretKmsKeyIdRef) ? 1 : 0) + (has(self.forProvider.masterUserSecretKmsKeyIdSelector) ? 1 : 0) <= 1)"
+            - fieldPath: .forProvider
+              message: >-
+                set at most one of performanceInsightsKmsKeyId, performanceInsightsKmsKeyIdRef,
+                performanceInsightsKmsKeyIdSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.performanceInsightsKmsKeyId) ? 1 : 0) + (has(self.forProvider.performanceInsightsKmsKeyIdRef) ? 1 : 0) + (has(self.forProvider.performanceInsightsKmsKeyIdSelector) ? 1 : 0) <= 1)"
+            - fieldPath: .forProvider
+              message: >-
+                set at most one of monitoringRoleArn, monitoringRoleArnRef,
+                monitoringRoleArnSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.monitoringRoleArn) ? 1 : 0) + (has(self.forProvider.monitoringRoleArnRef) ? 1 : 0) + (has(self.forProvider.monitoringRoleArnSelector) ? 1 : 0) <= 1)"
           status:
             default:
               observedGeneration: -1
@@ -31759,6 +34754,14 @@ spec:
                 - region
                 - stage
                 type: object
+              valuesFrom:
+                additionalProperties:
+                  type: string
+                description: >-
+                  The last accepted value for each entry of spec.valuesFrom, as JSON. Secret and
+                  large values are left out.
+                nullable: true
+                type: object
             type: object
         required:
         - spec
@@ -31833,6 +34836,25 @@ spec:
         description: An Aurora cluster with its instances.
         properties:
           spec:
+            anyOf:
+            - properties:
+                forProvider:
+                  properties:
+                    instances:
+                      items:
+                        required:
+                        - instanceClass
+                    restoreFrom:
+                      required:
+                      - snapshot
+                    serverlessV2Scaling:
+                      required:
+                      - maxCapacity
+                      - minCapacity
+                  required:
+                  - engine
+            - required:
+              - valuesFrom
             description: The resource as it should be.
             properties:
               adoptionPolicy:
@@ -31860,7 +34882,7 @@ spec:
                 items:
                   properties:
                     kind:
-                      description: The object's kind, such as Bucket.
+                      description: The object's kind, such as Bucket or Topic.sns.
                       maxLength: 63
                       minLength: 1
                       type: string
@@ -32136,7 +35158,6 @@ spec:
                           nullable: true
                           type: boolean
                       required:
-                      - instanceClass
                       - name
                       type: object
                       x-kubernetes-validations:
@@ -32360,8 +35381,6 @@ spec:
                         maxLength: 512
                         pattern: ^[A-Za-z][-A-Za-z0-9:]*$
                         type: string
-                    required:
-                    - snapshot
                     type: object
                   securityGroupIdRefs:
                     description: Adds to securityGroupIds from each SecurityGroup or Cluster named.
@@ -32458,15 +35477,7 @@ spec:
                         minimum: 300.0
                         nullable: true
                         type: integer
-                    required:
-                    - maxCapacity
-                    - minCapacity
                     type: object
-                    x-kubernetes-validations:
-                    - message: minCapacity cannot exceed maxCapacity
-                      rule: self.minCapacity <= self.maxCapacity
-                    - message: "secondsUntilAutoPause needs minCapacity: 0"
-                      rule: "!has(self.secondsUntilAutoPause) || self.minCapacity == 0.0"
                   skipFinalSnapshot:
                     description: "Deletes the database without a final snapshot. Default: false."
                     nullable: true
@@ -32584,38 +35595,8 @@ spec:
                     pattern: ^[A-Za-z][A-Za-z0-9_$#]*$
                     type: string
                 required:
-                - engine
                 - region
                 type: object
-                x-kubernetes-validations:
-                - message: set either subnetGroupName or the subnets
-                  rule: "!has(self.subnetGroupName) || !(has(self.subnetIds) || has(self.subnetIdRefs) || has(self.subnetIdSelector))"
-                - message: set either parameters or parameterGroupName
-                  rule: "!has(self.parameters) || !has(self.parameterGroupName)"
-                - message: parameters needs engineVersion
-                  rule: "!has(self.parameters) || has(self.engineVersion)"
-                - message: set either passwordSecretRef or manageMasterUserPassword
-                  rule: "!has(self.passwordSecretRef) || !has(self.manageMasterUserPassword) || !self.manageMasterUserPassword"
-                - message: "a key needs storageEncrypted: true"
-                  rule: "!has(self.storageEncrypted) || self.storageEncrypted || !(has(self.kmsKeyId) || has(self.kmsKeyIdRef) || has(self.kmsKeyIdSelector))"
-                - message: engine must be aurora-postgresql or aurora-mysql
-                  rule: self.engine in ['aurora-postgresql', 'aurora-mysql']
-                - message: Aurora keeps backups for at least 1 day
-                  rule: "!has(self.backupRetentionPeriod) || self.backupRetentionPeriod > 0"
-                - message: instanceParameters needs engineVersion
-                  rule: "!has(self.instanceParameters) || has(self.engineVersion)"
-                - message: set either instanceParameters or the parameterGroupName of instances
-                  rule: "!has(self.instanceParameters) || !has(self.instances) || self.instances.all(it, !has(it.parameterGroupName))"
-                - message: an instance of class db.serverless needs serverlessV2Scaling
-                  rule: >-
-                    has(self.serverlessV2Scaling) || !has(self.instances) || self.instances.all(it,
-                    it.instanceClass != 'db.serverless')
-                - message: set at most one of kmsKeyId, kmsKeyIdRef, kmsKeyIdSelector
-                  rule: "(has(self.kmsKeyId) ? 1 : 0) + (has(self.kmsKeyIdRef) ? 1 : 0) + (has(self.kmsKeyIdSelector) ? 1 : 0) <= 1"
-                - message: >-
-                    set at most one of masterUserSecretKmsKeyId, masterUserSecretKmsKeyIdRef,
-                    masterUserSecretKmsKeyIdSelector
-                  rule: "(has(self.masterUserSecretKmsKeyId) ? 1 : 0) + (has(self.masterUserSecretKmsKeyIdRef) ? 1 : 0) + (has(self.masterUserSecretKmsKeyIdSelector) ? 1 : 0) <= 1"
               managementPolicies:
                 default:
                 - "*"
@@ -32715,6 +35696,77 @@ spec:
                 maxItems: 16
                 nullable: true
                 type: array
+              valuesFrom:
+                description: >-
+                  Fills fields of forProvider from other objects, from ConfigMaps or, for secret
+                  fields, from Secrets.
+                items:
+                  properties:
+                    from:
+                      description: Where the value comes from.
+                      properties:
+                        field:
+                          description: A path under the managed resource's status.atProvider, or externalName.
+                          maxLength: 512
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        key:
+                          description: >-
+                            The key in a ConfigMap or a Kubernetes Secret of this namespace. A Secret fills
+                            only secret fields.
+                          maxLength: 253
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        kind:
+                          description: >-
+                            With field, a managed resource's kind, such as Queue or Topic.sns. With key,
+                            ConfigMap or Secret.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        namespace:
+                          description: "Where to look for a managed resource. Default: this namespace. In another, only shared objects count."
+                          maxLength: 63
+                          nullable: true
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set key for a ConfigMap or a Kubernetes Secret, and field for a managed resource
+                        rule: "has(self.key) ? !has(self.field) && self.kind in ['ConfigMap', 'Secret'] : has(self.field) && self.kind != 'ConfigMap'"
+                      - message: a ConfigMap or a Kubernetes Secret must be in this namespace
+                        rule: "!has(self.key) || !has(self.__namespace__)"
+                    to:
+                      description: >-
+                        The path under forProvider of the field to fill, such as `targets[0].arn` or
+                        `tags[example.com/team]`.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                      x-kubernetes-validations:
+                      - message: region and forceDestroy must be set in forProvider
+                        rule: self != 'region' && self != 'forceDestroy'
+                  required:
+                  - from
+                  - to
+                  type: object
+                maxItems: 64
+                minItems: 1
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - to
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: >-
                   A Secret in this namespace that receives the connection details. It is deleted
@@ -32732,6 +35784,83 @@ spec:
             required:
             - forProvider
             type: object
+            x-kubernetes-validations:
+            - fieldPath: .forProvider
+              message: set either subnetGroupName or the subnets
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.subnetGroupName) || !(has(self.forProvider.subnetIds) ||
+                has(self.forProvider.subnetIdRefs) || has(self.forProvider.subnetIdSelector)))
+            - fieldPath: .forProvider
+              message: set either parameters or parameterGroupName
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.parameters) || !has(self.forProvider.parameterGroupName))
+            - fieldPath: .forProvider
+              message: parameters needs engineVersion
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.parameters) || has(self.forProvider.engineVersion))
+            - fieldPath: .forProvider
+              message: set either passwordSecretRef or manageMasterUserPassword
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.passwordSecretRef) || !has(self.forProvider.manageMasterUserPassword) ||
+                !self.forProvider.manageMasterUserPassword)
+            - fieldPath: .forProvider
+              message: "a key needs storageEncrypted: true"
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.storageEncrypted) || self.forProvider.storageEncrypted ||
+                !(has(self.forProvider.kmsKeyId) || has(self.forProvider.kmsKeyIdRef) ||
+                has(self.forProvider.kmsKeyIdSelector)))
+            - fieldPath: .forProvider
+              message: engine must be aurora-postgresql or aurora-mysql
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) || (self.forProvider.engine in
+                ['aurora-postgresql', 'aurora-mysql'])
+            - fieldPath: .forProvider
+              message: Aurora keeps backups for at least 1 day
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.backupRetentionPeriod) || self.forProvider.backupRetentionPeriod > 0)
+            - fieldPath: .forProvider
+              message: instanceParameters needs engineVersion
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.instanceParameters) || has(self.forProvider.engineVersion))
+            - fieldPath: .forProvider
+              message: set either instanceParameters or the parameterGroupName of instances
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (!has(self.forProvider.instanceParameters) || !has(self.forProvider.instances) ||
+                self.forProvider.instances.all(it, !has(it.parameterGroupName)))
+            - fieldPath: .forProvider
+              message: an instance of class db.serverless needs serverlessV2Scaling
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                (has(self.forProvider.serverlessV2Scaling) || !has(self.forProvider.instances) ||
+                self.forProvider.instances.all(it, it.instanceClass != 'db.serverless'))
+            - fieldPath: .forProvider
+              message: set at most one of kmsKeyId, kmsKeyIdRef, kmsKeyIdSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.kmsKeyId) ? 1 : 0) + (has(self.forProvider.kmsKeyIdRef) ? 1 : 0) + (has(self.forProvider.kmsKeyIdSelector) ? 1 : 0) <= 1)"
+            - fieldPath: .forProvider
+              message: >-
+                set at most one of masterUserSecretKmsKeyId, masterUserSecretKmsKeyIdRef,
+                masterUserSecretKmsKeyIdSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.masterUserSecretKmsKeyId) ? 1 : 0) + (has(self.forProvider.masterUserSecretKmsKeyIdRef) ? 1 : 0) + (has(self.forProvider.masterUserSecretKmsKeyIdSelector) ? 1 : 0) <= 1)"
+            - fieldPath: .forProvider.serverlessV2Scaling
+              message: minCapacity cannot exceed maxCapacity
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                !has(self.forProvider.serverlessV2Scaling) || (self.forProvider.serverlessV2Scaling.minCapacity <=
+                self.forProvider.serverlessV2Scaling.maxCapacity)
+            - fieldPath: .forProvider.serverlessV2Scaling
+              message: "secondsUntilAutoPause needs minCapacity: 0"
+              rule: >-
+                has(self.valuesFrom) || !has(self.forProvider) ||
+                !has(self.forProvider.serverlessV2Scaling) ||
+                (!has(self.forProvider.serverlessV2Scaling.secondsUntilAutoPause) || self.forProvider.serverlessV2Scaling.minCapacity == 0.0)
           status:
             default:
               observedGeneration: -1
@@ -33233,6 +36362,14 @@ spec:
                 - region
                 - stage
                 type: object
+              valuesFrom:
+                additionalProperties:
+                  type: string
+                description: >-
+                  The last accepted value for each entry of spec.valuesFrom, as JSON. Secret and
+                  large values are left out.
+                nullable: true
+                type: object
             type: object
         required:
         - spec
@@ -33681,6 +36818,13 @@ spec:
         description: A Blob Storage container, in a storage account that exists.
         properties:
           spec:
+            anyOf:
+            - properties:
+                forProvider:
+                  required:
+                  - storageAccountName
+            - required:
+              - valuesFrom
             description: The resource as it should be.
             properties:
               adoptionPolicy:
@@ -33708,7 +36852,7 @@ spec:
                 items:
                   properties:
                     kind:
-                      description: The object's kind, such as Bucket.
+                      description: The object's kind, such as Bucket or Topic.sns.
                       maxLength: 63
                       minLength: 1
                       type: string
@@ -33778,8 +36922,6 @@ spec:
                         storageAccountName cannot be changed in place; declare a second object and
                         remove this one
                       rule: self == oldSelf
-                required:
-                - storageAccountName
                 type: object
               managementPolicies:
                 default:
@@ -33880,6 +37022,77 @@ spec:
                 maxItems: 16
                 nullable: true
                 type: array
+              valuesFrom:
+                description: >-
+                  Fills fields of forProvider from other objects, from ConfigMaps or, for secret
+                  fields, from Secrets.
+                items:
+                  properties:
+                    from:
+                      description: Where the value comes from.
+                      properties:
+                        field:
+                          description: A path under the managed resource's status.atProvider, or externalName.
+                          maxLength: 512
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        key:
+                          description: >-
+                            The key in a ConfigMap or a Kubernetes Secret of this namespace. A Secret fills
+                            only secret fields.
+                          maxLength: 253
+                          minLength: 1
+                          nullable: true
+                          type: string
+                        kind:
+                          description: >-
+                            With field, a managed resource's kind, such as Queue or Topic.sns. With key,
+                            ConfigMap or Secret.
+                          maxLength: 63
+                          minLength: 1
+                          type: string
+                        name:
+                          description: The object's name.
+                          maxLength: 253
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                        namespace:
+                          description: "Where to look for a managed resource. Default: this namespace. In another, only shared objects count."
+                          maxLength: 63
+                          nullable: true
+                          pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                          type: string
+                      required:
+                      - kind
+                      - name
+                      type: object
+                      x-kubernetes-validations:
+                      - message: set key for a ConfigMap or a Kubernetes Secret, and field for a managed resource
+                        rule: "has(self.key) ? !has(self.field) && self.kind in ['ConfigMap', 'Secret'] : has(self.field) && self.kind != 'ConfigMap'"
+                      - message: a ConfigMap or a Kubernetes Secret must be in this namespace
+                        rule: "!has(self.key) || !has(self.__namespace__)"
+                    to:
+                      description: >-
+                        The path under forProvider of the field to fill, such as `targets[0].arn` or
+                        `tags[example.com/team]`.
+                      maxLength: 512
+                      minLength: 1
+                      type: string
+                      x-kubernetes-validations:
+                      - message: region and forceDestroy must be set in forProvider
+                        rule: self != 'region' && self != 'forceDestroy'
+                  required:
+                  - from
+                  - to
+                  type: object
+                maxItems: 64
+                minItems: 1
+                nullable: true
+                type: array
+                x-kubernetes-list-map-keys:
+                - to
+                x-kubernetes-list-type: map
               writeConnectionSecretToRef:
                 description: >-
                   A Secret in this namespace that receives the connection details. It is deleted
@@ -34318,6 +37531,14 @@ spec:
                 - providerConfig
                 - region
                 - stage
+                type: object
+              valuesFrom:
+                additionalProperties:
+                  type: string
+                description: >-
+                  The last accepted value for each entry of spec.valuesFrom, as JSON. Secret and
+                  large values are left out.
+                nullable: true
                 type: object
             type: object
         required:

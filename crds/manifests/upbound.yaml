@@ -1369,6 +1369,14 @@ spec:
                 - region
                 - stage
                 type: object
+              valuesFrom:
+                additionalProperties:
+                  type: string
+                description: >-
+                  The last accepted value for each entry of spec.valuesFrom, as JSON. Secret and
+                  large values are left out.
+                nullable: true
+                type: object
             type: object
         required:
         - spec
@@ -2257,6 +2265,14 @@ spec:
                 - providerConfig
                 - region
                 - stage
+                type: object
+              valuesFrom:
+                additionalProperties:
+                  type: string
+                description: >-
+                  The last accepted value for each entry of spec.valuesFrom, as JSON. Secret and
+                  large values are left out.
+                nullable: true
                 type: object
             type: object
         required:
