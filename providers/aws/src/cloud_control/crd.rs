@@ -36,6 +36,7 @@ pub fn crd(type_: &ResourceType, descriptor: &Descriptor) -> CustomResourceDefin
     prune(for_provider, false, &mut 0);
 
     crd_rules::add(root, type_, &references);
+    windlass_crds::values_from::relax(&mut root["properties"]["spec"]);
     describe_facts(&mut root["properties"]["status"]["properties"]["atProvider"], type_);
     // A test over all types shows that this does not fail.
     serde_json::from_value(crd).unwrap_or_default()
