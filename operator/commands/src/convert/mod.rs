@@ -75,6 +75,10 @@ pub fn convert(kinds: &Kinds, repository: &Repository, options: Options) -> Conv
                     .into_iter()
                     .for_each(|spec| drop(spec.remove("writeConnectionSecretToRef")));
             }
+            if objects.is_empty() && source.is_namesake.get() {
+                let import = format!("windlass import {}", name.to_lowercase());
+                source.lose("", format!("its fields are unlike those of {name}. Read it from AWS instead: {import}"));
+            }
             converted.insert((source.position, index), objects);
         }
     }

@@ -186,7 +186,8 @@ fn notifications(all: &mut Fields) {
         all.list(sort, &format!("notifications.{sort}Configurations"), |one| {
             match sort {
                 "queue" => one.link("queueArn", "sqs.Queue", "queueArn"),
-                _ => one.keep(&[&format!("{sort}Arn")]),
+                "topic" => one.refer("topicArn", "sns.Topic", "topicArn"),
+                _ => one.refer("lambdaFunctionArn", "lambda.Function", "lambdaFunctionArn"),
             }
             one.keep(&["id", "events"]);
             one.rename(&[("filterPrefix", "filter.prefix"), ("filterSuffix", "filter.suffix")]);

@@ -54,7 +54,8 @@ fn rotation(rotation: &mut Fields) {
     rotation.set("rotation.schedule", rotation.take_text("rotationRules.scheduleExpression").or(rate));
     // Terraform's default is the opposite of Windlass's.
     rotation.set("rotation.rotateImmediately", rotation.take_flag("rotateImmediately").unwrap_or(true));
-    rotation.rename(&[("rotationLambdaArn", "rotation.lambdaArn"), ("rotationRules.duration", "rotation.duration")]);
+    rotation.rename(&[("rotationRules.duration", "rotation.duration")]);
+    rotation.refer("rotationLambdaArn", "lambda.Function", "rotation.lambdaArn");
     if rotation.out["rotation"]["lambdaArn"].is_null() {
         rotation.lose("rotationLambdaArn", "Windlass needs the function's ARN. Write it out");
     }

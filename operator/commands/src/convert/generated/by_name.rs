@@ -76,6 +76,7 @@ fn counterpart<'a>(field: &str, is_reference: bool, names: &[&'a str], kind: &st
 
 fn singular(name: &str) -> String {
     let name = name.to_lowercase();
+    let name = name.strip_suffix("es").filter(|stem| stem.ends_with('x') || stem.ends_with("ss")).unwrap_or(&name);
     name.strip_suffix("ies").map_or_else(|| name.trim_end_matches('s').into(), |stem| format!("{stem}y"))
 }
 

@@ -12,17 +12,16 @@ use crate::convert::source::Source;
 pub fn convert(fields: &mut Fields, identifier: &Identifier, naming: Naming, schema: &Value) {
     let source = fields.source;
     let assigned = assigned(source, identifier, schema).filter(|_| naming == Naming::Assigned);
-    let mut is_named_outside = false;
-    if let Some(field) = identifier.name.as_ref().filter(|field| fields.out.get(field).is_none()) {
+    let mut name = identifier.name.as_ref().and_then(|field| fields.out[field].as_str()).map(String::from);
+    if let Some(field) = identifier.name.as_ref().filter(|_| name.is_none()) {
         let declared = fields.take_text(field).or_else(|| fields.take_text("name"));
         let reported = [field.as_str(), "name"].into_iter().find_map(|fact| observed(source, fact));
-        let declared = declared.or(reported.map(String::from));
         // Crossplane has no field for a name that it takes from the external name.
-        is_named_outside = declared.is_none() && assigned.is_none();
-        let name = declared.or(is_named_outside.then(|| last_part(source.cloud_name()).into()));
-        fields.set(field, name.filter(|name| *name != source.name));
+        let outside = assigned.is_none().then(|| last_part(source.cloud_name()));
+        name = declared.or(reported.or(outside).map(String::from));
+        fields.set(field, name.as_ref().filter(|name| **name != source.name));
     }
-    let exists = source.is_live() || (source.external_name().is_some() && !is_named_outside);
+    let exists = source.is_live() || source.external_name().is_some_and(|given| Some(given) != name.as_deref());
     if naming == Naming::Assigned && assigned.is_none() && exists {
         let parts = identifier.parts.join("|");
         let problem = format!("Windlass finds it by its {parts}, which is not known. Use windlass import in its place");

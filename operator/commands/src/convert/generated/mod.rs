@@ -112,7 +112,8 @@ pub fn complete(fields: &mut Fields, identifier: &Identifier, naming: Naming, sc
             fields.may_be_incomplete(list);
         }
     }
-    if naming == Naming::Assigned && fields.external_name.as_deref() == Some("") {
+    // Without an identifier or a name, it can only stand for a new resource.
+    if naming == Naming::Assigned && identifier.name.is_none() && fields.external_name.as_deref() == Some("") {
         source.incomplete_lists.take();
     }
 }
