@@ -181,7 +181,7 @@ impl Run<'_> {
         let live = snapshot.and_then(|snapshot| snapshot.whole.get(key));
         let mut value = applying::applied(object.value(), live, self.former.get(key).copied());
         let served = &dry_run.registry[key.kind];
-        let is_service = served.resource.kind == "Service";
+        let is_service = served.short_name() == "Service";
         if is_service && applying::complete_service(&mut value, live) && self.networking.is_some() {
             let first = applying::FIRST_NODE_PORT;
             dry_run.add_note(format!("Kubernetes has yet to pick node ports; those from {first} up stand in."));
