@@ -112,7 +112,9 @@ async fn plan_warnings(env: &Environment, objects: &[Value], progress: &Progress
 }
 
 fn warnings_of(entry: &Entry) -> Vec<String> {
-    let changed = entry.changes.iter().map(|change| &change.field).filter(|field| !is_owner_tag(field));
+    // A resource that has no tags is adopted by a change of this name, which writes nothing to the cloud.
+    let changes = entry.changes.iter().filter(|change| change.field != "owner" || change.actual.is_some());
+    let changed = changes.map(|change| &change.field).filter(|field| !is_owner_tag(field));
     let changed = Some(changed.take(MAX_FIELDS_SHOWN).join(", ")).filter(|fields| !fields.is_empty());
     let changed = changed.map(|fields| format!("applying it would change {fields}. See windlass plan"));
     let refused = entry.problems.iter().map(|problem| format!("applying it would be refused: {problem}"));
