@@ -8,7 +8,7 @@ import pytest
 
 from sandbox import Account, Cluster, Gateway, Minio, Operator
 from sandbox.process import PYTHON_GC_THRESHOLD
-from tests.operator.kinds import BUCKET, BY_NAME, KINDS, OF_OTHER_CLOUDS, SAMPLE
+from tests.operator.kinds import BUCKET, GENERATED, KINDS, OF_OTHER_CLOUDS, SAMPLE
 from tests.operator.permissions import SECOND_POLICY
 from tests.schedule import scheduled
 
@@ -21,8 +21,15 @@ def pytest_addoption(parser):
     parser.addoption(
         "--kind",
         action="append",
-        choices=[kind.kind for kind in KINDS + OF_OTHER_CLOUDS],
+        choices=[kind.kind for kind in KINDS + GENERATED + OF_OTHER_CLOUDS],
         help="or on these kinds only",
+    )
+    parser.addoption(
+        "--every-type",
+        nargs="?",
+        const="*",
+        metavar="PATTERNS",
+        help="take the recorded Cloud Control types, or those that match, through their life",
     )
     real = parser.getgroup("a real account, for tests/real only")
     real.addoption("--real-credentials", metavar="FILE", help="an AWS credentials file")
@@ -43,6 +50,8 @@ def pytest_configure(config):
     config.addinivalue_line("markers", "every_kind: run on every kind, even without --every-kind")
     config.addinivalue_line("markers", "any_cloud: run on the kinds of the other clouds too")
     config.addinivalue_line("markers", "aws_only(why): an exception in a module of any_cloud")
+    config.addinivalue_line("markers", "cloud_control: run on the generated kinds too")
+    config.addinivalue_line("markers", "with_mark: run only on kinds that bear the owner's mark")
     config.addinivalue_line("markers", "with_tags: run only on kinds that take tags")
     config.addinivalue_line(
         "markers", "sample(*names, only): the usual sample is these; with only, no other kind fits"
@@ -54,7 +63,7 @@ def kinds_for(test):
     if option("--kind"):
         names = option("--kind")
     elif option("--every-kind") or marker("every_kind"):
-        names = BY_NAME
+        names = [kind.kind for kind in KINDS + GENERATED]
     elif marker("one_kind"):
         return [BUCKET]
     else:
@@ -64,6 +73,9 @@ def kinds_for(test):
     kinds = [kind for kind in KINDS if kind.kind in names]
     if marker("any_cloud") and not marker("aws_only"):
         kinds += [kind for kind in OF_OTHER_CLOUDS if kind.kind in names or not option("--kind")]
+    if marker("cloud_control"):
+        kinds += [kind for kind in GENERATED if kind.kind in names]
+    kinds = [kind for kind in kinds if kind.is_marked or not marker("with_mark")]
     return [kind for kind in kinds if kind.takes_tags or not marker("with_tags")]
 
 
@@ -74,7 +86,11 @@ def pytest_generate_tests(metafunc):
     if "kind" in metafunc.fixturenames and not listed:
         metafunc.parametrize("kind", kinds, ids=lambda kind: kind.kind)
     if "kinds" in metafunc.fixturenames:
+        # The generated kinds have a group of their own, so that only it needs their CRDs.
+        generated = [kind for kind in kinds if kind in GENERATED]
+        kinds = [kind for kind in kinds if kind not in GENERATED]
         groups = [kinds[start : start + GROUP] for start in range(0, len(kinds), GROUP)]
+        groups += [generated] if generated else []
         metafunc.parametrize("kinds", groups, ids=lambda group: "+".join(k.kind for k in group))
 
 
@@ -125,6 +141,14 @@ def full_policy(installed):
     """The two policies that docs/install.md gives the role."""
     printed = (installed.run("iam-policy", *each).stdout for each in ([], [SECOND_POLICY]))
     return {"Statement": [it for each in printed for it in json.loads(each)["Statement"]]}
+
+
+@pytest.fixture(autouse=True)
+def generated_crds(request):
+    """Turns the generated kinds on for the first test that is about one of them."""
+    given = getattr(request.node, "callspec", None) and request.node.callspec.params
+    if given and any(kind in GENERATED for kind in given.get("kinds", [given.get("kind")])):
+        request.getfixturevalue("installed").turn_on(*(kind.type_name for kind in GENERATED))
 
 
 @pytest.fixture(scope="session")

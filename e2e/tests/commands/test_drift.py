@@ -79,6 +79,7 @@ def cases_of(kind):
 
 @pytest.mark.any_cloud
 @pytest.mark.every_kind
+@pytest.mark.cloud_control
 def test_a_change_by_hand_is_kept(new_tenant, tmp_path_factory, kinds):
     run_cases(new_tenant, tmp_path_factory, [cases_of(kind)[0] for kind in kinds])
 

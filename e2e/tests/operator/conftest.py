@@ -1,7 +1,7 @@
 import pytest
 
 from sandbox import Cluster, Operator
-from tests.operator.permissions import not_allowed
+from tests.operator.permissions import not_allowed, with_types
 from tests.operator.tenant import RUN, Tenant
 
 
@@ -22,7 +22,8 @@ def operator(installed, cluster, gateway, full_policy, run_arguments):
     logged, mark = len(installed.log()), gateway.mark()
     yield installed
     assert "panicked" not in installed.log()[logged:]
-    assert not_allowed(gateway.calls(mark), full_policy) == set()
+    calls = gateway.calls(mark)
+    assert not_allowed(calls, with_types(full_policy, installed, calls)) == set()
     assert cluster.operator_refusals(requests) == []
 
 

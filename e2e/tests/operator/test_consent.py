@@ -5,7 +5,7 @@ import pytest
 from tests.operator.tenant import ADOPT_FROM, OWNER
 from tests.parallel import together
 
-pytestmark = pytest.mark.any_cloud
+pytestmark = [pytest.mark.any_cloud, pytest.mark.cloud_control]
 ALLOW = "windlass.dev/allow-adoption-by"
 
 
@@ -21,6 +21,7 @@ def address(it):
     return f"{it.tenant.namespace}/{it.name}"
 
 
+@pytest.mark.with_mark
 @together
 def test_another_team_cannot_take_a_resource_and_delete_it(tenant, neighbour, kind):
     owner = tenant.make(kind, spec={"deletionPolicy": "Orphan"}).ready()

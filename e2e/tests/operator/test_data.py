@@ -2,12 +2,12 @@
 
 import pytest
 
-from tests.operator.kinds import BY_NAME, KINDS, OF_OTHER_CLOUDS
+from tests.operator.kinds import BY_NAME, GENERATED, KINDS, OF_OTHER_CLOUDS
 from tests.parallel import together
 
-pytestmark = pytest.mark.any_cloud
+pytestmark = [pytest.mark.any_cloud, pytest.mark.cloud_control]
 
-ALL = KINDS + OF_OTHER_CLOUDS
+ALL = KINDS + GENERATED + OF_OTHER_CLOUDS
 
 
 def test_every_kind_says_whether_it_holds_data():

@@ -97,6 +97,7 @@ def is_repaired_and_attributed(tenant, kind, case):
 
 
 @pytest.mark.every_kind
+@pytest.mark.cloud_control
 @together
 def test_a_call_that_changes_a_field_causes_its_repair(tenant, kind):
     is_repaired_and_attributed(tenant, kind, next(iter(kind.fields.values()), kind.tags_field))

@@ -46,6 +46,7 @@ def go_through(tenant, kind, case, name_suffix=""):
 @pytest.mark.any_cloud
 @pytest.mark.every_kind
 @pytest.mark.timeout(600)
+@pytest.mark.cloud_control
 def test_a_field_is_applied_edited_repaired_and_released(new_tenant, operator, kinds):
     def trial(kind, case):
         with new_tenant(kind) as tenant:
@@ -62,6 +63,7 @@ def test_a_field_is_applied_edited_repaired_and_released(new_tenant, operator, k
 
 
 @pytest.mark.with_tags
+@pytest.mark.cloud_control
 @together
 def test_tags_are_applied_edited_repaired_and_released(tenant, kind):
     go_through(tenant, kind, kind.tags_field)

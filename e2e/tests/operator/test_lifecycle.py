@@ -7,24 +7,24 @@ from botocore.exceptions import ClientError
 
 from sandbox import eventually
 from sandbox.operator import CONSISTENCY_SECONDS
-from tests.operator.kinds import BUCKET, LOAD_BALANCER
+from tests.operator.kinds import BUCKET, GENERATED, LOAD_BALANCER
 from tests.operator.tenant import EXTERNAL_NAME, OWNER, REGION, RUN, unique
 from tests.parallel import together
 
-pytestmark = pytest.mark.any_cloud
+pytestmark = [pytest.mark.any_cloud, pytest.mark.cloud_control]
 # test_kinds.py or test_every_kind.py checks the same for each of AWS's kinds.
 BUCKET_AND_OTHER_CLOUDS = pytest.mark.sample("Bucket")
 
 
 @BUCKET_AND_OTHER_CLOUDS
+@pytest.mark.with_mark
 @together
 def test_the_example_becomes_ready_and_then_nothing_is_written(tenant, kind):
     it = tenant.example(kind)
     as_applied = it.get()
     it.ready()
 
-    installation = tenant.api.get("Namespace", "kube-system")["metadata"]["uid"]
-    mark = f"{installation}/{kind.kind}/{tenant.namespace}/{it.name}"
+    mark = it.owner_tag
     assert kind.tags(tenant.account, it.name)[OWNER] == mark
     [create] = kind.sent_creates(tenant.account)
     assert (mark in str(create.params)) == kind.marked_by_create
@@ -74,6 +74,7 @@ def test_orphan_keeps_the_resource_and_needs_no_credentials(tenant, kind):
 
 
 @BUCKET_AND_OTHER_CLOUDS
+@pytest.mark.with_mark
 @together
 def test_an_orphan_is_ours_again_when_it_is_applied_again(tenant, kind):
     it = tenant.example(kind, spec={"deletionPolicy": "Orphan"}).ready()
@@ -251,7 +252,7 @@ def test_the_poll_interval_annotation_and_a_reconcile_request(tenant, kind):
     tenant.polls(kind, witness.name)
     assert kind.user_tags(tenant.account, it.name) == {"team": "ops"}
     it.passes(1)
-    assert kind.user_tags(tenant.account, it.name) == {"team": "web"}
+    assert kind.user_tags(tenant.account, it.ready().name) == {"team": "web"}
     it.event("ReconcileRequestHandled")
 
 
@@ -286,9 +287,12 @@ def test_a_kill_during_the_create_leaves_one_resource(tenant, kind, operator):
         operator.kill()
     operator.start(*RUN)
     it.ready(timeout=60)
-    assert len(kind.sent_creates(tenant.account)) == 1
+    # Cloud Control is asked again, with the same client token.
+    sent = kind.accepted_creates if kind in GENERATED else lambda it: len(kind.sent_creates(it))
+    assert sent(tenant.account) == 1
 
 
+@pytest.mark.with_mark
 @together
 def test_an_unanswered_create_is_given_time_to_show_even_for_a_deletion(tenant, kind, operator):
     with tenant.account.hold("before", operation=kind.create_call) as create:
@@ -359,10 +363,14 @@ def test_the_connection_secret_is_kept_right_and_goes_with_the_object(tenant, ki
 
 @together
 def test_denied_access_is_reported_and_recovers(tenant, kind):
-    with tenant.account.deny(operation=kind.create_call):
+    with tenant.account.deny(operation=kind.create_call) as denied:
         it = tenant.make(kind)
         message = it.stalled("AccessDenied", saying=kind.create_call)
-        tenant.polls(kind, it.name)
+        if kind in GENERATED:
+            # No read of such a kind names an object that has no resource yet.
+            denied.wait(4)
+        else:
+            tenant.polls(kind, it.name)
         assert it.warnings() == [message]
     # A NAT gateway's address was allocated before the refusal, and is given time to show.
     it.ready(timeout=CONSISTENCY_SECONDS + 30)

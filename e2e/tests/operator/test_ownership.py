@@ -11,7 +11,7 @@ from tests.operator.kinds import BUCKET, LOAD_BALANCER
 from tests.operator.tenant import ADOPT_FROM, EXTERNAL_NAME, OWNER, RUN
 from tests.parallel import together
 
-pytestmark = pytest.mark.any_cloud
+pytestmark = [pytest.mark.any_cloud, pytest.mark.cloud_control]
 
 
 def assert_never_touched(tenant, kind, id_):
@@ -52,6 +52,7 @@ def test_adoption_needs_the_object_and_the_provider_config_to_agree(tenant, kind
     assert kind.inventory(tenant.account) == []
 
 
+@pytest.mark.with_mark
 @together
 def test_another_owners_resource_moves_only_by_naming_that_owner(tenant, kind):
     tenant.config.set_spec(allow={"adoption": True})
@@ -76,11 +77,12 @@ def test_another_owners_resource_moves_only_by_naming_that_owner(tenant, kind):
     assert kind.inventory(tenant.account) == []
 
 
+@pytest.mark.with_mark
 @together
 def test_another_installations_resource_is_taken_over_only_by_the_flag(tenant, kind, operator):
     it = tenant.draft(kind)
     kind.create(tenant.account, it.name)
-    twin = f"old-cluster/{kind.kind}/{tenant.namespace}/{it.name}"
+    twin = "old-cluster/" + it.owner_tag.partition("/")[2]
     kind.set_tags(tenant.account, it.name, {OWNER: twin})
     it.apply().stalled("OwnedByAnother", saying="--take-over-from old-cluster")
     operator.stop()
@@ -90,15 +92,21 @@ def test_another_installations_resource_is_taken_over_only_by_the_flag(tenant, k
 
 
 @pytest.mark.aws_only("nothing tells a container from its namesake")
+@pytest.mark.with_mark
 @together
 def test_a_missing_owner_tag_on_the_same_resource_is_drift(tenant, kind):
     it = tenant.make(kind, **kind.tagged(team="web")).ready()
     before = kind.tags(tenant.account, it.name)
     kind.set_tags(tenant.account, it.name, {})
+    if not kind.outlives_its_mark:
+        it.stalled("NotOwned")
+        assert [call.operation for call in tenant.account.writes()] == [kind.create_call]
+        return
     assert it.repaired(f"tags.{OWNER}")["desired"] == before[OWNER]
-    assert kind.tags(tenant.account, it.name) == before
+    assert kind.tags(tenant.account, it.ready().name) == before
 
 
+@pytest.mark.with_mark
 @together
 def test_a_namesake_made_by_hand_is_not_the_recorded_resource(tenant, kind):
     it = tenant.make(kind).ready()
@@ -184,6 +192,7 @@ def test_the_observe_only_flag_stops_every_cloud_write(tenant, kind, operator):
 
 @pytest.mark.sample("VPC", "Zone")
 @pytest.mark.aws_only("assigned ids")
+@pytest.mark.with_mark
 @together
 def test_an_id_that_names_nothing_is_never_replaced_by_a_new_resource(tenant, kind):
     existing = kind.someone_elses(tenant.account)
@@ -206,6 +215,7 @@ def test_an_object_that_never_owned_anything_can_go_without_credentials(tenant, 
     it.delete().gone()
 
 
+@pytest.mark.with_mark
 @together
 def test_a_claim_is_recorded_first_so_a_crash_cannot_forget_it(tenant, kind, operator):
     existing = kind.someone_elses(tenant.account)
@@ -222,6 +232,7 @@ def test_a_claim_is_recorded_first_so_a_crash_cannot_forget_it(tenant, kind, ope
     assert kind.inventory(tenant.account) == []
 
 
+@pytest.mark.with_mark
 @together
 def test_a_claim_that_is_denied_owns_nothing(tenant, kind):
     existing = kind.someone_elses(tenant.account)
@@ -243,6 +254,7 @@ def test_adoption_needs_the_update_policy(tenant, kind):
     assert tenant.account.writes() == []
 
 
+@pytest.mark.with_mark
 @together
 def test_two_objects_that_adopt_from_each_other_do_not_fight(tenant, kind):
     tenant.config.set_spec(allow={"adoption": True})

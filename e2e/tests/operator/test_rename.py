@@ -12,7 +12,7 @@ from tests.operator.pacing import rerun
 from tests.operator.tenant import ADOPT_FROM, EXTERNAL_NAME, OWNER, Object, merged
 from tests.parallel import together
 
-pytestmark = pytest.mark.any_cloud
+pytestmark = [pytest.mark.any_cloud, pytest.mark.cloud_control]
 DELAY = {"WINDLASS_DELETION_DELAY": "10s"}
 
 
@@ -40,7 +40,7 @@ def test_an_object_that_is_pruned_before_its_new_name_is_applied_hands_over(tena
     old.gone()
     old.event("OrphanedExternalResource", saying=new.name, type_="Normal")
     assert (kind.snapshot(account, old.name), kind.inventory(account)) == before
-    assert kind.tags(account, old.name)[OWNER] == new.owner_tag
+    assert kind.belongs_to(account, old.name, new)
     assert [call for call in account.writes(mark) if kind.is_delete(call)] == []
     assert (old.warnings(), new.status.get("lastLoss")) == ([], None)
 
@@ -59,6 +59,7 @@ def test_so_does_one_that_is_deleted_after_its_new_name_was_applied(tenant, kind
     assert (len(kind.sent_creates(tenant.account)), kind.sent_deletes(tenant.account)) == (1, [])
 
 
+@pytest.mark.with_mark
 @together
 def test_an_orphan_is_inherited_too(tenant, kind):
     old = tenant.make(kind, spec={"deletionPolicy": "Orphan"}).ready()

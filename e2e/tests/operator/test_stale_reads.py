@@ -36,6 +36,7 @@ def restored(it):
 
 
 @pytest.mark.every_kind
+@pytest.mark.cloud_control
 @together
 def test_a_read_that_misses_a_resource_neither_makes_it_again_nor_leaks_it(tenant, kind):
     account = tenant.account
@@ -123,6 +124,7 @@ def test_so_is_a_second_zone(tenant):
 
 
 @pytest.mark.any_cloud
+@pytest.mark.cloud_control
 @together
 def test_a_stored_time_in_the_future_blocks_nothing(tenant, kind):
     it = tenant.make(kind).ready().pause()
@@ -137,6 +139,8 @@ def test_a_stored_time_in_the_future_blocks_nothing(tenant, kind):
 
 
 @pytest.mark.any_cloud
+@pytest.mark.cloud_control
+@pytest.mark.with_mark
 @together
 def test_an_object_restored_without_its_status_waits_while_the_cloud_denies_access(tenant, kind):
     it = tenant.make(kind).ready()

@@ -2,7 +2,7 @@ from itertools import count
 
 import pytest
 
-from tests.operator.permissions import not_allowed
+from tests.operator.permissions import not_allowed, with_types
 from tests.resilience.lab import Lab
 
 
@@ -13,7 +13,8 @@ def within_its_permissions(installed, cluster, gateway, full_policy):
         installed.stop()
     mark, requests = gateway.mark(), cluster.mark()
     yield
-    assert not_allowed(gateway.calls(mark), full_policy) == set()
+    calls = gateway.calls(mark)
+    assert not_allowed(calls, with_types(full_policy, installed, calls)) == set()
     assert cluster.operator_refusals(requests) == []
 
 

@@ -6,7 +6,7 @@ It gets the lab, the step, and a seed, and returns how many faults it injected.
 from functools import partial
 
 from sandbox import eventually
-from tests.operator.kinds import KINDS
+from tests.operator.kinds import GENERATED, KINDS
 from tests.resilience.life import PATIENCE
 
 RATE = 0.15
@@ -164,9 +164,10 @@ KUBERNETES = {
 }
 # The kinds that can meet these: the others are made and deleted at once, or read in one page.
 _SLOW = {"LoadBalancer", "NATGateway", "Cluster", "NodeGroup", "FargateProfile", "Addon"}
+_SLOW |= {kind.kind for kind in GENERATED}
 ONLY_FOR = {
     # Azure's Blob Storage shows a write to the very next read.
-    "lagging reads": {kind.kind for kind in KINDS},
+    "lagging reads": {kind.kind for kind in KINDS + GENERATED},
     "short pages": {"LoadBalancer"},
     "slow provisioning": _SLOW,
     "slow deletion": _SLOW,

@@ -32,6 +32,7 @@ class Life:
         self.kind, self.account = kind, gateway.new_account()
         self.tenant = kind.tenant(cluster, self.account)
         self.it = self.tenant.draft(kind, rich=True)
+        self._before_drift = None
 
     def __enter__(self):
         return self
@@ -49,7 +50,10 @@ class Life:
 
     def tamper(self):
         """Drift from what `edit` declared. Without tags, it is the owner's mark that goes."""
-        if self.kind.takes_tags:
+        if not self.kind.is_marked:
+            self._before_drift = self.kind.snapshot(self.account, self.it.name)
+            self.kind.tamper(self.account, self.it.name)
+        elif self.kind.takes_tags:
             self.kind.add_tags(self.account, self.it.name, {"team": "x", "stray": "y"})
         else:
             self.kind.set_tags(self.account, self.it.name, {})
@@ -68,11 +72,16 @@ class Life:
         self.it.ready(PATIENCE)
 
     def repaired(self):
-        def tags():
-            return self.kind.tags(self.account, self.it.name)
-
-        wanted = (TAGS if self.kind.takes_tags else {}) | {OWNER: self.it.owner_tag}
-        eventually(tags, equals=wanted, timeout=PATIENCE, what="the drift to be repaired")
+        read, wanted = self.kind.snapshot, self._before_drift
+        if self.kind.is_marked:
+            read = self.kind.tags
+            wanted = (TAGS if self.kind.takes_tags else {}) | {OWNER: self.it.owner_tag}
+        eventually(
+            lambda: read(self.account, self.it.name),
+            equals=wanted,
+            timeout=PATIENCE,
+            what="the drift to be repaired",
+        )
         self.ready()
 
     def gone(self):
@@ -85,7 +94,7 @@ class Life:
         found = {"inventory": sorted(local_name(each).replace(name, "NAME") for each in inventory)}
         if self.it.exists():
             found["snapshot"] = kind.snapshot(self.account, name)
-            found["is ours"] = kind.tags(self.account, name).get(OWNER) == self.it.owner_tag
+            found["is ours"] = kind.belongs_to(self.account, name, self.it)
             found["lastLoss"] = self.it.status.get("lastLoss")
         return found
 

@@ -13,9 +13,9 @@ import pytest
 from tests.parallel import side_by_side
 from tests.resilience.failpoint import Failpoint, points_in
 from tests.resilience.lab import Lab
-from tests.resilience.life import is_gone, is_ready
+from tests.resilience.life import PATIENCE, is_gone, is_ready
 
-pytestmark = [pytest.mark.timeout(1200), pytest.mark.any_cloud]
+pytestmark = [pytest.mark.timeout(1200), pytest.mark.any_cloud, pytest.mark.cloud_control]
 AT_ONCE = 6
 
 
@@ -45,9 +45,21 @@ def is_deleted_while_down(lab):
     calls = [call for call in lab.account.calls() if call.service != "sts"]
     lab.delete()
     with ExitStack() as faults:
-        if any(map(lab.kind.is_create, calls[-1:])):
+        if any(map(lab.kind.is_create, calls[-1:])) and lab.kind.is_marked:
             faults.enter_context(lab.kind.seem_absent(lab.account))
+        elif any(map(lab.kind.is_create, calls)) and "operation" not in lab.it.status["record"]:
+            is_deleted_by_hand_if_asked(lab)
         ends_gone(lab)
+
+
+def is_deleted_by_hand_if_asked(lab):
+    """Without a mark or a request token, nothing proves whose the resource is."""
+    if not lab.kind.is_marked and lab.it.status["record"]["stage"] == "Requested":
+        lab.start()
+        lab.it.wait("Stalled", reason="Unconfirmed", timeout=PATIENCE)
+        lab.operator.stop()
+        assert lab.kind.sent_deletes(lab.account) == []
+        lab.kind.destroy(lab.account, lab.it.name)
 
 
 def is_applied_again_once_gone(lab):
@@ -138,6 +150,8 @@ def is_in_cloud(point):
 
 
 def kill_after_each_write(new_lab, kind, name, figure, only=None):
+    if name == "delete-force-apply" and not kind.is_marked:
+        pytest.skip("the record was the only proof of ownership, and it has been forced out")
     trial = partial(run, new_lab, PHASES[name])
     writes, _, expected = trial(None)
     tried, fatal, known = set(), [], set(points_in(writes))

@@ -6,11 +6,12 @@ from functools import partial
 import pytest
 
 from sandbox import Operator, eventually
+from tests.operator.kinds import GENERATED
 from tests.parallel import in_step, side_by_side
 from tests.resilience import faults
 from tests.resilience.life import STEPS, Life, is_gone, is_ready, run_arguments
 
-pytestmark = [pytest.mark.timeout(1200), pytest.mark.any_cloud]
+pytestmark = [pytest.mark.timeout(1200), pytest.mark.any_cloud, pytest.mark.cloud_control]
 RUN = run_arguments("4s")
 # No step of any kind needs nearly so many.
 MOST_ROUNDS = 40
@@ -45,7 +46,9 @@ def kill_at_each_write(life, operator, finished):
     """Starts the operator and kills it at its first write, until it has none left to make."""
     kills = 0
     for _ in range(MOST_ROUNDS):
-        with life.account.hold("after", write=True, times=None) as held:
+        # Only the reply to a create, or to its repeat, gives Cloud Control's request token.
+        fatal = "[!C]*" if life.kind in GENERATED and kills >= 2 else "*"
+        with life.account.hold("after", write=True, operation=fatal, times=None) as held:
             operator.start(*RUN)
             with suppress(TimeoutError):
                 eventually(lambda: held.calls() or finished(life.it), timeout=ROUND_SECONDS)

@@ -8,7 +8,7 @@ from tests.parallel import side_by_side
 from tests.resilience import faults
 from tests.resilience.life import STEPS
 
-pytestmark = [pytest.mark.timeout(1200), pytest.mark.any_cloud]
+pytestmark = [pytest.mark.timeout(1200), pytest.mark.any_cloud, pytest.mark.cloud_control]
 
 
 @pytest.fixture

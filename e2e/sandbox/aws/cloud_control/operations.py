@@ -173,6 +173,12 @@ def _key(call: Invocation) -> Key:
         f"Identifier {call.params['Identifier']} is not valid for identifier [{', '.join(parts)}]"
     )
     require(len(parts) in (1, identifier.count("|") + 1), message, "ValidationException")
+    is_arn = (
+        len(parts) == 1
+        and parts[0].endswith("Arn")
+        and parts[0] in schema.get("readOnlyProperties", [])
+    )
+    require(identifier.startswith("arn:") or not is_arn, message, "InvalidRequestException")
     return key_of(call.region, schema["typeName"], identifier)
 
 

@@ -4,7 +4,7 @@ import gzip
 import json
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from functools import cache
 from itertools import accumulate
 from typing import Any
@@ -22,6 +22,10 @@ def _places() -> dict[str, tuple[int, int]]:
     rows = [line.split("\t") for line in (_FOLDER / "index.tsv").read_text().splitlines()]
     ends = accumulate(int(row[1]) for row in rows)
     return {row[0]: (end - int(row[1]), int(row[1])) for row, end in zip(rows, ends, strict=True)}
+
+
+def bundled_types() -> Collection[str]:
+    return _places().keys()
 
 
 @cache

@@ -3,13 +3,23 @@
 import importlib
 import pkgutil
 
+from sandbox.operator import GENERATED_GROUPS
 from sandbox.paths import REPOSITORY
 from tests.operator.kinds.base import Kind
 from tests.operator.kinds.bucket import BUCKET
 from tests.operator.kinds.container import CONTAINER
 from tests.operator.kinds.load_balancer import LOAD_BALANCER
 
-__all__ = ["BUCKET", "BY_NAME", "CONTAINER", "KINDS", "LOAD_BALANCER", "OF_OTHER_CLOUDS", "SAMPLE"]
+__all__ = [
+    "BUCKET",
+    "BY_NAME",
+    "CONTAINER",
+    "GENERATED",
+    "KINDS",
+    "LOAD_BALANCER",
+    "OF_OTHER_CLOUDS",
+    "SAMPLE",
+]
 
 
 def _discover():
@@ -23,8 +33,10 @@ def _discover():
 
 _ALL = _discover()
 KINDS = [kind for kind in _ALL if kind.group.endswith(".aws.windlass.dev")]
+# These join the tests that are marked `cloud_control`.
+GENERATED = [kind for kind in _ALL if kind.group.endswith(GENERATED_GROUPS)]
 # These join the tests that are marked `any_cloud`.
-OF_OTHER_CLOUDS = [kind for kind in _ALL if kind not in KINDS]
+OF_OTHER_CLOUDS = [kind for kind in _ALL if kind not in KINDS + GENERATED]
 BY_NAME = {kind.kind: kind for kind in KINDS}
 # Enough for what the engine alone decides: the kinds that implement its contract by themselves,
 # and one of each other naming.

@@ -109,7 +109,11 @@ class Kind(ABC):
     naming: Literal["given", "derived", "assigned"] = "given"
     # Without tags, `tags` and `set_tags` stand for the owner's mark alone.
     takes_tags = True
-    # The field of forProvider that holds them.
+    # False if it has no mark at all, so that only the object's record proves ownership.
+    is_marked = True
+    # False if only the mark tells a resource from a later one of the same name.
+    outlives_its_mark = True
+    # The field of forProvider that holds the tags.
     tags_path = "tags"
     tenant = Tenant
     # False where AWS takes no tags in the create call.
@@ -286,6 +290,9 @@ class Kind(ABC):
     def lingering_arn(self, account, name):
         """The resource's ARN, if the kind goes on showing for a while after its deletion."""
         return
+
+    def belongs_to(self, account, name, it):
+        return self.tags(account, name).get(OWNER) == it.owner_tag
 
     def add_tags(self, account, name, tags):
         self.set_tags(account, name, self.tags(account, name) | tags)
