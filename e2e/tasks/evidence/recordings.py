@@ -71,7 +71,7 @@ def folder() -> Path:
 @cache
 def replies() -> list[Recording]:
     lines = map(json.loads, (folder() / "replies.jsonl").read_text().splitlines())
-    services = {"elasticloadbalancing": "elbv2"}
+    services = {"cloudcontrolapi": "cloudcontrol", "elasticloadbalancing": "elbv2"}
     return [
         Recording(
             number,

@@ -216,9 +216,33 @@ provoked:
   - {step: recieve_message_error_too_small, given: [*plain], call: "sqs:ReceiveMessage", with: {QueueUrl: $QueueUrl, WaitTimeSeconds: -1}}
 
 # Each pattern is matched against the start of `<service> <case> <step>`. A row that is provoked above is never left out.
+  - step: create_nonexistingtype
+    call: cloudcontrol:CreateResource
+    with: {TypeName: "AWS::LocalStack::DoesNotExist", DesiredState: "{}"}
+  - step: list_typenotfound_exc
+    call: cloudcontrol:ListResources
+    with: {TypeName: "AWS::DoesNot::Exist"}
+  - step: create_extra_property_exc
+    call: cloudcontrol:CreateResource
+    with: {TypeName: "AWS::S3::Bucket", DesiredState: '{"BucketName": "$name", "BucketSomething": "a"}'}
+  - step: create_invalid_state_exc_invalid_field
+    call: cloudcontrol:CreateResource
+    with: {TypeName: "AWS::S3::Bucket", DesiredState: '{"DOESNOTEXIST": "a"}'}
+  - step: create_invalid_state_exc_invalid_type
+    call: cloudcontrol:CreateResource
+    with: {TypeName: "AWS::S3::Bucket", DesiredState: '{"BucketName": true}'}
+  - step: update_createonlyproperty_exc
+    given: [CreateResource: {TypeName: "AWS::S3::Bucket", DesiredState: '{"BucketName": "$name"}'}]
+    call: cloudcontrol:UpdateResource
+    with:
+      TypeName: AWS::S3::Bucket
+      Identifier: $name
+      PatchDocument: '[{"op": "replace", "path": "/BucketName", "value": "other"}]'
 left out:
-  - reason: Windlass does not call the service
-    rows: [cloudcontrol]
+  - reason: It is about cancelling a request, which Windlass never does
+    rows: [cloudcontrol .*cancel]
+  - reason: Only part of its message can be compared, which a test of its own does
+    rows: ["cloudcontrol .*(res_not_found_exc|create_response_duplicate_exc)"]
   - reason: It is about a resource or a setting that Windlass does not manage
     rows:
       - ec2 .*(flow_logs|volume)

@@ -8,6 +8,7 @@ from tasks.evidence import matched, page
 from tasks.evidence.matched import NONE, RECORDING
 from tasks.evidence.operations import called
 from tests.recorded.pairing import is_imported
+from tests.recorded.test_cloud_control import OPERATIONS as CLOUD_CONTROL_OPERATIONS
 from tests.recorded.test_operator import OPERATIONS
 from tests.recorded.test_plan import PLANNED
 
@@ -57,7 +58,7 @@ def test_a_code_is_found_however_it_is_matched():
 def test_a_phrase_claims_a_recording_if_and_only_if_one_holds_it(errors):
     def is_recorded(phrase):
         services = set(phrase.get("services", (service for service, _, _ in errors)))
-        services -= {"cloudcontrol", *phrase.get("except", [])}
+        services -= set(phrase.get("except", []))
         return any(
             service in services and phrase["words"].lower() in message.lower()
             for service, _, message in errors
@@ -78,8 +79,9 @@ def test_a_code_claims_a_recording_if_and_only_if_one_holds_it(errors):
 
 def test_every_reply_that_the_page_counts_goes_to_a_test(recorded):
     """Each of those tests fails unless Windlass asks for all of its replies."""
+    read = {*PLANNED, *OPERATIONS, *CLOUD_CONTROL_OPERATIONS}
     others = [each for each in recorded.fed() if not is_imported(each)]
-    assert [each for each in others if each.operation not in {*PLANNED, *OPERATIONS}] == []
+    assert [each for each in others if each.operation not in read] == []
 
 
 def test_the_binary_shows_the_operations_that_it_calls():
