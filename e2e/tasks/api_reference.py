@@ -45,7 +45,9 @@ def _undo_values_from(spec: Json) -> None:
     rules = spec.pop(_RULES, [])
     for rule in rules:
         place = spec
-        for name in re.findall(r"!has\([\w.]+\.(\w+)\) \|\| ", rule["rule"].partition(" (")[0] + " "):
+        for name in re.findall(
+            r"!has\([\w.]+\.(\w+)\) \|\| ", rule["rule"].partition(" (")[0] + " "
+        ):
             place = place["properties"][name.strip("_")]
             place = place.get("items", place)
         place.setdefault(_RULES, []).append(rule)

@@ -113,7 +113,10 @@ def _empty_heap_mib(windlass: Windlass) -> float:
 def types_on(settings: Settings) -> Iterator[Row]:
     with _gateway_stage(settings, "types-on") as (made, account):
         groups = {generated_kind(type_name).partition(".")[2] for type_name in _TYPES}
-        for resource in ("customresourcedefinitions.apiextensions.k8s.io", *map("*.{}".format, groups)):
+        for resource in (
+            "customresourcedefinitions.apiextensions.k8s.io",
+            *map("*.{}".format, groups),
+        ):
             made.cluster.grant_operator(resource)
         made.windlass.start(*POLL_FLAGS)
         # The gateway loads a service's model at its first call, which is not Windlass's time.

@@ -229,6 +229,7 @@ def test_a_rollback_leaves_the_cluster_its_key_and_auto_mode_its_rights(tenant):
     # An orphaned cluster goes on running, so its object must not leave the other two to be deleted.
     roll_back()
     orphan(written(tenant, "OpenIDConnectProvider", "shop")).delete()
+    orphan(clusters_role).delete()
     orphan(cluster).delete()
     for each in reversed(kept):
         cluster.wait("Stalled", reason="DeletionProtected", saying=each.kind)
