@@ -12,6 +12,7 @@ from pathlib import Path
 
 from sandbox import Json
 from sandbox.paths import REPOSITORY
+from tasks import relations
 from tasks.checks import build, run
 from tasks.schema_changes import changed_meanings, changed_schemas
 from tasks.type_table import summaries
@@ -49,6 +50,7 @@ def refresh(arguments: list[str]) -> None:
         except BaseException:
             write_bundle(FOLDER, members)
             raise
+    relations.refresh()
     added = sorted(set(new) - set(old))
     changed = sum(new.get(name) != schema for name, schema in old.items())
     print(*added, f"{len(new)} types: {len(added)} added, {changed} changed.", sep="\n")
