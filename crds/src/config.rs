@@ -36,7 +36,7 @@ objects!(
     pub struct Allow {
         /// The namespaces whose objects may use this ProviderConfig. Default: all.
         pub namespaces: Option<NamespaceSelector>,
-        /// The kinds that may use this ProviderConfig. Default: all.
+        /// The kinds that may use this ProviderConfig, such as Bucket or Topic.sns. * is every hand-written kind, *.sns is a service's generated kinds, and *.* is every generated kind. Default: all, but a ProviderConfig with a limit allows no generated kind, and a kind that acts on the whole account must always be listed by name.
         #[schemars(length(max = 200), extend("items" = text(63)))]
         pub kinds: Option<Vec<String>>,
         /// The regions in which objects may create or adopt a resource. Global kinds are not affected. Default: all.
@@ -45,7 +45,7 @@ objects!(
         /// How every new name in the cloud that a user chooses must start. $(namespace) stands for the object's namespace. DNS names are exempt.
         #[schemars(length(max = 128), pattern(r"^([-A-Za-z0-9_.+=,@/]|\$\(namespace\))+$"))]
         pub name_prefix: Option<String>,
-        /// The ARN of the policy that every Role gets as its permissions boundary. A Role that declares another is refused.
+        /// The ARN of the policy that every Role and User.iam gets as its permissions boundary. One that declares another is refused.
         #[schemars(length(max = 2048), pattern(r"^arn:[a-z-]+:iam::([0-9]{12}|aws):policy/[^\s$]+$"))]
         pub permissions_boundary: Option<String>,
         /// Whether objects may take over resources that they did not create. Default: false.
@@ -100,6 +100,17 @@ objects!(
         pub shard: Option<String>,
     }
 );
+
+impl Allow {
+    /// Whether `kinds` has the kind, by its name or by a pattern. A `*` does not stand for the dot before a service.
+    pub fn lists(&self, kind: &str) -> bool {
+        let fits = |entry: &String| match kind.split_once('.') {
+            Some((_, service)) => entry.strip_prefix("*.").is_some_and(|its| its == "*" || its == service),
+            None => entry == "*",
+        };
+        self.kinds.iter().flatten().any(|entry| entry == kind || fits(entry))
+    }
+}
 
 impl From<NamespaceSelector> for LabelSelector {
     fn from(NamespaceSelector { match_labels, match_expressions }: NamespaceSelector) -> Self {

@@ -22,6 +22,27 @@ pub struct Limited {
     pub boundary: Option<&'static str>,
     /// A resource of this kind can be a permissions boundary, whose ARN ends in the resource's name.
     pub can_be_boundary: bool,
+    /// A resource of this kind can give rights that no permissions boundary holds.
+    pub escapes_boundary: bool,
+    pub listing: Listing,
+    /// The prefix may also follow one of these starts of a name.
+    pub name_starts: &'static [&'static str],
+    /// The resource's name counts only inside its parent, or is a DNS name.
+    pub has_exempt_name: bool,
+    /// Fields that name a region for the resource, or for a copy of it.
+    pub regions: &'static [&'static str],
+    /// Lists of tags, each with a `key` and a `value`. A limit never rewrites one.
+    pub tag_lists: &'static [&'static str],
+}
+
+/// When `allow.kinds` has to include a kind, although a ProviderConfig without that list allows all kinds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Listing {
+    Never,
+    /// If the ProviderConfig has a limit. Its author may never have seen the kind.
+    UnderLimits,
+    /// Always, and not through a pattern, for this reason.
+    ByName(&'static str),
 }
 
 impl Limited {
@@ -34,5 +55,11 @@ impl Limited {
         launch_tags: &[],
         boundary: None,
         can_be_boundary: false,
+        escapes_boundary: false,
+        listing: Listing::Never,
+        name_starts: &[],
+        has_exempt_name: false,
+        regions: &[],
+        tag_lists: &[],
     };
 }

@@ -28,6 +28,18 @@ pub struct Reference {
     /// A generated object needs no share for it, unless the owner's `shareWith` has an entry for the kind or is empty.
     /// The controller that generates it may ask for more, as the one for DNS does.
     pub open_to_generated: bool,
+    /// It stands for a value that a generated kind has found in its spec. Its path ends at the schema's last field.
+    pub inferred: Option<Inferred>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Inferred {
+    /// The provider's name for the type of a plain name that has no parent type.
+    pub type_name: Option<&'static str>,
+    /// The value may name no resource of that type at all, so nothing waits for one.
+    pub is_guess: bool,
+    /// The fields by which the parent's own object would manage the same setting.
+    pub contested: &'static [&'static str],
 }
 
 /// What a field does to the resource that it names.
@@ -44,8 +56,10 @@ pub enum Relation {
     Inside,
 }
 
-/// The parent type of resources that no kind manages, and that therefore no object owns.
+/// The parent type of resources that no hand-written kind manages. An object of a generated kind may own one.
 pub const NO_KIND: &str = "";
+/// Every namespace may use a web ACL that no object owns.
+pub const WEB_ACL: &str = "WebACL.wafv2";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
@@ -98,6 +112,7 @@ impl Reference {
             relation: Relation::Unclassified,
             parent_type: if let [usual, ..] = sources { usual.kind } else { NO_KIND },
             open_to_generated: false,
+            inferred: None,
         }
     }
 
@@ -220,7 +235,8 @@ impl Reference {
     fn note_share(&self, holder: &mut Value) {
         let note = match (self.relation, self.parent_type) {
             (Relation::Mention, _) => return,
-            (_, NO_KIND) => "It is subject to allow.unmanagedParents.",
+            (_, NO_KIND) => "Another namespace's resource must be shared. It is subject to allow.unmanagedParents.",
+            (_, WEB_ACL) => "If an object of another namespace owns it, that object must share it.",
             _ => "Another namespace's resource must be shared.",
         };
         let field = if self.field().starts_with('*') { holder } else { &mut holder["properties"][self.field()] };

@@ -5,11 +5,11 @@ use std::collections::BTreeMap;
 use kube::CustomResource;
 use serde_json::json;
 
-use super::common::{ARNS, BUCKET, KEY, QUEUE, ROLE};
+use super::common::{ARNS, BUCKET, FUNCTION, KEY, QUEUE, ROLE, TOPIC};
 use super::{ARN, REGION, Tags, tag_rules};
 use crate::envelope::Envelope;
 use crate::manifest::Managed;
-use crate::reference::Reference;
+use crate::reference::{NO_KIND, Reference};
 use crate::schema::{count_set, exactly_one_of, fixed, matching, rules, text};
 use crate::status::ManagedStatus;
 
@@ -24,8 +24,11 @@ impl Managed for Bucket {
         Reference::one("replication.role", ROLE).late().attaches(),
         Reference::one("replication.rules.destination.bucket", BUCKET).late().across_regions().attaches(),
         Reference::one("notifications.queueConfigurations.queueArn", QUEUE).late().attaches(),
-        Reference::literal("notifications.topicConfigurations.topicArn").attaches(),
-        Reference::literal("notifications.lambdaFunctionConfigurations.lambdaFunctionArn").attaches(),
+        Reference::one("notifications.topicConfigurations.topicArn", TOPIC).of_type(NO_KIND).late().attaches(),
+        Reference::one("notifications.lambdaFunctionConfigurations.lambdaFunctionArn", FUNCTION)
+            .of_type(NO_KIND)
+            .late()
+            .attaches(),
         Reference::one("encryption.kmsKeyId", KEY).attaches(),
         Reference::one("replication.rules.destination.replicaKmsKeyId", KEY).late().across_regions().attaches(),
         ARNS.late(),

@@ -79,19 +79,24 @@ pub(super) const ROLE: &[Source] = &[fact("Role", "arn")];
 pub(super) const BUCKET: &[Source] = &[fact("Bucket", NAME)];
 pub(super) const QUEUE: &[Source] = &[fact("Queue", "arn")];
 pub(super) const KEY: &[Source] = &[fact("Key", "arn")];
+pub(super) const TOPIC: &[Source] = &[fact("Topic.sns", "arn")];
+pub(super) const FUNCTION: &[Source] = &[fact("Function.lambda", "arn")];
 pub(super) const TEMPLATE: &[Source] = &[facts("LaunchTemplate", &[("id", "id"), ("version", "version")])];
 
 pub(super) const IN_CLUSTER: Reference = Reference::one("clusterName", &[fact("Cluster", NAME)]).inside();
 
 macro_rules! arns {
-    ($($kind:ident)*) => { &[$(fact(stringify!($kind), "arn")),*] };
+    ($($kind:ident)*; $($generated:literal)*) => { &[$(fact(stringify!($kind), "arn"),)* $(fact($generated, "arn")),*] };
 }
 
 pub(super) const ARNS: Reference = Reference::named(
     "arns",
     arns!(AccessEntry Addon AutoScalingGroup Bucket Certificate Cluster DBCluster DBInstance FargateProfile
         InstanceProfile InternetGateway Key LaunchTemplate LoadBalancer NATGateway NodeGroup OpenIDConnectProvider
-        PodIdentityAssociation Policy Queue Role RouteTable Rule Secret SecurityGroup SecurityGroupRule Subnet VPC Zone),
+        PodIdentityAssociation Policy Queue Role RouteTable Rule Secret SecurityGroup SecurityGroupRule Subnet VPC Zone;
+        "DeliveryStream.kinesisfirehose" "EventBus.events" "FileSystem.efs" "Function.lambda" "GlobalTable.dynamodb"
+        "LogGroup.logs" "Repository.ecr" "StateMachine.stepfunctions" "Stream.kinesis" "Table.dynamodb" "Topic.sns"
+        "User.iam"),
 )
 .across_regions()
 .mention();

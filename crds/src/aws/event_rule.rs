@@ -1,15 +1,26 @@
 use super::ARN;
 use super::common::{QUEUE, ROLE, Regional};
+use crate::reference::{Source, fact};
 use crate::schema::{fixed, rules};
 
 managed!("events.aws.windlass.dev", "Rule", "rules", "An EventBridge rule, with its targets.";
 columns: [("Bus", ".spec.forProvider.eventBusName")];
 references: [
     Reference::literal("eventBusName").of_type("EventBus").attaches(),
-    Reference::one("targets.arn", QUEUE).late().attaches(),
+    Reference::one("targets.arn", TARGET).late().attaches(),
     Reference::one("targets.roleArn", ROLE).late().attaches(),
     Reference::one("targets.deadLetterArn", QUEUE).late().attaches(),
 ]);
+
+const TARGET: &[Source] = &[
+    fact("Queue", "arn"),
+    fact("DeliveryStream.kinesisfirehose", "arn"),
+    fact("EventBus.events", "arn"),
+    fact("Function.lambda", "arn"),
+    fact("StateMachine.stepfunctions", "arn"),
+    fact("Stream.kinesis", "arn"),
+    fact("Topic.sns", "arn"),
+];
 
 const NAME: &str = r"^[-A-Za-z0-9_.]+$";
 

@@ -49,7 +49,7 @@ impl Managed for LoadBalancer {
         Reference::literal("listeners.defaultAuthenticate.cognito.userPoolArn").mention(),
         Reference::literal("listeners.rules.authenticate.cognito.userPoolArn").mention(),
         Reference::literal("targetGroups.targets.id").mention(),
-        Reference::literal("webAclArn").mention(),
+        Reference::literal("webAclArn").of_type(crate::reference::WEB_ACL).late().attaches(),
     ];
 }
 

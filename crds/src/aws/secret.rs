@@ -1,6 +1,6 @@
 use std::collections::BTreeMap;
 
-use super::common::{ARNS, KEY, Regional};
+use super::common::{ARNS, FUNCTION, KEY, Regional};
 use super::{ARN, REGION};
 use crate::schema::{OBJECT_NAME, rules};
 
@@ -10,7 +10,7 @@ columns: [("ARN", ".status.atProvider.arn")];
 references: [
     Reference::one("kmsKeyId", KEY).attaches(),
     Reference::one("replicas.kmsKeyId", KEY).across_regions().attaches(),
-    Reference::literal("rotation.lambdaArn").attaches(),
+    Reference::one("rotation.lambdaArn", FUNCTION).of_type(crate::reference::NO_KIND).late().attaches(),
     ARNS.late(),
 ]);
 

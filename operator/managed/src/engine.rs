@@ -99,7 +99,7 @@ impl Engine {
                 format!("ProviderConfig {config} does not allow {what}. {remedy}, or use another ProviderConfig");
             Err(Error::terminal(Reason::NotAllowed, message))
         };
-        if allow.kinds.as_ref().is_some_and(|kinds| !kinds.iter().any(|allowed| allowed == kind)) {
+        if allow.kinds.is_some() && !allow.lists(kind) {
             return refuse(format!("the kind {kind}"), "Add it to spec.allow.kinds there");
         }
         let Some(selector) = namespace_selector(config, allow)? else { return Ok(()) };

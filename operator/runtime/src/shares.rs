@@ -28,11 +28,16 @@ pub fn covers(store: &Store, owner: &Object, kind: KindId) -> bool {
 
 /// Whether objects of this kind and namespace may use `owner`. Anybody may use a cluster-scoped object.
 pub fn consent(store: &Store, owner: &Object, kind: KindId, namespace: &str) -> Consent {
+    consent_among(store, owner, namespace, |share| share.is_for(store.registry[kind].short_name()))
+}
+
+/// Like [`consent`], by the entries of `spec.shareWith` that count.
+pub fn consent_among(store: &Store, owner: &Object, namespace: &str, counts: impl Fn(&Share) -> bool) -> Consent {
     if owner.key.namespace == namespace || owner.key.namespace.is_empty() {
         return Consent::Given;
     }
     let mut shares = declared(owner).unwrap_or_default();
-    shares.retain(|share| share.is_for(store.registry[kind].short_name()));
+    shares.retain(counts);
     if shares.is_empty() {
         return Consent::Withheld;
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 use tokio::time::Instant;
-use windlass_contract::parents::ParentOwner;
+use windlass_contract::parents::{Freshness, ParentOwner};
 use windlass_contract::{Class, Result};
 
 const KEPT: Duration = Duration::from_secs(3600);
@@ -17,12 +17,27 @@ type Question = (&'static str, String, String);
 pub struct ParentCache(Mutex<HashMap<Question, (Instant, Result<ParentOwner>)>>);
 
 impl ParentCache {
-    pub fn recent(&self, question: &Question) -> Option<Result<ParentOwner>> {
+    /// Awaits `read`, unless an earlier answer will do.
+    pub async fn answer(
+        &self,
+        question: Question,
+        freshness: Freshness,
+        read: impl Future<Output = Result<ParentOwner>>,
+    ) -> Result<ParentOwner> {
+        if let Some(answer) = self.recent(&question).filter(|_| freshness == Freshness::Recent) {
+            return answer;
+        }
+        let answer = read.await;
+        self.keep(question, &answer);
+        answer
+    }
+
+    fn recent(&self, question: &Question) -> Option<Result<ParentOwner>> {
         self.0.lock().get(question).filter(|(read, _)| read.elapsed() < KEPT).map(|(_, answer)| answer.clone())
     }
 
     /// A failure that a retry can get past is not kept.
-    pub fn keep(&self, question: Question, answer: &Result<ParentOwner>) {
+    fn keep(&self, question: Question, answer: &Result<ParentOwner>) {
         if !answer.as_ref().is_err_and(|error| error.class == Class::Retryable) {
             let mut known = self.0.lock();
             known.retain(|_, (read, _)| read.elapsed() < KEPT);

@@ -12,6 +12,7 @@ use windlass_crds::{CustomResourceDefinition, CustomResourceExt};
 
 use crate::change_feed::ResourceIds;
 use crate::kind::Parameters;
+use crate::parents::{self, Parent};
 use crate::tags::Tags;
 use crate::{Context, Descriptor, Error, Ids, Kind, Need, Outcome, Plan, Presence, Reason, Result, Session};
 
@@ -22,6 +23,10 @@ pub trait AnyKind: Send + Sync {
     /// Takes `spec.forProvider` as [`crate::references::fill`] returns it.
     fn parse(&self, for_provider: &Value) -> Result<Box<dyn Declaration>>;
     fn spec_fields(&self, field: &str) -> Vec<String>;
+    /// The resources that the spec attaches to, writes into or passes on.
+    fn parents(&self, for_provider: &Value) -> Vec<Parent> {
+        parents::named_in(self.descriptor().references, for_provider)
+    }
 }
 
 /// One object's `spec.forProvider`, with its kind's behaviour.

@@ -36,8 +36,10 @@ pub enum ParentOwner {
     /// Like [`Self::Unmarked`], but it is there for everybody unless an object owns it. That object is also found by
     /// its ARN and its [`identifiers`].
     Unclaimed(Identity),
-    /// No kind manages its type.
+    /// Its reader knows of no owner. [`ParentFinder::find_generated`] may know one.
     Unmanaged,
+    /// A resource of a generated kind that does not show. An object's record may still name it.
+    Absent(Identity),
 }
 
 /// A resource as the record of its owner would have it.
@@ -59,6 +61,9 @@ pub enum Freshness {
     Recent,
 }
 
+/// Says whether a generated kind, such as `Topic.sns`, is in use. No object owns a resource of any other.
+pub type IsServed<'a> = &'a (dyn Fn(&str) -> bool + Sync);
+
 #[async_trait]
 pub trait ParentFinder: Sync {
     /// Reads the owner tag of a resource that a spec in `region` names. A failed read is an error, never "no tag".
@@ -67,6 +72,11 @@ pub trait ParentFinder: Sync {
     /// Each public DNS zone of the account that answers for one of these names, with that name.
     async fn zones_holding(&self, _domains: &[String]) -> Result<Vec<(String, Parent)>> {
         Ok(vec![])
+    }
+
+    /// Like [`Self::find`], for a parent that has no parent type, or for which that has answered `Unmanaged`.
+    async fn find_generated(&self, _: &Parent, _region: &str, _: Freshness, _: IsServed<'_>) -> Result<ParentOwner> {
+        Ok(ParentOwner::Unmanaged)
     }
 
     /// If the cloud makes resources of this kind as parts of others, how [`Self::find`] reads the owner of one.
@@ -121,16 +131,35 @@ impl Parent {
     /// Whether a change of an existing resource needs the consent of the parent's owner.
     /// `is_repair` says that it only undoes drift.
     pub fn is_written_by<Step>(&self, change: &Change<Step>, is_repair: bool) -> bool {
-        if change.effect != Effect::Update || change.key == "tags" {
+        // The claim of a generated kind sends the spec's write-only values too.
+        let is_update =
+            change.effect == Effect::Update || (change.effect == Effect::Claim && self.reference.inferred.is_some());
+        if !is_update || change.key == "tags" {
             return false;
         }
         let differences = &change.differences;
+        // A generated kind cannot tell which edits are harmless. Even the removal of a field may widen access.
+        if self.reference.inferred.is_some() {
+            let is_inside = self.reference.relation == Relation::Inside;
+            let is_tag = |it: &Difference| it.field.split('.').next() == Some("tags");
+            let writes = |it: &Difference| if is_inside { !is_tag(it) } else { self.is_sent_by(it) };
+            return differences.is_empty() || differences.iter().any(writes);
+        }
         if self.reference.relation != Relation::Inside {
             return differences.iter().any(|it| self.is_added_by(it) || self.may_hide_in(&change.key, it));
         }
         // What is missing may have been taken away by the parent's owner, so a repair does not put it back.
         let is_harmless = |it: &Difference| it.desired.is_none() || (is_repair && it.actual.is_some());
         change.widens_access.is_some() || differences.is_empty() || !differences.iter().all(is_harmless)
+    }
+
+    /// Whether a difference sets the parent's field. Its value may not show, if the cloud never returns it.
+    fn is_sent_by(&self, Difference { field, desired, .. }: &Difference) -> bool {
+        let steps =
+            || field.split('.').filter(|step| step.parse::<usize>().is_err()).zip(self.reference.path.split('.'));
+        let is_beside = steps().take(1).all(|(one, other)| one == other);
+        let is_its_field = steps().all(|(one, other)| one == other);
+        desired.as_ref().is_some_and(|desired| is_its_field || (is_beside && desired.contains(&self.id)))
     }
 
     /// A kind may show another spelling than the spec's, so this goes by the last part of the id, in any case.
@@ -175,6 +204,7 @@ mod tests {
     use windlass_crds::aws::load_balancer::LoadBalancer;
     use windlass_crds::aws::route53::zone;
     use windlass_crds::manifest::Managed;
+    use windlass_crds::reference::Inferred;
 
     use super::*;
     use crate::references::unknown;
@@ -194,7 +224,7 @@ mod tests {
     fn mentions_and_unknown_values_are_no_parents() {
         let spec = json!({
             "securityGroupIds": ["sg-1", "sg-1", unknown("id")],
-            "webAclArn": "arn:acl",
+            "listeners": [{"mutualAuthentication": {"trustStoreArn": "arn:store"}}],
             "attributes": {"access_logs.s3.bucket": "logs", "access_logs.s3.prefix": "p", "connection_logs.s3.bucket": ""},
         });
         let ids: Vec<_> = named_in(LoadBalancer::REFERENCES, &spec).into_iter().map(|parent| parent.id).collect();
@@ -238,6 +268,22 @@ mod tests {
         let repair = plan.update("scope", diff::one("scope", Some("namespace"), Some("cluster")), ()).unwrap();
         repair.widens_access = Some("the whole cluster".into());
         assert!(cluster.is_written_by(repair, true));
+    }
+
+    #[test]
+    fn a_generated_kind_needs_consent_for_any_edit_of_a_part_and_for_the_field_that_attaches() {
+        const INFERRED: Option<Inferred> = Some(Inferred { type_name: None, is_guess: false, contested: &[] });
+        const CODE: Reference = Reference { inferred: INFERRED, ..Reference::literal("code.bucket").attaches() };
+        const PART: Reference = CODE.inside();
+        let edits = |reference, field, actual, desired| {
+            writes(&Parent { reference, id: "theirs".into() }, field, actual, desired, true)
+        };
+        assert!(edits(&CODE, "code.bucket", Value::Null, json!("(not shown)")));
+        assert!(edits(&CODE, "code.first.bucket", json!("ours"), json!("theirs")));
+        assert!(!edits(&CODE, "code.key", json!("a"), json!("b")) && !edits(&CODE, "code", json!("a"), Value::Null));
+        assert!(
+            edits(&PART, "conditions", json!("a"), Value::Null) && !edits(&PART, "tags.a", Value::Null, json!("b"))
+        );
     }
 
     #[test]

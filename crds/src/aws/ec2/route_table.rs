@@ -12,8 +12,13 @@ references: [
     Reference::literal("routes.destination").mention(),
 ]);
 
-const GATEWAY: &[Source] =
-    &[fact("InternetGateway", "id"), fact("NATGateway", "id"), fact("EgressOnlyInternetGateway", "id")];
+const GATEWAY: &[Source] = &[
+    fact("InternetGateway", "id"),
+    fact("NATGateway", "id"),
+    fact("EgressOnlyInternetGateway", "id"),
+    fact("TransitGateway.ec2", "id"),
+    fact("VPCPeeringConnection.ec2", "id"),
+];
 
 objects!(
     pub struct Parameters {

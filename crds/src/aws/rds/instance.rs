@@ -12,7 +12,7 @@ references: [
     Reference::many("securityGroupIds", GROUP).attaches(),
     Reference::literal("subnetGroupName").of_type("DBSubnetGroup").attaches(),
     Reference::literal("parameterGroupName").of_type("DBParameterGroup").attaches(),
-    Reference::literal("optionGroupName").attaches(),
+    Reference::literal("optionGroupName").of_type("OptionGroup").attaches(),
     Reference::literal("restoreFrom.snapshot").of_type("DBSnapshot").attaches(),
 ]);
 

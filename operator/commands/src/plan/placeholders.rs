@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 use k8s_openapi::api::core::v1::{ConfigMap, Secret};
 use serde::Deserialize;
 use serde_json::{Value, json};
+use windlass_crds::limited::Listing;
 use windlass_managed::dry_run::DryRun;
 use windlass_networking as networking;
 use windlass_runtime::{Key, KindId, Role};
@@ -56,10 +57,25 @@ pub fn add(env: &Environment, dry_run: &DryRun, objects: &[&KeyedManifest], snap
     }
 }
 
+/// The most entries that `allow.kinds` takes.
+const MOST_KINDS: usize = 200;
+
 /// A ProviderConfig that allows everything, and stands for the caller's own credentials.
 pub fn config_for_caller(dry_run: &DryRun, key: &Key) {
     let Role::Config(cloud) = &dry_run.registry[key.kind].role else { return };
-    put(dry_run, key, Value::Null, cloud.callers_config());
+    let mut spec = cloud.callers_config();
+    // No pattern allows a privileged kind.
+    let privileged = dry_run.registry.iter().filter_map(|(_, served)| match &served.role {
+        Role::Managed { kind, config } if *config == key.kind => {
+            matches!(kind.descriptor().limited.listing, Listing::ByName(_)).then(|| served.short_name())
+        }
+        _ => None,
+    });
+    let privileged: Vec<&str> = privileged.collect();
+    if !privileged.is_empty() {
+        spec["allow"]["kinds"] = ["*", "*.*"].into_iter().chain(privileged).take(MOST_KINDS).collect();
+    }
+    put(dry_run, key, Value::Null, spec);
     let caveat =
         format!("ProviderConfig {} is not in sight, so its account, default tags and limits are not known.", key.name);
     dry_run.add_caveat(caveat);

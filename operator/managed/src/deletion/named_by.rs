@@ -16,10 +16,12 @@ use super::outcome::reason_to_keep;
 use super::protection::{is_being_deleted, is_same_place};
 use crate::engine::Engine;
 use crate::kinds::{MANAGED_CONTROLLER, managed};
+use crate::reconcile::parents::refuse_deletion;
 use crate::values::declared;
 
 /// `facts` are those of the resource that `owner` is about to delete.
 pub fn hold(engine: &Engine, owner: &Object, facts: &Value) -> Result<(), Problem> {
+    refuse_deletion(engine, owner, facts).map_err(|error| Phase::Delete.problem(error))?;
     let has_identifiers = parents::identifiers(facts).next().is_some();
     if has_identifiers && let Some(new) = renamed(engine, owner, facts) {
         wake_on(engine, owner, Use::Object(new.key.clone()));
@@ -58,7 +60,9 @@ fn renamed(engine: &Engine, owner: &Object, facts: &Value) -> Option<Arc<Object>
 pub fn needed_by(engine: &Engine, user: &Object) -> Vec<Arc<Object>> {
     // A controller deletes its generated objects in order, and on purpose.
     let kind = managed(&engine.registry, user.key.kind).filter(|_| user.has_record() && !user.is_generated());
-    let types = kind.into_iter().flat_map(|(kind, _)| kind.descriptor().references).map(|it| it.parent_type).unique();
+    let named = kind.into_iter().flat_map(|(kind, _)| kind.parents(&declared(kind, user))).map(|it| it.reference);
+    let types = kind.into_iter().flat_map(|(kind, _)| kind.descriptor().references).chain(named);
+    let types = types.map(|it| it.parent_type).unique();
     let owners = types.filter_map(|name| engine.registry.managed_kind(name)).flat_map(|kind| engine.store.all(kind));
     let is_needed = |owner: &Object| owner.has_record() && uses(engine, user, owner, &owner.status["atProvider"]);
     owners.filter(|owner| is_needed(owner) && reason_to_keep(engine, owner).is_none()).collect()
@@ -109,9 +113,11 @@ pub fn uses(engine: &Engine, user: &Object, owner: &Object, facts: &Value) -> bo
     let is_shared = || shares::consent(&engine.store, owner, user.key.kind, &user.key.namespace) == Consent::Given;
 
     let takes_part = parents::identifiers(facts).next().is_some() && user.key != owner.key;
-    let can_name_it = takes_part && references.iter().any(|reference| reference.parent_type == kind);
+    // A generated kind can name it in any field.
+    let has_field = references.iter().any(|reference| reference.parent_type == kind);
+    let can_name_it = takes_part && (has_field || engine.registry[user.key.kind].type_name.is_some());
     let names_it = || {
-        let named = parents::named_in(references, &declared(users_kind, user));
+        let named = users_kind.parents(&declared(users_kind, user));
         named.iter().any(|parent| parent.reference.parent_type == kind && is_its(&parent.id))
     };
     let has_had_it = || {

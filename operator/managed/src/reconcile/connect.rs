@@ -76,7 +76,7 @@ pub async fn connect_through(
     };
     let (digest, missing_secrets, limits) = Default::default();
     let mut external = External { declaration, session, config, context, digest, resolution, limits, missing_secrets };
-    limits::apply(inputs, &object, &facts.allow, &facts.enforced_tags, &mut external).map_err(invalid)?;
+    limits::apply(inputs, &object, &facts.allow, &facts.enforced_tags, may_exist, &mut external).map_err(invalid)?;
     if goal == Goal::Gone {
         super::secrets::fetch_for_deletion(inputs, &object, &mut external).await;
     }

@@ -140,7 +140,7 @@ pub fn accept(inputs: &Inputs, reconcile: &mut Reconcile, external: &External, r
         operation::review(record, &plan, &external.digest, inputs.engine.clock);
     }
     let mut view = View { found, plan, rights };
-    limits::check_plan(reconcile, external, &mut view)?;
+    limits::check_plan(inputs, reconcile, external, &mut view)?;
     Ok(view)
 }
 

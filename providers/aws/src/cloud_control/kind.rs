@@ -7,6 +7,7 @@ use parking_lot::Mutex;
 use serde_json::Value;
 use windlass_contract::catalogue::GeneratedKind;
 use windlass_contract::change_feed::ResourceIds;
+use windlass_contract::parents::Parent;
 use windlass_contract::references::is_unresolved;
 use windlass_contract::tags::Tags;
 use windlass_contract::{
@@ -42,7 +43,7 @@ impl CloudControlKind {
             name,
             resource,
             references: references::references(type_),
-            limited: references::limited(type_),
+            limited: super::limits::limited(type_),
             naming: type_.naming(),
             settling: Settling::USUAL,
             polled_together: 1,
@@ -65,6 +66,10 @@ impl AnyKind for CloudControlKind {
 
     fn parse(&self, for_provider: &Value) -> Result<Box<dyn Declaration>> {
         Ok(Box::new(Spec { desired: Desired::parse(self.type_, for_provider)?.into(), actual: Mutex::default() }))
+    }
+
+    fn parents(&self, for_provider: &Value) -> Vec<Parent> {
+        super::parents::parents(self.type_, for_provider)
     }
 
     fn spec_fields(&self, field: &str) -> Vec<String> {
@@ -99,6 +104,7 @@ impl Declaration for Spec {
     }
 
     fn validate(&self, context: &Context) -> Result<()> {
+        super::limits::refuse_dynamic_references(self.desired.type_, &self.desired.properties)?;
         validate_identifier(&self.desired, context)?;
         super::required::check(&self.desired, context)?;
         let Some(tagging) = &self.desired.type_.tagging else { return Ok(()) };

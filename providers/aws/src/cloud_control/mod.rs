@@ -17,12 +17,21 @@ mod facts;
 mod fields;
 mod inventory;
 mod kind;
+mod limits;
+#[cfg(test)]
+mod limits_tests;
 mod node;
+mod parent_ids;
+mod parents;
+mod parents_owner;
+#[cfg(test)]
+mod parents_tests;
 pub(crate) mod permissions;
 mod placeholder;
 mod plan;
 mod read;
 mod references;
+mod relations;
 mod required;
 pub(crate) mod resource_type;
 mod search;
@@ -36,3 +45,4 @@ mod type_tests;
 mod update;
 
 pub use catalogue::CloudControl;
+pub use parents_owner::find_owner;

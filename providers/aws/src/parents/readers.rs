@@ -10,9 +10,11 @@ use aws_sdk_ec2::types as ec2;
 use windlass_contract::parents::{Identity, ParentOwner};
 use windlass_contract::tags::Tags;
 use windlass_contract::{OWNER_TAG, Reason};
+use windlass_crds::reference::WEB_ACL;
 
 use self::databases::{
-    db_cluster_parameter_group, db_cluster_snapshot, db_parameter_group, db_snapshot, db_subnet_group,
+    db_cluster, db_cluster_parameter_group, db_cluster_snapshot, db_instance, db_parameter_group, db_snapshot,
+    db_subnet_group, option_group,
 };
 use super::keys::{certificate, key};
 use super::lookup::{Lookup, is_region};
@@ -20,6 +22,7 @@ use crate::arn::Arn;
 use crate::clients::Clients;
 use crate::ec2::{Describe, filter, tags_of};
 use crate::failure::{Answer, AnswerExt};
+use crate::partition::Partition;
 
 const NO_ENTITY: [&str; 1] = ["NoSuchEntity"];
 /// EKS puts one of these on the security group, launch templates and Auto Scaling groups that it makes for a cluster.
@@ -46,8 +49,10 @@ pub const READERS: &[Reader] = readers! {
     "Bucket": bucket "s3:GetBucketTagging s3:ListAllMyBuckets",
     "Certificate": certificate "acm:ListTagsForCertificate tag:GetResources",
     "Cluster": cluster "eks:DescribeCluster",
+    "DBCluster": db_cluster "rds:DescribeDBClusters",
     "DBClusterParameterGroup": db_cluster_parameter_group "rds:DescribeDBClusterParameterGroups rds:ListTagsForResource",
     "DBClusterSnapshot": db_cluster_snapshot "rds:DescribeDBClusterSnapshots rds:DescribeDBClusters",
+    "DBInstance": db_instance "rds:DescribeDBInstances",
     "DBParameterGroup": db_parameter_group "rds:DescribeDBParameterGroups rds:ListTagsForResource",
     "DBSnapshot": db_snapshot "rds:DescribeDBInstances rds:DescribeDBSnapshots",
     "DBSubnetGroup": db_subnet_group "rds:DescribeDBSubnetGroups rds:ListTagsForResource",
@@ -55,15 +60,19 @@ pub const READERS: &[Reader] = readers! {
     "InstanceProfile": instance_profile "iam:GetInstanceProfile iam:GetRole",
     "Key": key "kms:DescribeKey kms:ListAliases kms:ListResourceTags tag:GetResources",
     "LaunchTemplate": launch_template "ec2:DescribeLaunchTemplates eks:DescribeCluster",
+    "LoadBalancer": load_balancer "elb:DescribeTags",
+    "OptionGroup": option_group "",
     "Policy": policy "iam:GetPolicy",
     "Queue": queue "sqs:GetQueueUrl sqs:ListQueueTags",
     "Role": role "iam:GetRole",
     "RouteTable": route_table "ec2:DescribeRouteTables ec2:DescribeVpcs",
     "RouteTarget": route_target "ec2:DescribeEgressOnlyInternetGateways ec2:DescribeInternetGateways ec2:DescribeNatGateways",
+    "Secret": secret "secretsmanager:DescribeSecret",
     "SecurityGroup": security_group "ec2:DescribeSecurityGroups ec2:DescribeVpcs eks:DescribeCluster",
     "Subnet": subnet "ec2:DescribeSubnets",
     "TargetGroup": target_group "elb:DescribeTags",
     "VPC": vpc "ec2:DescribeVpcs",
+    "WebACL.wafv2": web_acl "",
     "Zone": zone "route53:ListTagsForResource",
 };
 
@@ -199,10 +208,13 @@ async fn address(at: Lookup<'_>, id: &str) -> Answer<ParentOwner> {
 
 async fn launch_template(at: Lookup<'_>, id: &str) -> Answer<ParentOwner> {
     let aws = at.aws();
-    let reply =
-        call!(aws, "ec2:DescribeLaunchTemplates", aws.ec2().describe_launch_templates().launch_template_ids(id));
-    let found = reply.none_on(&["InvalidLaunchTemplateId.NotFound"])?.and_then(|reply| reply.launch_templates?.pop());
-    let Some(tags) = found.map(|template| tags_of(template.tags())) else { return Ok(ParentOwner::Missing) };
+    let request = aws.ec2().describe_launch_templates();
+    let request =
+        if id.starts_with("lt-") { request.launch_template_ids(id) } else { request.launch_template_names(id) };
+    let not_found = ["InvalidLaunchTemplateId.NotFound", "InvalidLaunchTemplateName.NotFoundException"];
+    let reply = call!(aws, "ec2:DescribeLaunchTemplates", request).none_on(&not_found)?;
+    let Some(template) = reply.and_then(|reply| reply.launch_templates?.pop()) else { return Ok(ParentOwner::Missing) };
+    let (id, tags) = (template.launch_template_id().unwrap_or(id), tags_of(template.tags()));
     at.or_its_cluster(at.seen("LaunchTemplate", id, None, &tags), &tags).await
 }
 
@@ -259,8 +271,12 @@ async fn zone(at: Lookup<'_>, id: &str) -> Answer<ParentOwner> {
     Ok(tags.map_or(ParentOwner::Missing, |tags| at.within("").seen("Zone", id, None, &tags)))
 }
 
-/// The target of a Rule may be of any service.
+/// The target of a Rule may be of any service. In a queue's URL, SQS goes by the account and the name alone.
 async fn queue(at: Lookup<'_>, id: &str) -> Answer<ParentOwner> {
+    let mut steps = id.trim_end_matches('/').rsplit('/');
+    let (resource, account) = (steps.next().unwrap_or_default(), steps.next().unwrap_or(at.account));
+    let from_url = Arn { partition: Partition::of(at.region).id, service: "sqs", region: at.region, account, resource };
+    let id = &if Arn::is_arn(id) { id.to_owned() } else { from_url.to_string() };
     let Some(arn) = Arn::parse(id).filter(|arn| arn.service == "sqs") else { return Ok(ParentOwner::Unmanaged) };
     if let Some(elsewhere) = at.elsewhere("Queue", id) {
         return Ok(elsewhere);
@@ -286,11 +302,45 @@ async fn target_group(at: Lookup<'_>, id: &str) -> Answer<ParentOwner> {
     if !Arn::is_arn(id) {
         return Ok(ParentOwner::Public);
     }
+    Ok(elb_tags(at, id).await?.map_or(ParentOwner::Missing, |tags| at.seen("TargetGroup", id, None, &tags)))
+}
+
+async fn elb_tags(at: Lookup<'_>, arn: &str) -> Answer<Option<Tags>> {
     let aws = at.aws();
-    let reply = call!(aws, "elasticloadbalancing:DescribeTags", aws.elb().describe_tags().resource_arns(id));
-    let found = reply.none_on(&["TargetGroupNotFound"])?.and_then(|reply| reply.tag_descriptions?.pop());
-    let tags = found.map(|it| it.tags.into_iter().flatten().filter_map(|tag| tag.key.zip(tag.value)).collect::<Tags>());
-    Ok(tags.map_or(ParentOwner::Missing, |tags| at.seen("TargetGroup", id, None, &tags)))
+    let reply = call!(aws, "elasticloadbalancing:DescribeTags", aws.elb().describe_tags().resource_arns(arn));
+    let found = reply.none_on(&crate::elbv2::observe::VANISHED)?.and_then(|reply| reply.tag_descriptions?.pop());
+    Ok(found.map(|it| it.tags.into_iter().flatten().filter_map(|tag| tag.key.zip(tag.value)).collect()))
+}
+
+/// The ARN of a load balancer, or of its listener or rule. A part without an owner belongs to the load balancer's.
+async fn load_balancer(at: Lookup<'_>, id: &str) -> Answer<ParentOwner> {
+    let Some(arn) = Arn::parse(id) else { return Ok(ParentOwner::Missing) };
+    let steps: Vec<_> = arn.resource.split('/').collect();
+    // The ARN of a classic load balancer has only its name.
+    let [_, type_, name, number, parts @ ..] = &steps[..] else { return Ok(ParentOwner::Unmanaged) };
+    let Some(mut tags) = elb_tags(at, id).await? else { return Ok(ParentOwner::Missing) };
+    if !parts.is_empty() && !tags.contains_key(OWNER_TAG) {
+        let whole = Arn { resource: &format!("loadbalancer/{type_}/{name}/{number}"), ..arn }.to_string();
+        tags = elb_tags(at, &whole).await?.unwrap_or_default();
+    }
+    Ok(at.seen("LoadBalancer", name, None, &tags))
+}
+
+/// A name, or an ARN with or without its random ending. ECS appends a key and a version to the ARN.
+async fn secret(at: Lookup<'_>, id: &str) -> Answer<ParentOwner> {
+    let (aws, id) = (at.aws(), id.split(':').take(7).collect::<Vec<_>>().join(":"));
+    let request = aws.client(aws_sdk_secretsmanager::Client::new).describe_secret().secret_id(&id);
+    let found = call!(aws, "secretsmanager:DescribeSecret", request).none_on(&["ResourceNotFoundException"])?;
+    let Some(found) = found else { return Ok(ParentOwner::Missing) };
+    let tags: Tags = found.tags.into_iter().flatten().filter_map(|tag| tag.key.zip(tag.value)).collect();
+    Ok(at.seen("Secret", found.name.as_deref().unwrap_or(&id), None, &tags))
+}
+
+/// Only the objects' records tell its owner, so a load balancer needs no further permission.
+async fn web_acl(_: Lookup<'_>, id: &str) -> Answer<ParentOwner> {
+    let Some(Arn { account, region, .. }) = Arn::parse(id) else { return Ok(ParentOwner::Public) };
+    let identity = Identity { kind: WEB_ACL, account: Some(account.into()), region: region.into(), name: id.into() };
+    Ok(ParentOwner::Unclaimed(identity))
 }
 
 /// S3 refuses alike for another region, another account and a missing permission. The account's list tells which.

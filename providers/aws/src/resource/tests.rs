@@ -187,7 +187,8 @@ fn every_reference_leads_to_a_fact_that_its_kind_has() {
                 Gives::Facts(fields) => fields.iter().map(|(_, fact)| ((source.kind, *fact), ())).collect(),
             })
             .collect();
-    for (kind, fact) in sources.into_keys().filter(|(_, fact)| *fact != NAME) {
+    // The tests of Cloud Control's references check the generated kinds.
+    for (kind, fact) in sources.into_keys().filter(|(kind, fact)| *fact != NAME && !kind.contains('.')) {
         assert!(facts(kind)["properties"][fact].is_object(), "{kind} has no {fact}");
     }
 }

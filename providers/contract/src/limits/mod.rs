@@ -5,10 +5,12 @@
 //! the limit is still managed, with a Warning. No limit applies to a deletion.
 
 mod fields;
+mod kinds;
 mod names;
 mod spec;
 mod violations;
 
-pub use names::{check_name, given_part};
+pub use kinds::{check_listed, refuse_privileged};
+pub use names::{check_name, check_started_name, given_part};
 pub use spec::{Check, refuse_boundary_itself};
 pub use violations::{Limits, check_region};

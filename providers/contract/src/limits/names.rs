@@ -3,6 +3,7 @@
 use windlass_crds::config::{Allow, NAMESPACE};
 
 use super::violations::refusal;
+use crate::references::is_unresolved;
 use crate::{Declaration, Error, Naming};
 
 /// Refuses a name that lacks the namespace's prefix, or that has the longer prefix of another namespace.
@@ -27,6 +28,12 @@ pub fn check_name(
         return Ok(());
     };
     Err(refusal(config, &format!("the name {name}"), &remedy))
+}
+
+/// Checks a name whose prefix may also follow one of `starts`. A name that is not known yet passes.
+pub fn check_started_name(starts: &[&str], name: &str, check: impl Fn(&str) -> Result<(), Error>) -> Result<(), Error> {
+    let mut rests = starts.iter().filter_map(|start| name.strip_prefix(start));
+    if is_unresolved(name) || rests.any(|rest| check(rest).is_ok()) { Ok(()) } else { check(name) }
 }
 
 /// The namespaces that would have a longer prefix than this one, and one that the name starts with.

@@ -1,10 +1,11 @@
 //! Compares a spec with the limits, and adds the enforced tags and the required permissions boundary to it.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 use windlass_crds::config::Allow;
 use windlass_crds::limited::Limited;
 
-use super::fields;
+use super::fields::{self, Conflict};
+use super::names::check_started_name;
 use super::violations::{Limits, Violation, check_region, refusal};
 use crate::Error;
 use crate::references::is_unresolved;
@@ -45,17 +46,28 @@ impl Check<'_> {
                 self.limits.violations.push(Violation { error: error.at(field), part });
             }
         }
+        for path in self.limited.regions {
+            for (field, region) in fields::find(self.for_provider, path) {
+                let known = region.as_str().filter(|region| !is_unresolved(region));
+                let error = known.and_then(|region| check_region(self.config, allow, region).err());
+                self.limits.violations.extend(error.map(|error| Violation::within(error.at(&field), path)));
+            }
+        }
     }
 
     /// `given` is what [`super::given_part`] returns.
     pub fn names(&mut self, given: Option<String>, object_name: &str, check: impl Fn(&str) -> Result<(), Error>) {
-        if let Some(name) = given {
+        let starts = self.limited.name_starts;
+        let check = |name: &str| check_started_name(starts, name, &check);
+        let default_name = given.is_none().then_some(object_name);
+        if let Some(name) = given.filter(|_| !self.limited.has_exempt_name) {
             let source = "the object's name, or its annotation crossplane.io/external-name";
             self.note(check(&name).map_err(|error| Error { message: format!("{error}, as {source}"), ..error }));
         }
         if let Some(field) = self.limited.name {
-            let name = self.for_provider[field].as_str().unwrap_or(object_name);
-            self.note(check(name).map_err(|error| error.at(field)));
+            let error = self.for_provider[field].as_str().or(default_name).and_then(|name| check(name).err());
+            // Some resources can be renamed.
+            self.limits.violations.extend(error.map(|error| Violation::within(error.at(field), field)));
         }
         for path in self.limited.part_names {
             for (field, name) in fields::find(self.for_provider, path) {
@@ -76,13 +88,23 @@ impl Check<'_> {
     /// Returns whether it has changed the spec.
     pub fn tags(&mut self, enforced: &Tags) -> bool {
         let (Limited { tags, launch_tags, .. }, mut is_rewritten) = (self.limited, false);
+        let config = self.config;
+        let refuse = |conflict: &Conflict| {
+            let remedy = format!("Its spec.enforcedTags sets it to {}. Remove the tag here", conflict.value);
+            refusal(config, &format!("another value for the tag {}", conflict.key), &remedy)
+        };
+        for path in self.limited.tag_lists {
+            for (field, tag) in fields::find(self.for_provider, path) {
+                let as_map = json!({(tag["key"].as_str().unwrap_or_default()): tag["value"]});
+                let errors = fields::conflicts(&as_map, enforced).into_iter().map(|it| refuse(&it).at(&field));
+                self.limits.violations.extend(errors.map(|error| Violation::within(error, path)));
+            }
+        }
         for path in ["tags"].iter().chain(tags).chain(launch_tags) {
             for (field, declared) in fields::find(self.for_provider, path) {
                 for conflict in fields::conflicts(declared, enforced) {
-                    let what = format!("another value for the tag {}", conflict.key);
-                    let remedy = format!("Its spec.enforcedTags sets it to {}. Remove the tag here", conflict.value);
                     let field = format!("{field}.{}", conflict.declared_key);
-                    let error = refusal(self.config, &what, &remedy).at(&field);
+                    let error = refuse(&conflict).at(&field);
                     let part = launch_tags.contains(path).then_some(field);
                     if part.is_none() {
                         conflict.overrule(declared);
@@ -101,7 +123,7 @@ impl Check<'_> {
             return Ok(false);
         };
         let declared = spec.insert(field.into(), required.into());
-        let remedy = format!("It puts {required} on every role. Remove this field");
+        let remedy = format!("It puts {required} on every role and user. Remove this field");
         let another = refusal(self.config, "another permissions boundary", &remedy).at(field);
         match declared.as_ref().and_then(Value::as_str) {
             Some("") => self.note(Err(another)),
@@ -110,7 +132,8 @@ impl Check<'_> {
             _ => {}
         }
         let remedy = format!("Have an administrator put {required} on it first");
-        let unbounded = refusal(self.config, "the adoption of a role without its permissions boundary", &remedy);
+        let unbounded =
+            refusal(self.config, "the adoption of a role or a user without its permissions boundary", &remedy);
         self.limits.boundary = Some((field, unbounded));
         Ok(true)
     }
@@ -118,8 +141,6 @@ impl Check<'_> {
 
 #[cfg(test)]
 mod tests {
-    use serde_json::json;
-
     use super::*;
     use crate::{Claimant, Effect, OWNER_TAG, Owner, Plan, diff};
 
@@ -168,6 +189,36 @@ mod tests {
         assert_eq!(check.limits.violations().len(), 1);
         assert!(refuses(&check.limits, "aliases/alias/blog-data", "aliases", None));
         assert!(!refuses(&check.limits, "aliases/alias/shop-data", "aliases", None));
+    }
+
+    #[test]
+    fn a_name_is_checked_where_it_comes_from_and_after_the_start_that_the_cloud_requires() {
+        let limited = Limited { name: Some("name"), name_starts: &["alias/"], ..Limited::USUAL };
+        let limits = |limited, mut spec: Value, given: Option<&str>| {
+            let mut check = Check { limited, ..check(&mut spec) };
+            let has_prefix = |name: &str| if name.starts_with("shop-") { Ok(()) } else { Err(refusal("c", name, "")) };
+            check.names(given.map(String::from), "object", has_prefix);
+            check.limits
+        };
+        let passes = |spec, given| limits(limited, spec, given).violations.is_empty();
+        assert!(passes(json!({"name": "alias/shop-a"}), None) && passes(json!({}), Some("shop-a")));
+        assert!(!passes(json!({"name": "alias/a"}), None) && !passes(json!({}), Some("a")) && !passes(json!({}), None));
+        assert!(refuses(&limits(limited, json!({"name": "blog-a"}), None), "update", "name", Some("shop-a")));
+        let exempt = Limited { has_exempt_name: true, ..Limited::USUAL };
+        assert!(limits(exempt, json!({}), Some("prod")).violations.is_empty());
+    }
+
+    #[test]
+    fn a_list_gains_no_other_region_and_no_other_value_of_an_enforced_tag() {
+        let mut spec = json!({"replicas": [{"region": "a"}, {"region": "b"}], "launch": {"tags": [{"key": "Cost", "value": "x"}]}});
+        let limited = Limited { regions: &["replicas.region"], tag_lists: &["launch.tags"], ..Limited::USUAL };
+        let mut check = Check { limited, ..check(&mut spec) };
+        check.replica_regions(&Allow { regions: Some(vec!["a".into()]), ..Default::default() });
+        assert!(!check.tags(&Tags::from([("cost".into(), "shop".into())])));
+        let fields = check.limits.violations().into_iter().map(|error| error.field.unwrap().to_string());
+        assert_eq!(fields.collect::<Vec<_>>(), ["replicas.1.region", "launch.tags.0"]);
+        let edits = ["replicas", "replicas.1.region", "launch.tags", "launchMode"];
+        assert_eq!(edits.map(|field| refuses(&check.limits, "update", field, None)), [true, true, true, false]);
     }
 
     #[test]

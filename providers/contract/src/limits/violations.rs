@@ -18,6 +18,13 @@ pub(super) struct Violation {
     pub part: Option<String>,
 }
 
+impl Violation {
+    /// For a field that the cloud writes whole. Any edit of the top-level field of `path` is refused.
+    pub fn within(error: Error, path: &str) -> Self {
+        Self { error, part: path.split('.').next().map(String::from) }
+    }
+}
+
 pub(super) fn refusal(config: &str, what: &str, remedy: &str) -> Error {
     Error::terminal(Reason::NotAllowed, format!("ProviderConfig {config} does not allow {what}. {remedy}"))
 }
@@ -84,6 +91,7 @@ fn introduces<Step>(claimant: &Claimant, change: &Change<Step>, field: &str) -> 
     let owner_tag = format!("{part}.tags.{OWNER_TAG}");
     change.differences.iter().any(|difference| {
         let adopts = difference.field == owner_tag && !is_renamed(claimant, difference.actual.as_deref());
-        adopts || (difference.desired.is_some() && (difference.field == field || change.key == part))
+        let sets_it = difference.field == field || difference.field.split('.').next() == Some(field);
+        adopts || (difference.desired.is_some() && (sets_it || change.key == part))
     })
 }

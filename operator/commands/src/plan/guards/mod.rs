@@ -149,7 +149,7 @@ pub const CLASS: &[Guard] = &[
 pub const CONFIG: &[Guard] = &[
     guard("spec.allow.deletion", stops_forbidding, Destroys("deleting an object can now delete its resource")),
     guard("spec.allow.namespaces", selects_more, MORE_NAMESPACES),
-    guard("spec.allow.kinds", allows_more, Widens("more kinds can use it")),
+    guard("spec.allow.kinds", allows_more_kinds, Widens("more kinds can use it")),
     guard("spec.allow.regions", allows_more, Widens("objects can use more regions")),
     guard("spec.allow.adoption", turns_on, Widens("objects can take over resources that they did not create")),
     guard(
@@ -263,6 +263,12 @@ fn is_replaced(old: &Value, new: &Value) -> bool {
 /// For a list that allows everything while it is absent.
 fn allows_more(old: &Value, new: &Value) -> bool {
     !old.is_null() && (new.is_null() || has_more(new, old))
+}
+
+/// A ProviderConfig without the list does not allow every generated kind.
+fn allows_more_kinds(old: &Value, new: &Value) -> bool {
+    let is_generated = |kind: &Value| kind.as_str().is_some_and(|kind| kind.contains('.'));
+    allows_more(old, new) || (old.is_null() && items(new).iter().any(is_generated))
 }
 
 fn selects_more(old: &Value, new: &Value) -> bool {

@@ -59,6 +59,7 @@ const CASES: &str = r#"
     spec.allow.namespaces | {"matchLabels": {"a": "1", "b": "2"}} | {"matchLabels": {"a": "1"}} | widens
     spec.allow.namespaces | null | {"matchLabels": {"a": "1"}} | shown
     spec.allow.kinds | ["Bucket"] | null | widens
+    spec.allow.kinds | null | ["*", "Stack.cloudformation"] | widens
     spec.allow.regions | ["a"] | ["b"] | widens
     spec.allow.regions | ["a", "b"] | ["b"] | shown
     spec.allow.adoption | null | true | widens

@@ -1,21 +1,25 @@
 //! Keeps a namespace from attaching to, writing into or passing on a resource without its owner's consent.
 
+mod contested;
 mod domains;
 mod holds;
+mod records;
 mod verdict;
 
 use std::collections::BTreeSet;
 
 use itertools::Itertools;
-use windlass_contract::parents::{self, Freshness, Parent, SERVES, Served};
-use windlass_contract::{Class, Error, Naming, Purpose, Reason};
-use windlass_crds::reference::Relation;
+use serde_json::Value;
+use windlass_contract::parents::{Freshness, Parent, SERVES, Served};
+use windlass_contract::{Class, Error, Found, Naming, Purpose, Reason};
+use windlass_crds::reference::{NO_KIND, Relation};
 use windlass_runtime::{Event, Key, Object, Phase, Problem, Readiness, Request};
 
 use super::record::is_drift;
 use super::state::{Change, External, Inputs, Reconcile, Rights, View};
 use crate::engine::Engine;
 use crate::kinds::MANAGED_CONTROLLER;
+pub use contested::refuse_deletion;
 use verdict::ParentCheck;
 pub use verdict::is_withheld;
 
@@ -50,7 +54,13 @@ pub async fn guard(
         };
         let is_due = match view.rights {
             Rights::Create => true,
-            Rights::Claim => parent.reference.relation == Relation::Inside && !is_inherited(&object, view),
+            // What a generated kind adopts may have been made for its parent, as a VPC's default network ACL is.
+            // Its claim also sends the spec's write-only values, even in a rename.
+            Rights::Claim if parent.reference.inferred.is_some() => true,
+            Rights::Claim => {
+                parent.reference.relation == Relation::Inside
+                    && !view.found.as_ref().is_some_and(|found| is_inherited(&object, found))
+            }
             _ => view.plan.changes.iter().any(writes),
         };
         let freshness = if is_due { Freshness::Now } else { Freshness::Recent };
@@ -111,7 +121,7 @@ fn follows_target(change: &Change) -> bool {
 fn stop_for(inputs: &Inputs, reconcile: &mut Reconcile, mut obstacles: Vec<Error>) -> Result<(), Problem> {
     let is_wait = |error: &Error| matches!(error.class, Class::Waiting { .. });
     obstacles.sort_by_key(is_wait);
-    if obstacles.iter().any(|error| error.reason == Reason::NotShared) {
+    if obstacles.iter().any(|error| matches!(error.reason, Reason::NotShared | Reason::OwnedByAnother)) {
         reconcile.readiness = Some(Readiness::Unavailable);
     }
     // The files of a dry run may well create the parent.
@@ -147,9 +157,9 @@ fn asking<'a>(object: &'a Object, served: Option<&'a Served>, parent: &Parent) -
 }
 
 /// The parents, apart from those that a reference has got from their owner.
-fn unproven(inputs: &Inputs, External { resolution, context, .. }: &External, view: &View) -> Vec<Parent> {
+fn unproven(inputs: &Inputs, External { resolution, context, declaration, .. }: &External, view: &View) -> Vec<Parent> {
     let references = inputs.kind.descriptor().references;
-    let mut parents = parents::named_in(references, &resolution.for_provider);
+    let mut parents = inputs.kind.parents(&resolution.for_provider);
     // An edit of the spec does not move an existing resource out of its parent.
     for reference in references.iter().filter(|reference| reference.relation == Relation::Inside) {
         let Some(found) = &view.found else { break };
@@ -159,14 +169,29 @@ fn unproven(inputs: &Inputs, External { resolution, context, .. }: &External, vi
             parents.push(Parent { reference, id: id.into() });
         }
     }
-    parents.retain(|it| !resolution.from_owners.contains(&(it.reference.path, it.id.clone(), context.account.clone())));
-    parents
+    // An annotation can point a generated kind at a part of another parent than the spec names.
+    let is_part = |it: &Parent| it.reference.inferred.is_some() && it.reference.relation == Relation::Inside;
+    let declared = parents.iter().filter(|it| is_part(it)).map(|it| it.reference.path).collect_vec();
+    let is_adoption = view.rights == Rights::Claim;
+    if let Some(found) = view.found.as_ref().filter(|_| is_adoption || !declared.is_empty()) {
+        let shown = declaration.actual().into_iter().chain([found.at_provider.clone()]);
+        let actual = shown.flat_map(|fields| inputs.kind.parents(&fields)).filter(|it| it.reference.inferred.is_some());
+        parents.extend(actual.filter(|it| is_adoption || (is_part(it) && declared.contains(&it.reference.path))));
+    }
+    // A reference does not show that the owner has listed the kind, or leaves the setting to it.
+    let needs_more = |it: &Parent| {
+        let is_contested = it.reference.inferred.is_some_and(|inferred| !inferred.contested.is_empty());
+        is_contested || (is_part(it) && it.reference.parent_type != NO_KIND)
+    };
+    let is_proven =
+        |it: &Parent| resolution.from_owners.contains(&(it.reference.path, it.id.clone(), context.account.clone()));
+    parents.retain(|it| needs_more(it) || !is_proven(it));
+    parents.into_iter().unique_by(|it| (std::ptr::from_ref(it.reference), it.id.clone())).collect()
 }
 
 /// Whether the resource passes between two objects of one namespace, as in a rename.
-fn is_inherited(object: &Object, view: &View) -> bool {
-    let mark = view.found.as_ref().and_then(|found| found.mark.owner());
-    mark.and_then(|mark| mark.split('/').nth(2)) == Some(&object.key.namespace)
+pub fn is_inherited(object: &Object, found: &Found<Value>) -> bool {
+    found.mark.owner().and_then(|mark| mark.split('/').nth(2)) == Some(&object.key.namespace)
 }
 
 fn is_repair(reconcile: &Reconcile, external: &External, change: &Change) -> bool {

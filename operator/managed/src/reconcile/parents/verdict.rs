@@ -4,13 +4,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use itertools::Itertools;
-use windlass_contract::parents::{Freshness, Identity, Parent, ParentFinder, ParentOwner, identifiers};
+use windlass_contract::parents::{Freshness, Identity, Parent, ParentFinder, ParentOwner};
 use windlass_contract::references::is_unresolved;
 use windlass_contract::{Context, Error, OWNER_TAG, Reason, Result};
-use windlass_crds::reference::NO_KIND;
+use windlass_crds::envelope::Share;
+use windlass_crds::reference::{NO_KIND, Relation};
 use windlass_runtime::shares::{self, Consent};
-use windlass_runtime::{ARRIVAL, Key, KindId, Object, Request, Use};
+use windlass_runtime::{ARRIVAL, Key, KindId, Listing, Object, Request, Use};
 
+use super::contested;
+use super::records::{arn_owner, identified_owner, recorded_owner};
 use crate::engine::Engine;
 use crate::kinds::shares_in;
 use crate::reconcile::owners::Owners;
@@ -39,41 +42,86 @@ impl ParentCheck<'_> {
 
     pub async fn decide(&self, inputs: &Inputs<'_>, external: &External, freshness: Freshness) -> Result<()> {
         let (engine, id, context) = (inputs.engine, &self.parent.id, &external.context);
-        let parent_owner = match self.parent.reference.parent_type {
-            NO_KIND => ParentOwner::Unmanaged,
-            // Only an object's own `shareWith` can refuse it, so the objects' records tell all that matters.
-            kind if self.is_open() => {
-                ParentOwner::Unmarked(Identity { kind, account: None, region: String::new(), name: id.clone() })
-            }
-            _ => {
-                let finder = external.session.parent_finder().ok_or_else(|| self.parent.unknown_type())?;
-                let read = finder.find(self.parent, &context.region, freshness).await;
-                read.map_err(|error| error.about(format!("the owner of {id} cannot be read")))?
-            }
+        let (reference, config) = (self.parent.reference, &external.config.key.name);
+        let allows_unmanaged = engine.config(inputs.config_kind, config)?.1.allow.unmanaged_parents != Some(false);
+        let read = self.read(engine, external, freshness, allows_unmanaged).await;
+        let parent_owner = read.map_err(|error| error.about(format!("the owner of {id} cannot be read")))?;
+        let mark_of = |owner: Arc<Object>| Owners::new(engine).of(&owner.key).mark();
+        let by_record = |identity: &Identity| -> Result<Option<String>> {
+            let registry = &engine.registry;
+            let hidden = registry.managed_kind(identity.kind).filter(|kind| registry.is_hidden(*kind));
+            hidden.filter(|_| reference.inferred.is_some()).map_or(Ok(()), |kind| registry.check_listed(kind))?;
+            Ok(recorded_owner(engine, identity, &context.account).map(mark_of))
         };
+        let is_inside = reference.relation == Relation::Inside;
+        // A resource that exists may have outlived what it was made from, such as a snapshot.
+        let need_not_exist = reference.inferred.is_some_and(|it| it.is_guess || (is_inside && context.memory.existed));
         let mark = match parent_owner {
             ParentOwner::Public => return Ok(()),
-            ParentOwner::Missing => {
-                let message = format!("{id} does not exist, or does not show yet. Create it, or correct the field");
-                let timeout = if self.is_generated { PROPAGATION_FOR_GENERATED } else { PROPAGATION };
-                return Err(Error::waiting(Reason::NotPropagated, timeout, message));
+            ParentOwner::Missing if need_not_exist => {
+                let (kind, account) = (reference.parent_type, Some(context.account.clone()));
+                let mark = by_record(&Identity { kind, account, region: context.region.clone(), name: id.clone() })?;
+                let Some(mark) = mark else { return Ok(()) };
+                Some(mark)
             }
+            ParentOwner::Missing => return Err(self.missing()),
+            ParentOwner::Absent(identity) => match by_record(&identity)? {
+                // AWS makes some of these when they are first used, as it does a function's log group.
+                None if need_not_exist || (allows_unmanaged && !is_inside) => return Ok(()),
+                None => return Err(self.missing()),
+                mark => mark,
+            },
             ParentOwner::Marked(mark) => Some(mark),
-            ParentOwner::Unmarked(identity) => {
-                let owner = recorded_owner(engine, &identity, &context.account);
-                owner.map(|owner| Owners::new(engine).of(&owner.key).mark())
-            }
+            ParentOwner::Unmarked(identity) => by_record(&identity)?,
             ParentOwner::Unclaimed(identity) => match identified_owner(engine, &identity) {
-                Some(owner) => Some(Owners::new(engine).of(&owner.key).mark()),
+                Some(owner) => Some(mark_of(owner)),
                 None => return Ok(()),
             },
-            ParentOwner::Unmanaged => None,
+            ParentOwner::Unmanaged => reference.inferred.and_then(|_| arn_owner(engine, id)).map(mark_of),
         };
         match mark.as_deref().and_then(|mark| as_local(engine, mark)) {
             Some(mark) if mark == context.claimant.owner.mark() => Ok(()),
-            Some(mark) => self.ask_owner(engine, &mark, None),
-            None => self.ask_config(inputs, &external.config.key.name, mark),
+            Some(mark) => {
+                self.ask_owner(engine, &mark, None)?;
+                let owner = reference.inferred.and_then(|_| Owners::new(engine).object(&mark));
+                owner.map_or(Ok(()), |owner| contested::refuse_write(engine, &self.reader, self.parent, &owner))
+            }
+            None if allows_unmanaged || self.is_open() => Ok(()),
+            None => self.refuse_unmanaged(config, mark),
         }
+    }
+
+    async fn read(
+        &self,
+        engine: &Engine,
+        External { session, context, .. }: &External,
+        freshness: Freshness,
+        allows_unmanaged: bool,
+    ) -> Result<ParentOwner> {
+        let (parent, region, finder) = (self.parent, &context.region, session.parent_finder());
+        let found = match parent.reference.parent_type {
+            NO_KIND => ParentOwner::Unmanaged,
+            // Only an object's own `shareWith` can refuse it, so the objects' records tell all that matters.
+            kind if self.is_open() => {
+                ParentOwner::Unmarked(Identity { kind, account: None, region: String::new(), name: parent.id.clone() })
+            }
+            _ => finder.ok_or_else(|| parent.unknown_type())?.find(parent, region, freshness).await?,
+        };
+        let Some(finder) = finder.filter(|_| found == ParentOwner::Unmanaged) else { return Ok(found) };
+        // A guess is refused as unmanaged only once a read has shown that there is such a resource.
+        let must_read = !allows_unmanaged && parent.reference.inferred.is_some_and(|it| it.is_guess);
+        let registry = &engine.registry;
+        let is_served = |kind: &str| {
+            must_read || registry.managed_kind(kind).is_some_and(|id| registry.listing(id) != Listing::Off)
+        };
+        finder.find_generated(parent, region, freshness, &is_served).await
+    }
+
+    fn missing(&self) -> Error {
+        let message =
+            format!("{} does not exist, or does not show yet. Create it, or correct the field", self.parent.id);
+        let timeout = if self.is_generated { PROPAGATION_FOR_GENERATED } else { PROPAGATION };
+        Error::waiting(Reason::NotPropagated, timeout, message)
     }
 
     /// For the adoption of an untagged resource, which the cloud may have made as a part of a tagged one.
@@ -119,7 +167,11 @@ impl ParentCheck<'_> {
             ));
         };
         let kind_name = engine.registry[kind].short_name();
-        let answers = self.namespaces.iter().map(|asking| shares::consent(store, &owner, kind, asking)).collect_vec();
+        // A share for all kinds may be older than the generated ones, which can rewrite a bucket's or a role's policy.
+        let is_part = self.parent.reference.inferred.is_some() && self.parent.reference.relation == Relation::Inside;
+        let needs_name = is_part && engine.registry[owner.key.kind].type_name.is_none();
+        let counts = |share: &Share| share.is_for(kind_name) && (share.kinds.is_some() || !needs_name);
+        let answers = self.namespaces.iter().map(|it| shares::consent_among(store, &owner, it, counts)).collect_vec();
         if answers.contains(&Consent::Given) || (self.is_open() && !shares::covers(store, &owner, kind)) {
             return Ok(());
         }
@@ -128,17 +180,14 @@ impl ParentCheck<'_> {
         }
         refuse(format!(
             "{id} belongs to {}, which is not shared with the kind {kind_name} in namespace {}. \
-             Use one of your own, or ask the owner to add you to spec.shareWith",
+             Use one of your own, or ask the owner to add you to spec.shareWith{}",
             engine.registry.describe(&owner.key),
-            self.namespaces.join(" or ")
+            self.namespaces.join(" or "),
+            if needs_name { ", in an entry that lists this kind" } else { "" }
         ))
     }
 
-    fn ask_config(&self, inputs: &Inputs, config: &str, mark: Option<String>) -> Result<()> {
-        let (_, facts) = inputs.engine.config(inputs.config_kind, config)?;
-        if self.is_open() || facts.allow.unmanaged_parents != Some(false) {
-            return Ok(());
-        }
+    fn refuse_unmanaged(&self, config: &str, mark: Option<String>) -> Result<()> {
         let tagged = mark.map(|mark| format!(" (its owner tag is {mark})")).unwrap_or_default();
         refuse(format!(
             "{} belongs to no namespace of this cluster{tagged}, and ProviderConfig {config} has \
@@ -160,32 +209,6 @@ fn as_local(engine: &Engine, mark: &str) -> Option<String> {
         || is_unresolved(&engine.installation)
         || engine.options.take_over_from.iter().any(|named| named == installation);
     (is_local && !namespace.is_empty()).then(|| format!("{}/{kind}/{namespace}/{name}", engine.installation))
-}
-
-/// The object whose record names a resource that shows no tag. The tag may lag, or be in another account.
-fn recorded_owner(engine: &Engine, identity: &Identity, own_account: &str) -> Option<Arc<Object>> {
-    let Identity { kind, account, region, name } = identity;
-    let mut candidates = engine.store.users(&Use::ExternalName { kind: (*kind).into(), name: name.clone() });
-    // No read has given the name's true case.
-    if candidates.is_empty() && account.as_ref().is_some_and(|account| account != own_account) {
-        candidates.extend(engine.registry.managed_kind(kind).into_iter().flat_map(|kind| engine.store.all(kind)));
-    }
-    candidates.into_iter().find(|object| {
-        let record = &object.status["record"];
-        object.owned_account().is_some_and(|its| account.as_ref().is_none_or(|account| account == its))
-            && (region.is_empty() || record["region"] == *region)
-            && record["name"].as_str().is_some_and(|its| its.eq_ignore_ascii_case(name))
-    })
-}
-
-/// The object that owns a resource which has several spellings.
-fn identified_owner(engine: &Engine, Identity { kind, account, region, name }: &Identity) -> Option<Arc<Object>> {
-    engine.store.all(engine.registry.managed_kind(kind)?).find(|object| {
-        let (record, facts) = (&object.status["record"], &object.status["atProvider"]);
-        object.owned_account().is_some_and(|its| account.as_deref() == Some(its))
-            && record["region"] == *region
-            && (record["name"] == *name || facts["arn"] == *name || identifiers(facts).any(|id| id == name))
-    })
 }
 
 /// Whether the object that has this resource in its record denies it to `user`. It reads no cloud.

@@ -1,4 +1,4 @@
-//! Reads the owners of the snapshots and groups that a database names.
+//! Reads the owners of databases, and of the snapshots and groups that a database names.
 
 use windlass_contract::OWNER_TAG;
 use windlass_contract::parents::ParentOwner;
@@ -11,6 +11,24 @@ use crate::rds::{cluster, from_list, group_calls, server, snapshots};
 
 fn by_tags(tags: &Tags) -> ParentOwner {
     tags.get(OWNER_TAG).cloned().map_or(ParentOwner::Unmanaged, ParentOwner::Marked)
+}
+
+pub async fn db_instance(at: Lookup<'_>, name: &str) -> Answer<ParentOwner> {
+    let found = server::list(&at.aws(), Some(("db-instance-id", &name.to_lowercase()))).await?.pop();
+    Ok(found.map_or(ParentOwner::Missing, |it| {
+        at.seen("DBInstance", &name.to_lowercase(), None, &from_list(it.tag_list()))
+    }))
+}
+
+pub async fn db_cluster(at: Lookup<'_>, name: &str) -> Answer<ParentOwner> {
+    let found = cluster::describe(&at.aws(), Some(name), None).await?.pop();
+    Ok(found
+        .map_or(ParentOwner::Missing, |it| at.seen("DBCluster", &name.to_lowercase(), None, &from_list(it.tag_list()))))
+}
+
+/// Only a generated kind manages option groups.
+pub async fn option_group(_: Lookup<'_>, _: &str) -> Answer<ParentOwner> {
+    Ok(ParentOwner::Unmanaged)
 }
 
 pub async fn db_snapshot(at: Lookup<'_>, id: &str) -> Answer<ParentOwner> {
