@@ -85,4 +85,7 @@ def not_allowed(calls, policy):
     passed = {PASSES_ROLE_TO[call.operation] for call in calls if call.operation in PASSES_ROLE_TO}
     principals = {f"{service}.amazonaws.com" for service in passed}
     unlisted = principals - services_in(policy, "iam:PassedToService")
-    return (needed - allowed_by(policy)) | {f"iam:PassRole to {each}" for each in unlisted}
+    # IAM ignores the case of an action, and some of AWS's schemas spell one in two ways.
+    allowed = {action.lower() for action in allowed_by(policy)}
+    denied = {action for action in needed if action.lower() not in allowed}
+    return denied | {f"iam:PassRole to {each}" for each in unlisted}
