@@ -82,7 +82,7 @@ spec:
                     nullable: true
                     type: boolean
                   kinds:
-                    description: "The kinds that may use this ProviderConfig. Default: all."
+                    description: "The kinds that may use this ProviderConfig, such as Bucket or Topic.sns. * is every hand-written kind, *.sns is a service's generated kinds, and *.* is every generated kind. Default: all, but a ProviderConfig with a limit allows no generated kind, and a kind that acts on the whole account must always be listed by name."
                     items:
                       maxLength: 63
                       type: string
@@ -147,8 +147,8 @@ spec:
                     type: object
                   permissionsBoundary:
                     description: >-
-                      The ARN of the policy that every Role gets as its permissions boundary. A Role
-                      that declares another is refused.
+                      The ARN of the policy that every Role and User.iam gets as its permissions
+                      boundary. One that declares another is refused.
                     maxLength: 2048
                     nullable: true
                     pattern: ^arn:[a-z-]+:iam::([0-9]{12}|aws):policy/[^\s$]+$
@@ -621,7 +621,6 @@ spec:
                           items:
                             required:
                             - events
-                            - lambdaFunctionArn
                         queueConfigurations:
                           items:
                             required:
@@ -630,7 +629,6 @@ spec:
                           items:
                             required:
                             - events
-                            - topicArn
                     replication:
                       properties:
                         rules:
@@ -741,6 +739,18 @@ spec:
                           - Subnet
                           - VPC
                           - Zone
+                          - DeliveryStream.kinesisfirehose
+                          - EventBus.events
+                          - FileSystem.efs
+                          - Function.lambda
+                          - GlobalTable.dynamodb
+                          - LogGroup.logs
+                          - Repository.ecr
+                          - StateMachine.stepfunctions
+                          - Stream.kinesis
+                          - Table.dynamodb
+                          - Topic.sns
+                          - User.iam
                           type: string
                         name:
                           description: The object's name.
@@ -1192,10 +1202,33 @@ spec:
                               nullable: true
                               type: string
                             lambdaFunctionArn:
-                              description: The function's ARN. It is subject to allow.unmanagedParents.
+                              description: >-
+                                The function's ARN. Another namespace's resource must be shared. It is subject
+                                to allow.unmanagedParents.
                               maxLength: 2048
                               pattern: ^arn:[^\s]+$
                               type: string
+                            lambdaFunctionArnRef:
+                              description: Sets lambdaFunctionArn from this Function.lambda.
+                              properties:
+                                kind:
+                                  description: "The object's kind. Default: Function.lambda."
+                                  enum:
+                                  - Function.lambda
+                                  type: string
+                                name:
+                                  description: The object's name.
+                                  maxLength: 253
+                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                  type: string
+                                namespace:
+                                  description: "Where to look. Default: this namespace. In another, only shared objects count."
+                                  maxLength: 63
+                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                  type: string
+                              required:
+                              - name
+                              type: object
                           type: object
                         maxItems: 100
                         nullable: true
@@ -1299,10 +1332,33 @@ spec:
                               nullable: true
                               type: string
                             topicArn:
-                              description: The topic's ARN. It is subject to allow.unmanagedParents.
+                              description: >-
+                                The topic's ARN. Another namespace's resource must be shared. It is subject to
+                                allow.unmanagedParents.
                               maxLength: 2048
                               pattern: ^arn:[^\s]+$
                               type: string
+                            topicArnRef:
+                              description: Sets topicArn from this Topic.sns.
+                              properties:
+                                kind:
+                                  description: "The object's kind. Default: Topic.sns."
+                                  enum:
+                                  - Topic.sns
+                                  type: string
+                                name:
+                                  description: The object's name.
+                                  maxLength: 253
+                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                  type: string
+                                namespace:
+                                  description: "Where to look. Default: this namespace. In another, only shared objects count."
+                                  maxLength: 63
+                                  pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                                  type: string
+                              required:
+                              - name
+                              type: object
                           type: object
                         maxItems: 100
                         nullable: true
@@ -1947,9 +2003,15 @@ spec:
             - fieldPath: .forProvider.logging
               message: set at most one of targetBucket, targetBucketRef, targetBucketSelector
               rule: "has(self.valuesFrom) || !has(self.forProvider) || !has(self.forProvider.logging) || ((has(self.forProvider.logging.targetBucket) ? 1 : 0) + (has(self.forProvider.logging.targetBucketRef) ? 1 : 0) + (has(self.forProvider.logging.targetBucketSelector) ? 1 : 0) <= 1)"
+            - fieldPath: .forProvider.notifications.lambdaFunctionConfigurations
+              message: set exactly one of lambdaFunctionArn, lambdaFunctionArnRef
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || !has(self.forProvider.notifications) || !has(self.forProvider.notifications.lambdaFunctionConfigurations) || self.forProvider.notifications.lambdaFunctionConfigurations.all(item0, ((has(item0.lambdaFunctionArn) ? 1 : 0) + (has(item0.lambdaFunctionArnRef) ? 1 : 0) == 1))"
             - fieldPath: .forProvider.notifications.queueConfigurations
               message: set exactly one of queueArn, queueArnRef
               rule: "has(self.valuesFrom) || !has(self.forProvider) || !has(self.forProvider.notifications) || !has(self.forProvider.notifications.queueConfigurations) || self.forProvider.notifications.queueConfigurations.all(item0, ((has(item0.queueArn) ? 1 : 0) + (has(item0.queueArnRef) ? 1 : 0) == 1))"
+            - fieldPath: .forProvider.notifications.topicConfigurations
+              message: set exactly one of topicArn, topicArnRef
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || !has(self.forProvider.notifications) || !has(self.forProvider.notifications.topicConfigurations) || self.forProvider.notifications.topicConfigurations.all(item0, ((has(item0.topicArn) ? 1 : 0) + (has(item0.topicArnRef) ? 1 : 0) == 1))"
             - fieldPath: .forProvider.objectLockRetention
               message: set mode and exactly one of days, years
               rule: "has(self.valuesFrom) || !has(self.forProvider) || !has(self.forProvider.objectLockRetention) || ((has(self.forProvider.objectLockRetention.days) ? 1 : 0) + (has(self.forProvider.objectLockRetention.years) ? 1 : 0) == (has(self.forProvider.objectLockRetention.mode) ? 1 : 0))"
@@ -4289,7 +4351,8 @@ spec:
                   webAclArn:
                     description: >-
                       The ARN of the WAFv2 web ACL in front of it; "" means none. Leaving it out,
-                      like keep, leaves whichever is there.
+                      like keep, leaves whichever is there. If an object of another namespace owns it,
+                      that object must share it.
                     maxLength: 2048
                     nullable: true
                     pattern: ^(arn:[^\s]+|keep)?$
@@ -9534,7 +9597,7 @@ spec:
                         targetRef:
                           description: >-
                             Sets target from this InternetGateway or NATGateway or
-                            EgressOnlyInternetGateway.
+                            EgressOnlyInternetGateway or TransitGateway.ec2 or VPCPeeringConnection.ec2.
                           properties:
                             kind:
                               description: "The object's kind. Default: InternetGateway."
@@ -9542,6 +9605,8 @@ spec:
                               - InternetGateway
                               - NATGateway
                               - EgressOnlyInternetGateway
+                              - TransitGateway.ec2
+                              - VPCPeeringConnection.ec2
                               type: string
                             name:
                               description: The object's name.
@@ -12617,7 +12682,9 @@ spec:
                               - name
                               type: object
                             snapshotId:
-                              description: The snapshot that it starts from. It is subject to allow.unmanagedParents.
+                              description: >-
+                                The snapshot that it starts from. Another namespace's resource must be shared.
+                                It is subject to allow.unmanagedParents.
                               maxLength: 32
                               nullable: true
                               pattern: ^snap-[0-9a-z]+$
@@ -12671,8 +12738,8 @@ spec:
                     x-kubernetes-list-type: map
                   capacityReservationId:
                     description: >-
-                      The capacity reservation to launch into. It is subject to
-                      allow.unmanagedParents.
+                      The capacity reservation to launch into. Another namespace's resource must be
+                      shared. It is subject to allow.unmanagedParents.
                     maxLength: 32
                     nullable: true
                     pattern: ^cr-[0-9a-z]+$
@@ -12689,8 +12756,8 @@ spec:
                     type: string
                   capacityReservationResourceGroupArn:
                     description: >-
-                      The group of capacity reservations to launch into. It is subject to
-                      allow.unmanagedParents.
+                      The group of capacity reservations to launch into. Another namespace's resource
+                      must be shared. It is subject to allow.unmanagedParents.
                     maxLength: 2048
                     nullable: true
                     pattern: ^arn:[^\s]+$
@@ -13318,8 +13385,8 @@ spec:
                     type: string
                   licenseConfigurationArns:
                     description: >-
-                      Every License Manager configuration that instances count against. It is subject
-                      to allow.unmanagedParents.
+                      Every License Manager configuration that instances count against. Another
+                      namespace's resource must be shared. It is subject to allow.unmanagedParents.
                     items:
                       maxLength: 2048
                       pattern: ^arn:[^\s]+$
@@ -13508,13 +13575,17 @@ spec:
                         pattern: ^pg-[0-9a-z]+$
                         type: string
                       hostId:
-                        description: The Dedicated Host. It is subject to allow.unmanagedParents.
+                        description: >-
+                          The Dedicated Host. Another namespace's resource must be shared. It is subject
+                          to allow.unmanagedParents.
                         maxLength: 32
                         nullable: true
                         pattern: ^h-[0-9a-z]+$
                         type: string
                       hostResourceGroupArn:
-                        description: The group of Dedicated Hosts. It is subject to allow.unmanagedParents.
+                        description: >-
+                          The group of Dedicated Hosts. Another namespace's resource must be shared. It
+                          is subject to allow.unmanagedParents.
                         maxLength: 2048
                         nullable: true
                         pattern: ^arn:[^\s]+$
@@ -15785,6 +15856,18 @@ spec:
                           - Subnet
                           - VPC
                           - Zone
+                          - DeliveryStream.kinesisfirehose
+                          - EventBus.events
+                          - FileSystem.efs
+                          - Function.lambda
+                          - GlobalTable.dynamodb
+                          - LogGroup.logs
+                          - Repository.ecr
+                          - StateMachine.stepfunctions
+                          - Stream.kinesis
+                          - Table.dynamodb
+                          - Topic.sns
+                          - User.iam
                           type: string
                         name:
                           description: The object's name.
@@ -16889,6 +16972,18 @@ spec:
                           - Subnet
                           - VPC
                           - Zone
+                          - DeliveryStream.kinesisfirehose
+                          - EventBus.events
+                          - FileSystem.efs
+                          - Function.lambda
+                          - GlobalTable.dynamodb
+                          - LogGroup.logs
+                          - Repository.ecr
+                          - StateMachine.stepfunctions
+                          - Stream.kinesis
+                          - Table.dynamodb
+                          - Topic.sns
+                          - User.iam
                           type: string
                         name:
                           description: The object's name.
@@ -19422,6 +19517,18 @@ spec:
                           - Subnet
                           - VPC
                           - Zone
+                          - DeliveryStream.kinesisfirehose
+                          - EventBus.events
+                          - FileSystem.efs
+                          - Function.lambda
+                          - GlobalTable.dynamodb
+                          - LogGroup.logs
+                          - Repository.ecr
+                          - StateMachine.stepfunctions
+                          - Stream.kinesis
+                          - Table.dynamodb
+                          - Topic.sns
+                          - User.iam
                           type: string
                         name:
                           description: The object's name.
@@ -20712,7 +20819,9 @@ spec:
                             this one
                           rule: self == oldSelf
                       outpostArn:
-                        description: The Outpost's ARN. It is subject to allow.unmanagedParents.
+                        description: >-
+                          The Outpost's ARN. Another namespace's resource must be shared. It is subject
+                          to allow.unmanagedParents.
                         maxLength: 2048
                         pattern: ^arn:[^\s]+$
                         type: string
@@ -27058,7 +27167,6 @@ spec:
                   properties:
                     rotation:
                       required:
-                      - lambdaArn
                       - schedule
                     valueFrom:
                       required:
@@ -27156,6 +27264,18 @@ spec:
                           - Subnet
                           - VPC
                           - Zone
+                          - DeliveryStream.kinesisfirehose
+                          - EventBus.events
+                          - FileSystem.efs
+                          - Function.lambda
+                          - GlobalTable.dynamodb
+                          - LogGroup.logs
+                          - Repository.ecr
+                          - StateMachine.stepfunctions
+                          - Stream.kinesis
+                          - Table.dynamodb
+                          - Topic.sns
+                          - User.iam
                           type: string
                         name:
                           description: The object's name.
@@ -27336,10 +27456,65 @@ spec:
                         pattern: ^[0-9]+h$
                         type: string
                       lambdaArn:
-                        description: The rotation function. It is subject to allow.unmanagedParents.
+                        description: >-
+                          The rotation function. Another namespace's resource must be shared. It is
+                          subject to allow.unmanagedParents.
                         maxLength: 2048
                         pattern: ^arn:[^\s]+$
                         type: string
+                      lambdaArnRef:
+                        description: Sets lambdaArn from this Function.lambda.
+                        properties:
+                          kind:
+                            description: "The object's kind. Default: Function.lambda."
+                            enum:
+                            - Function.lambda
+                            type: string
+                          name:
+                            description: The object's name.
+                            maxLength: 253
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                          namespace:
+                            description: "Where to look. Default: this namespace. In another, only shared objects count."
+                            maxLength: 63
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                        required:
+                        - name
+                        type: object
+                      lambdaArnSelector:
+                        description: Sets lambdaArn by label.
+                        properties:
+                          count:
+                            description: How many objects must match. With more or fewer, none is used.
+                            maximum: 1.0
+                            minimum: 1.0
+                            type: integer
+                          kind:
+                            description: "The object's kind. Default: Function.lambda."
+                            enum:
+                            - Function.lambda
+                            type: string
+                          matchLabels:
+                            additionalProperties:
+                              maxLength: 63
+                              type: string
+                            description: The labels that an object must have.
+                            maxProperties: 16
+                            minProperties: 1
+                            type: object
+                            x-kubernetes-validations:
+                            - message: a key may have 317 characters at most
+                              rule: self.all(key, size(key) <= 317)
+                          namespace:
+                            description: "Where to look. Default: this namespace. In another, only shared objects count."
+                            maxLength: 63
+                            pattern: ^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$
+                            type: string
+                        required:
+                        - matchLabels
+                        type: object
                       rotateImmediately:
                         description: "Rotates once when rotation is turned on, without waiting for the schedule. Default: false."
                         nullable: true
@@ -27592,6 +27767,9 @@ spec:
             - fieldPath: .forProvider
               message: set at most one of kmsKeyId, kmsKeyIdRef, kmsKeyIdSelector
               rule: "has(self.valuesFrom) || !has(self.forProvider) || ((has(self.forProvider.kmsKeyId) ? 1 : 0) + (has(self.forProvider.kmsKeyIdRef) ? 1 : 0) + (has(self.forProvider.kmsKeyIdSelector) ? 1 : 0) <= 1)"
+            - fieldPath: .forProvider.rotation
+              message: set exactly one of lambdaArn, lambdaArnRef, lambdaArnSelector
+              rule: "has(self.valuesFrom) || !has(self.forProvider) || !has(self.forProvider.rotation) || ((has(self.forProvider.rotation.lambdaArn) ? 1 : 0) + (has(self.forProvider.rotation.lambdaArnRef) ? 1 : 0) + (has(self.forProvider.rotation.lambdaArnSelector) ? 1 : 0) == 1)"
             - fieldPath: .forProvider.valueFrom
               message: binary needs secretRef.key
               rule: >-
@@ -30201,7 +30379,8 @@ spec:
                   certificateAuthorityArn:
                     description: >-
                       The private CA that issues it, in place of Amazon's public one. It cannot be
-                      changed. It is subject to allow.unmanagedParents.
+                      changed. Another namespace's resource must be shared. It is subject to
+                      allow.unmanagedParents.
                     maxLength: 256
                     nullable: true
                     pattern: ^arn:[-a-z]+:acm-pca:[^\s]+$
@@ -31314,6 +31493,18 @@ spec:
                           - Subnet
                           - VPC
                           - Zone
+                          - DeliveryStream.kinesisfirehose
+                          - EventBus.events
+                          - FileSystem.efs
+                          - Function.lambda
+                          - GlobalTable.dynamodb
+                          - LogGroup.logs
+                          - Repository.ecr
+                          - StateMachine.stepfunctions
+                          - Stream.kinesis
+                          - Table.dynamodb
+                          - Topic.sns
+                          - User.iam
                           type: string
                         name:
                           description: The object's name.
@@ -32415,12 +32606,20 @@ spec:
                           pattern: ^arn:[^\s]+$
                           type: string
                         arnRef:
-                          description: Sets arn from this Queue.
+                          description: >-
+                            Sets arn from this Queue or DeliveryStream.kinesisfirehose or EventBus.events
+                            or Function.lambda or StateMachine.stepfunctions or Stream.kinesis or Topic.sns.
                           properties:
                             kind:
                               description: "The object's kind. Default: Queue."
                               enum:
                               - Queue
+                              - DeliveryStream.kinesisfirehose
+                              - EventBus.events
+                              - Function.lambda
+                              - StateMachine.stepfunctions
+                              - Stream.kinesis
+                              - Topic.sns
                               type: string
                             name:
                               description: The object's name.
@@ -33650,8 +33849,8 @@ spec:
                     type: string
                   optionGroupName:
                     description: >-
-                      An existing option group. Leaving it out later does not change it. It is
-                      subject to allow.unmanagedParents.
+                      An existing option group. Leaving it out later does not change it. Another
+                      namespace's resource must be shared.
                     maxLength: 255
                     nullable: true
                     pattern: "^[A-Za-z0-9][-A-Za-z0-9_.: ]*$"
@@ -36457,7 +36656,7 @@ spec:
                     nullable: true
                     type: boolean
                   kinds:
-                    description: "The kinds that may use this ProviderConfig. Default: all."
+                    description: "The kinds that may use this ProviderConfig, such as Bucket or Topic.sns. * is every hand-written kind, *.sns is a service's generated kinds, and *.* is every generated kind. Default: all, but a ProviderConfig with a limit allows no generated kind, and a kind that acts on the whole account must always be listed by name."
                     items:
                       maxLength: 63
                       type: string
@@ -36522,8 +36721,8 @@ spec:
                     type: object
                   permissionsBoundary:
                     description: >-
-                      The ARN of the policy that every Role gets as its permissions boundary. A Role
-                      that declares another is refused.
+                      The ARN of the policy that every Role and User.iam gets as its permissions
+                      boundary. One that declares another is refused.
                     maxLength: 2048
                     nullable: true
                     pattern: ^arn:[a-z-]+:iam::([0-9]{12}|aws):policy/[^\s$]+$
@@ -36912,8 +37111,8 @@ spec:
                     type: string
                   storageAccountName:
                     description: >-
-                      The storage account that holds it. It cannot be changed. It is subject to
-                      allow.unmanagedParents.
+                      The storage account that holds it. It cannot be changed. Another namespace's
+                      resource must be shared. It is subject to allow.unmanagedParents.
                     maxLength: 24
                     pattern: ^[a-z0-9]{3,24}$
                     type: string
