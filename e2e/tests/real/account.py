@@ -1,6 +1,7 @@
 """An account that others use too, and that tells nothing of the calls made to it."""
 
 import configparser
+import json
 import re
 from functools import partial
 
@@ -13,6 +14,8 @@ from tests.operator.tenant import OWNER, REGION, Tenant
 
 # What `unique` gives.
 OUR_NAME = re.compile(r"t-[0-9a-f]{8}")
+# Cloud Control's types that cost nothing. A filter has no tags, and goes with its group.
+GROUP, FILTER, TOPIC = "AWS::Logs::LogGroup", "AWS::Logs::MetricFilter", "AWS::SNS::Topic"
 
 
 class RealAccount:
@@ -32,6 +35,24 @@ class RealAccount:
         if (service, region) not in self._clients:
             self._clients[service, region] = aws_client(service, region, self.endpoint, self._key)
         return self._clients[service, region]
+
+    def properties(self, type_name, identifier):
+        """What Cloud Control reads, or None."""
+        control = self.client("cloudcontrol")
+        try:
+            found = control.get_resource(TypeName=type_name, Identifier=identifier)
+        except control.exceptions.ResourceNotFoundException:
+            return None
+        return json.loads(found["ResourceDescription"]["Properties"])
+
+    def request(self, operation, type_name, identifier, **more):
+        """Sends a write to Cloud Control, and waits until it has succeeded."""
+        control = self.client("cloudcontrol")
+        sent = getattr(control, operation)(TypeName=type_name, Identifier=identifier, **more)
+        status = partial(
+            control.get_resource_request_status, RequestToken=sent["ProgressEvent"]["RequestToken"]
+        )
+        eventually(lambda: status()["ProgressEvent"]["OperationStatus"], equals="SUCCESS")
 
     def clean_up(self, installation):
         """Deletes what bears this run's owner tag, and nothing else."""
@@ -56,6 +77,13 @@ class RealAccount:
         for name in filter(OUR_NAME.fullmatch, BUCKET.inventory(self)):
             if is_ours(BUCKET.tags(self, name)):
                 BUCKET.destroy(self, name)
+        for type_name in (GROUP, TOPIC):
+            pages = self.client("cloudcontrol").get_paginator("list_resources")
+            listed = pages.paginate(TypeName=type_name).search("ResourceDescriptions[].Identifier")
+            for identifier in list(filter(OUR_NAME.search, listed)):
+                tags = (self.properties(type_name, identifier) or {}).get("Tags", [])
+                if is_ours({tag["Key"]: tag["Value"] for tag in tags}):
+                    self.request("delete_resource", type_name, identifier)
 
 
 class RealTenant(Tenant):

@@ -7,7 +7,8 @@ import pytest
 from sandbox import Cluster, Operator, wait
 from tests.operator.census import census
 from tests.operator.kinds import BUCKET, LOAD_BALANCER
-from tests.real.account import RealAccount, RealTenant
+from tests.operator.tenant import unique
+from tests.real.account import FILTER, GROUP, TOPIC, RealAccount, RealTenant
 
 
 @pytest.fixture
@@ -21,9 +22,13 @@ def real_account(request, gateway, monkeypatch):
     emulated = gateway.new_account()
     BUCKET.someone_elses(emulated)
     LOAD_BALANCER.someone_elses(emulated)
+    foreign = emulated.cloud_control.create(GROUP, LogGroupName=unique())
     before = census(emulated), LOAD_BALANCER.inventory(emulated)
     yield RealAccount(emulated.credentials_file, emulated.id, emulated.endpoint)
     assert (census(emulated), LOAD_BALANCER.inventory(emulated)) == before
+    assert [*emulated.cloud_control.resources(GROUP), *emulated.cloud_control.resources(TOPIC)] == [
+        foreign
+    ]
 
 
 @pytest.fixture
@@ -36,6 +41,7 @@ def new_tenant(tmp_path, gateway, real_account):
         installation = cluster.api.get("Namespace", "kube-system")["metadata"]["uid"]
         print(f"What this run makes has an owner tag that starts with {installation}")
         operator.install_crds(services=["elbv2", "s3"])
+        operator.turn_on(GROUP, FILTER, TOPIC)
         poll = "2s" if real_account.endpoint else "15s"
         env = {"AWS_ENDPOINT_URL": real_account.endpoint, "SSL_CERT_FILE": None}
         operator.start("run", f"--poll={poll}", env=env)
