@@ -7,7 +7,10 @@ from tests.operator.tenant import REGION
 
 PUBLISHING = statement(Principal={"Service": "s3.amazonaws.com"}, Action="sns:Publish")
 PULLING = statement(Principal={"Service": "lambda.amazonaws.com"}, Action="ecr:BatchGetImage")
-EXPIRY = json.dumps({"rules": [{"rulePriority": 1, "action": {"type": "expire"}}]})
+OLDEST = {"tagStatus": "any", "countType": "imageCountMoreThan", "countNumber": 30}
+EXPIRY = json.dumps(
+    {"rules": [{"rulePriority": 1, "selection": OLDEST, "action": {"type": "expire"}}]}
+)
 
 
 def table(**fields):
