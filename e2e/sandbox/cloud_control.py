@@ -45,6 +45,10 @@ class CloudControl:
         which = {"type_name": type_name, "identifier": identifier}
         self._command("cloud_control_tamper", **which, properties=properties)
 
+    def plant(self, type_name: str, identifier: str) -> None:
+        """Makes a resource that has only its identifier, for others to name."""
+        self._command("cloud_control_plant", type_name=type_name, identifier=identifier)
+
     def fail(
         self, operation: Literal["CREATE", "UPDATE", "DELETE"], **how: Unpack[RequestFailure]
     ) -> None:

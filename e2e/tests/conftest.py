@@ -9,6 +9,7 @@ import pytest
 from sandbox import Account, Cluster, Gateway, Minio, Operator
 from sandbox.process import PYTHON_GC_THRESHOLD
 from tests.operator.kinds import BUCKET, GENERATED, KINDS, OF_OTHER_CLOUDS, SAMPLE
+from tests.operator.kinds.cloud_control import TYPES
 from tests.operator.permissions import SECOND_POLICY
 from tests.schedule import scheduled
 
@@ -148,7 +149,7 @@ def generated_crds(request):
     """Turns the generated kinds on for the first test that is about one of them."""
     given = getattr(request.node, "callspec", None) and request.node.callspec.params
     if given and any(kind in GENERATED for kind in given.get("kinds", [given.get("kind")])):
-        request.getfixturevalue("installed").turn_on(*(kind.type_name for kind in GENERATED))
+        request.getfixturevalue("installed").turn_on(*TYPES)
 
 
 @pytest.fixture(scope="session")

@@ -8,7 +8,8 @@ from typing import Any
 
 from sandbox.aws import acm, events, iam, moto_tags, route53, sqs
 from sandbox.aws.autoscaling.tagging import plant as plant_on_scaling_group
-from sandbox.aws.cloud_control.state import key_of, store_of
+from sandbox.aws.cloud_control.schemas import listed, schema_of
+from sandbox.aws.cloud_control.state import Resource, key_of, store_of
 from sandbox.aws.ec2 import tagging as ec2_tagging
 from sandbox.aws.eks import tagging as eks_tagging
 from sandbox.aws.elbv2 import snapshot
@@ -103,6 +104,15 @@ class Commands:
     ) -> None:
         found = store_of(self._world, account).resources[key_of(region, type_name, identifier)]
         found.model = {key: it for key, it in (found.model | properties).items() if it is not None}
+
+    def cloud_control_plant(
+        self, account: str, region: str, type_name: str, identifier: str
+    ) -> None:
+        names = [path[0] for path in listed(schema_of(type_name), "primaryIdentifier")]
+        arn = f"arn:aws:planted:{region}:{account}:{identifier}"
+        planted = Resource(type_name, arn, dict(zip(names, identifier.split("|"), strict=True)))
+        resources = store_of(self._world, account).resources
+        resources.setdefault(key_of(region, type_name, identifier), planted)
 
     def cloud_control_age_requests(self, account: str, seconds: float) -> None:
         for request in store_of(self._world, account).requests.values():

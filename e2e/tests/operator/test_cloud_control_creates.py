@@ -6,7 +6,7 @@ from functools import partial
 import pytest
 
 from tests.operator.kinds import GENERATED
-from tests.operator.kinds.cloud_control import FILTER, GATEWAY, QUERY, USER
+from tests.operator.kinds.cloud_control import FILTER, GATEWAY, QUERY, TYPES, USER
 from tests.operator.tenant import EXTERNAL_NAME, RUN
 from tests.operator.test_stale_reads import patch_status, restored
 from tests.parallel import side_by_side, together
@@ -20,7 +20,7 @@ pytestmark = [pytest.mark.cloud_control, pytest.mark.sample(*EACH, only=True)]
 @pytest.fixture
 def cases(new_tenant, operator):
     """Runs pairs of a function of (tenant, kind) and its kinds, side by side."""
-    operator.turn_on(TOPIC, *(kind.type_name for kind in GENERATED))
+    operator.turn_on(TOPIC, *TYPES)
 
     def trial(case, kind):
         with new_tenant(kind) as tenant:

@@ -4,15 +4,18 @@ It runs only with `--every-type`. The stand-in adds the properties that AWS adde
 """
 
 import json
+import re
 from collections import Counter
 from fnmatch import fnmatchcase
-from functools import partial
+from functools import cache, partial
+from itertools import cycle
 
 import pytest
 
-from sandbox import Cluster, Operator, eventually
-from sandbox.aws.cloud_control.schemas import listed, schema_of, tag_property
+from sandbox import Cluster, Operator, eventually, seed
+from sandbox.aws.cloud_control.schemas import child, listed, resolved, schema_of, tag_property
 from sandbox.operator import GENERATED_GROUPS, generated_kind
+from tests.operator.kinds import BY_NAME
 from tests.operator.tenant import REGION, Tenant, unique
 from tests.parallel import side_by_side
 
@@ -43,28 +46,85 @@ def filled(declared, live):
     return live if declared == UNRESOLVED else declared
 
 
-def as_spec(value, node, tenant, prefix=""):
-    """Spells a value as the CRD does. Like CloudFormation, it converts between text and scalars."""
+def as_spec(value, node, aws, tenant, kind=""):
+    """Spells a value as the CRD's `node` does. `aws` is the type's schema, and its node there.
+
+    Like CloudFormation, it converts between text and other scalars.
+    """
     type_, fields = node.get("type"), {name.lower(): name for name in node.get("properties", {})}
-    if isinstance(value, dict) and fields:
+    schema, own = aws
+    # A CRD stops where a schema refers to itself, and the fields below are in camel case too.
+    if isinstance(value, dict) and (fields or "properties" in own):
         spec = {}
         for key, member in value.items():
-            names = (f"{prefix}{key}", key, f"{key}SecretRef")
-            field = next((fields[it.lower()] for it in names if it.lower() in fields), key)
-            if field.lower() == f"{key}SecretRef".lower():
+            name = kind + key if key in ("Region", "Tags", "ForceDestroy") else key
+            in_camel_case = re.sub("^[A-Z0-9]+(?=[A-Z][a-z])|^[A-Z]", lambda it: it[0].lower(), key)
+            if field := fields.get(f"{name}SecretRef".lower()):
                 text = member if isinstance(member, str) else json.dumps(member)
-                tenant.api.put_secret(tenant.namespace, name := unique(), value=text)
-                spec[field] = {"name": name, "key": "value"}
+                # The recordings' placeholder is too short for some schemas.
+                tenant.api.put_secret(
+                    tenant.namespace, secret := unique(), value=text.ljust(12, "x")
+                )
+                spec[field] = {"name": secret, "key": "value"}
             else:
-                spec[field] = as_spec(member, node["properties"].get(field, {}), tenant)
+                field, inner = (
+                    fields.get(name.lower(), in_camel_case),
+                    (schema, child(schema, own, key)),
+                )
+                spec[field] = as_spec(
+                    member, node.get("properties", {}).get(field, {}), inner, tenant
+                )
         return spec
     if isinstance(value, dict) and isinstance(inner := node.get("additionalProperties"), dict):
-        return {key: as_spec(member, inner, tenant) for key, member in value.items()}
-    if isinstance(value, list) and type_ == "array":
-        return [as_spec(item, node["items"], tenant) for item in value]
+        return {
+            k: as_spec(it, inner, (schema, child(schema, own, k)), tenant)
+            for k, it in value.items()
+        }
+    if isinstance(value, list) and type_ in ("array", None):
+        of_item = (schema, resolved(schema, own.get("items", {})) if "type" in own else {})
+        return [as_spec(item, node.get("items", {}), of_item, tenant) for item in value]
     if type_ and (type_ == "string") != isinstance(value, str):
         return json.dumps(value) if type_ == "string" else json.loads(value)
     return value
+
+
+def with_real_ids(account, declared):
+    """Windlass waits for a parent to exist, so new ids replace the recorded ones."""
+    subnets = (
+        cycle(each["SubnetId"] for each in seed.default_subnets(account))
+        if "subnet-" in str(declared)
+        else None
+    )
+
+    @cache
+    def real(recorded):
+        ec2 = account.client("ec2")
+        match recorded.partition("-")[0]:
+            case "subnet":
+                return next(subnets)
+            case "sg":
+                return seed.security_group(account)
+            case "rtb":
+                reply = ec2.create_route_table(VpcId=seed.default_vpc(account))
+                return reply["RouteTable"]["RouteTableId"]
+            case "igw":
+                return ec2.create_internet_gateway()["InternetGateway"]["InternetGatewayId"]
+        return ec2.create_vpc(CidrBlock="10.0.0.0/16")["Vpc"]["VpcId"]
+
+    ids = r'(?<=")(vpc|subnet|sg|rtb|igw)-[0-9a-f]{8,17}(?=")'
+    return json.loads(re.sub(ids, lambda found: real(found[0]), json.dumps(declared)))
+
+
+def make_parents(account, type_name, message):
+    """Makes the other parents, which the message names and Windlass has looked for."""
+    for field, name in re.findall(r"(\w+): (\S+) does not exist", message):
+        for kind in ("AutoScalingGroup", "Bucket", "InstanceProfile", "Role"):
+            if kind.lower() in field.lower():
+                BY_NAME[kind].create(account, name)
+    for call in account.calls(operation="GetResource"):
+        if call.error and call.params["TypeName"] != type_name:
+            cloud = account.cloud_control_in(call.region)
+            cloud.plant(call.params["TypeName"], call.params["Identifier"])
 
 
 def declare(tenant, case):
@@ -72,18 +132,28 @@ def declare(tenant, case):
     name = f"{tenant.api.plural(generated_kind(case['type']))}.{group}"
     [version] = tenant.api.get("CustomResourceDefinition", name)["spec"]["versions"]
     node = version["schema"]["openAPIV3Schema"]["properties"]["spec"]["properties"]["forProvider"]
-    declared, fields = filled(case["declared"], case["live"]), node["properties"]
+    recorded = with_real_ids(tenant.account, filled(case["declared"], case["live"]))
+    declared, fields, schema = dict(recorded), node["properties"], schema_of(case["type"])
     own = {"region": REGION if "region" in fields else None}
     own |= {"forceDestroy": True if "forceDestroy" in fields else None}
-    if "tags" in fields and (tags := declared.pop(tag_property(schema_of(case["type"])), None)):
+    if "tags" in fields and (tags := declared.pop(tag_property(schema), None)):
         pairs = (
             tags.items() if isinstance(tags, dict) else ((it["Key"], it["Value"]) for it in tags)
         )
         own["tags"] = {key: str(value) for key, value in pairs}
-    # Only a property that is called like one of these fields has the kind in front of its own.
-    others = {key: it for key, it in fields.items() if key not in ("region", "tags")}
-    spec = as_spec(declared, node | {"properties": others or fields}, tenant, prefix=kind)
-    return tenant.generated(case["type"], **spec | own), filled(case["declared"], case["live"])
+    spec = as_spec(declared, node, (schema, schema), tenant, kind)
+    return tenant.generated(case["type"], **spec | own), recorded
+
+
+def changed(declared, stored):
+    """`stored`, with another value for one thing that is declared. A list is removed."""
+    if isinstance(declared, dict) and isinstance(stored, dict):
+        for key in (key for key in declared if stored.get(key)):
+            members = stored | {key: changed(declared[key], stored[key])}
+            return {name: value for name, value in members.items() if value is not None}
+    if isinstance(stored, dict | list):
+        return None
+    return f"{stored}-x" if isinstance(stored, str) else type(stored)(stored - 1)
 
 
 def drift_for(schema, declared, stored):
@@ -95,10 +165,7 @@ def drift_for(schema, declared, stored):
     tags = tag_property(schema)
     changeable = [name for name in declared if name not in (*fixed, tags) and stored.get(name)]
     for name in sorted(changeable, key=lambda name: isinstance(stored[name], dict | list)):
-        value = stored[name]
-        if isinstance(value, dict | list):
-            return {name: None}
-        return {name: f"{value}-x" if isinstance(value, str) else type(value)(value - 1)}
+        return {name: changed(declared[name], stored[name])}
     can_change = schema.get("tagging", {}).get("tagUpdatable", True) and tags not in fixed
     if not (declared.get(tags) and stored.get(tags) and can_change):
         return {}
@@ -107,13 +174,17 @@ def drift_for(schema, declared, stored):
     return {tags: [*stored[tags], dict.fromkeys(stored[tags][0], "stray")]}
 
 
-def settle(it):
+def settle(it, type_name):
     """Waits until it is Ready, and gives up as soon as it is Stalled."""
 
     def has_ended(conditions):
-        return "Stalled" in conditions or (conditions and "Reconciling" not in conditions)
+        reason = conditions.get("Reconciling", {}).get("reason")
+        return conditions and reason in (None, "NotPropagated")
 
     conditions = eventually(it.conditions, has_ended, timeout=60)
+    if "Reconciling" in conditions:
+        make_parents(it.tenant.account, type_name, conditions["Reconciling"]["message"])
+        it.passes(1)
     assert "Stalled" not in conditions, conditions["Stalled"]["message"]
     it.ready()
 
@@ -122,25 +193,21 @@ def live(tenant, case):
     type_name = case["type"]
 
     def writes():
-        return [
-            it.operation for it in tenant.account.writes() if it.params["TypeName"] == type_name
-        ]
+        return [call.operation for call in tenant.account.writes()]
 
     it, declared = declare(tenant, case)
-    settle(it.apply())
+    settle(it.apply(), type_name)
     it.passes(1)
     assert writes() == ["CreateResource"], it.status.get("recentWrites")
     # Some global services have their home in another region than us-east-1.
-    calls = tenant.account.writes(operation="CreateResource")
-    [region] = {call.region for call in calls if call.params["TypeName"] == type_name}
-    cloud = tenant.account.cloud_control_in(region)
+    cloud = tenant.account.cloud_control_in(tenant.account.writes()[0].region)
     [(identifier, stored)] = cloud.resources(type_name).items()
     assert it.status["externalName"] == identifier
 
     if drift := drift_for(schema_of(type_name), declared, stored):
         cloud.tamper(type_name, identifier, **drift)
         it.passes(1)
-        settle(it)
+        settle(it, type_name)
         repaired = cloud.resources(type_name)[identifier]
         assert [repaired.get(name) for name in drift] == [stored[name] for name in drift]
         assert writes() == ["CreateResource", "UpdateResource"]
@@ -152,9 +219,15 @@ def live(tenant, case):
     )
 
 
-def outcome_of(tenant, case):
+def outcome_of(cluster, gateway, case):
+    """Each type has an account of its own, and its own name in `allow.kinds`, which some need."""
     try:
-        return live(tenant, case)
+        with Tenant(cluster, gateway.new_account()) as tenant:
+            kind = generated_kind(case["type"]).removesuffix(GENERATED_GROUPS)
+            tenant.config.set_spec(allow={"kinds": [kind]})
+            added = {case["type"]: undeclared(case)}
+            tenant.account.configure(provisioning_seconds=0, added_properties=added)
+            return live(tenant, case)
     except Exception as error:
         return f"FAILED {type(error).__name__}: {str(error)[:500]}"
 
@@ -178,12 +251,7 @@ def test_every_recorded_type_is_created_repaired_and_deleted(
             operator.install_crds(services=["none"])
             operator.turn_on(*types)
             operator.start("run", "--poll=1h")
-            tenant = Tenant(cluster, gateway.new_account())
-            kinds = [generated_kind(name).removesuffix(GENERATED_GROUPS) for name in types]
-            tenant.config.set_spec(allow={"kinds": kinds})
-            added = {name: undeclared(cases[name]) for name in types}
-            tenant.account.configure(provisioning_seconds=0, added_properties=added)
-            trials = {name: partial(outcome_of, tenant, cases[name]) for name in types}
+            trials = {name: partial(outcome_of, cluster, gateway, cases[name]) for name in types}
             outcomes |= side_by_side(trials, AT_ONCE)
             assert "panicked" not in operator.log()
     failed = [f"{name} {said}" for name, said in outcomes.items() if said.startswith("FAILED")]

@@ -7,7 +7,7 @@ from sandbox.operator import generated_kind
 from tests.operator.kinds.base import Field, Kind, without
 from tests.operator.tenant import OWNER, REGION, Tenant
 
-PASSWORD = "correct-horse-4-battery"
+LOG_GROUP, PASSWORD = "AWS::Logs::LogGroup", "correct-horse-4-battery"
 LOGIN = {"passwordSecretRef": {"name": "login", "key": "password"}}
 
 
@@ -44,7 +44,7 @@ class Generated(Kind):
             ({field: second}, second),
             lambda name: self.model(account, name).get(property_),
             lambda name: self._update(account, name, **{property_: stray}),
-            None,
+            dict(self.least_properties).get(property_),
         )
 
     def _update(self, account, name, **properties):
@@ -143,7 +143,6 @@ class User(Generated):
         }
         document = {"Version": "2012-10-17", "Statement": [statement]}
         return self.least(account, name) | {
-            "groups": ["auditors", "readers"],
             "loginProfile": LOGIN | {"passwordResetRequired": True},
             "policies": [{"policyName": "read", "policyDocument": document}],
             "tags": {"team": "web"},
@@ -186,6 +185,7 @@ class MetricFilter(Generated):
     varied = ("fieldSelectionCriteria", "FieldSelectionCriteria", ("a = 1", "a = 2", "a = 3"))
 
     def least(self, account, name):
+        account.cloud_control.plant(LOG_GROUP, "app")
         metric = {"metricName": "n", "metricNamespace": "a", "metricValue": "1"}
         declared = {"logGroupName": "app", "filterPattern": "ERROR"}
         return self._common() | declared | {"metricTransformations": [metric]}
@@ -202,13 +202,15 @@ class QueryDefinition(Generated):
     naming, takes_tags = "assigned", False
     holds_data = False
     least_properties = (("QueryString", "fields @message"),)
-    varied = ("logGroupNames", "LogGroupNames", (["first"], ["second"], ["stray"]))
+    varied = ("queryString", "QueryString", ("limit 1", "limit 2", "limit 3"))
 
     def least(self, account, name):
         return self._common() | {"name": name, "queryString": "fields @message"}
 
     def rich(self, account, name):
-        return self.least(account, name) | {"logGroupNames": ["api", "web"]}
+        return self.least(account, name) | {"parameters": [{"name": "a"}, {"name": "b"}]}
 
 
 USER, GATEWAY, FILTER, QUERY = User(), TransitGateway(), MetricFilter(), QueryDefinition()
+# Windlass looks for a parent only if its type is on, which must not depend on earlier tests.
+TYPES = (LOG_GROUP, *(kind.type_name for kind in (USER, GATEWAY, FILTER, QUERY)))
