@@ -115,7 +115,7 @@ rbac:
   aggregateWrite: false
   # The groups that may read every Provider, ProviderConfig and IngressClassParams, with their role ARNs and external ids.
   configReaders: []
-  # Confines Windlass to the Secrets of these namespaces and its own. Empty means all namespaces.
+  # Confines Windlass to the Secrets and ConfigMaps of these namespaces and its own. Empty means all namespaces.
   secretNamespaces: []
   # Lets Providers install, upgrade and delete CRDs. An admission policy confines that to *.awscc.windlass.dev.
   installCrds: false

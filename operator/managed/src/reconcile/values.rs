@@ -42,11 +42,13 @@ pub async fn resolve(inputs: &Inputs<'_>, reconcile: &mut Reconcile, goal: Goal)
     Ok(resolution)
 }
 
-/// A deletion waits for no source. It goes by the stored values, and reads only those that it lacks.
+/// A deletion waits for no source. It goes by the stored values, which have passed every check.
+/// Without a record it needs the resource's name, so it also reads the values that it lacks.
 async fn for_deletion(inputs: &Inputs<'_>, object: &Object, entries: &[Entry<'_>]) -> Filled {
     let mut known = stored(object, entries);
     for entry in entries {
-        if !is_from_secret(&entry.from)
+        if !object.has_record()
+            && !is_from_secret(&entry.from)
             && !known.contains_key(&entry.to)
             && let Ok((value, _)) = read(inputs, object, entry, true).await
         {

@@ -109,6 +109,14 @@ fn an_edit_that_lifts_a_guard_is_marked_and_one_that_tightens_it_is_shown() {
 }
 
 #[test]
+fn values_from_cannot_change_a_guard_unseen() {
+    for field in RESOURCE.iter().filter_map(|guard| guard.field.strip_prefix("spec.forProvider.")) {
+        let field = field.replace("blockDeviceMappings", "blockDeviceMappings.ebs.deleteOnTermination");
+        assert!(windlass_managed::values::is_guard(&field), "{field}");
+    }
+}
+
+#[test]
 fn every_limit_of_a_provider_config_has_a_guard() {
     let schema = schemars::schema_for!(Allow).to_value();
     for limit in schema["properties"].as_object().unwrap().keys() {
