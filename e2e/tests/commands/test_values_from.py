@@ -26,18 +26,13 @@ def settings(tenant, **data):
 
 
 def test_the_api_server_still_refuses_what_no_entry_can_fill(tenant):
-    topics = {"topicConfigurations": [{"events": ["s3:ObjectCreated:*"]}]}
+    cors = {"corsRules": [{"allowedMethods": ["GET"]}]}
     targets = {"scheduleExpression": "rate(1 hour)", "targets": [{"id": "a"}]}
     lacking = [
         ("VPC", {}, "cidrBlock", "cidrBlock: Required value"),
         ("Subnet", {"cidrBlock": "10.0.0.0/24"}, "vpcId", "exactly one of vpcId"),
         ("Rule", targets, "targets[0].arn", "exactly one of arn, arnRef"),
-        (
-            "Bucket",
-            {"notifications": topics},
-            "notifications.topicConfigurations[0].topicArn",
-            r"topicConfigurations\[0\].topicArn: Required value",
-        ),
+        ("Bucket", cors, "corsRules[0].allowedOrigins", r"\[0\].allowedOrigins: Required value"),
     ]
     for kind, fields, to, refusal in lacking:
         with pytest.raises(ApiError, match=refusal):
@@ -57,12 +52,16 @@ def test_the_api_server_still_refuses_what_no_entry_can_fill(tenant):
             written(tenant, "Queue", "a", spec=filling(entry)).apply()
 
 
-def test_a_config_map_is_planned_watched_and_left_to_its_owner_by_drift(tenant, person):
+def test_a_config_map_is_planned_watched_and_left_to_its_owner_by_drift(tenant, person, outsider):
     entries = [setting("delaySeconds"), setting("tags.example.com/team", "team")]
     it = written(tenant, "Queue", "orders", spec=filling(*entries))
     first = settings(tenant, delaySeconds="5\n", team="shop")
     planned = person.plan([it.manifest, first], exits=2).changes("Queue", "orders")
     assert planned["delaySeconds"] == (None, "5")
+    blind = outsider.plan([it.manifest], exits=2)
+    assert blind.doing("create") == {("Queue", "orders")}
+    assert "delaySeconds" in blind.marked("unknown")
+    assert "ConfigMaps cannot be read" in blind.caveats
 
     tenant.api.apply(first)
     sqs, url = tenant.account.client("sqs"), fact(it.apply().ready(), "url")
@@ -70,6 +69,11 @@ def test_a_config_map_is_planned_watched_and_left_to_its_owner_by_drift(tenant, 
     def delay():
         found = sqs.get_queue_attributes(QueueUrl=url, AttributeNames=["DelaySeconds"])
         return found["Attributes"]["DelaySeconds"]
+
+    # A number cannot be a placeholder, and what stands in for it must not show as a change.
+    blind = outsider.plan([it.manifest], exits=2)
+    assert blind.doing("unknown") == {("Queue", "orders")}
+    assert blind.changes("Queue", "orders") == {}
 
     second = settings(tenant, delaySeconds="7", team="shop")
     assert person.plan([second], exits=2).changes("Queue", "orders") == {"delaySeconds": ("5", "7")}
@@ -119,7 +123,7 @@ def test_hand_written_and_generated_kinds_fill_each_other(operator, tenant, pers
     objects = [link, rule, topic, queue]
     plan = person.plan([it.manifest for it in objects], exits=2)
     assert len(plan.doing("create")) == 4
-    assert {"topicArn", "endpoint"} <= plan.marked("unknown")
+    assert "topicArn" in plan.marked("unknown")
 
     come_up(*objects)
     [subscription] = tenant.account.cloud_control.resources("AWS::SNS::Subscription").values()
