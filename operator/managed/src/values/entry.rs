@@ -207,7 +207,9 @@ fn stand_in(schema: &Value, text: &str) -> Value {
             let is_needed = |name: &str| {
                 schema["required"].as_array().is_some_and(|required| required.contains(&json!(name)))
                     || schema["properties"].get(format!("{name}Ref")).is_some()
-                    || name.strip_suffix('s').is_some_and(|stem| schema["properties"].get(format!("{stem}Refs")).is_some())
+                    || name
+                        .strip_suffix('s')
+                        .is_some_and(|stem| schema["properties"].get(format!("{stem}Refs")).is_some())
             };
             let fields = schema["properties"].as_object().into_iter().flatten().filter(|(name, _)| is_needed(name));
             fields.map(|(name, inner)| (name.clone(), stand_in(inner, text))).collect()
