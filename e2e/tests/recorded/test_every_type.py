@@ -145,6 +145,10 @@ def declare(tenant, case):
     return tenant.generated(case["type"], **spec | own), recorded
 
 
+def has_value(declared):
+    return not isinstance(declared, dict) or any(map(has_value, declared.values()))
+
+
 def changed(declared, stored):
     """`stored`, with another value for one thing that is declared. A list is removed."""
     if isinstance(declared, dict) and isinstance(stored, dict):
@@ -164,6 +168,8 @@ def drift_for(schema, declared, stored):
         return {}
     tags = tag_property(schema)
     changeable = [name for name in declared if name not in (*fixed, tags) and stored.get(name)]
+    # An object that holds only empty ones cannot be told from an absent one.
+    changeable = [name for name in changeable if has_value(declared[name])]
     for name in sorted(changeable, key=lambda name: isinstance(stored[name], dict | list)):
         return {name: changed(declared[name], stored[name])}
     can_change = schema.get("tagging", {}).get("tagUpdatable", True) and tags not in fixed
