@@ -176,7 +176,8 @@ pub fn by_address(text: &str) -> Option<Named> {
         service => ["apigateway", "route53"].contains(&service),
     };
     let is_private = is_account(arn.account) || arn.account.contains('*') || (has_no_account && arn.account.is_empty());
-    if !is_private || arn.resource == "root" {
+    // AWS makes a service-linked role when it is first needed, and only its own service can use it.
+    if !is_private || arn.resource == "root" || arn.resource.starts_with("role/aws-service-role/") {
         return None;
     }
     let of_id = || by_id(arn.name()).filter(|_| arn.service == "ec2").map(|it| it.reader);

@@ -66,17 +66,18 @@ pub fn is_mention(type_: &ResourceType, field: &str) -> bool {
 
 /// Each parent once for each field. `for_provider` may still have its references.
 pub fn parents(type_: &'static ResourceType, for_provider: &Value) -> Vec<Parent> {
-    let mut scan = Scan { type_, found: vec![] };
+    let mut scan = Scan { type_, peer_region: for_provider["peerRegion"].as_str(), found: vec![] };
     scan.value(Some(type_.root()), &Place::default(), "", for_provider);
     scan.found.into_iter().unique_by(|it| (std::ptr::from_ref(it.reference), it.id.clone())).collect()
 }
 
-struct Scan {
+struct Scan<'a> {
     type_: &'static ResourceType,
+    peer_region: Option<&'a str>,
     found: Vec<Parent>,
 }
 
-impl Scan {
+impl Scan<'_> {
     /// `node` is `None` inside free-form JSON. `name` is the path that the value's meaning is guessed from.
     fn value(&mut self, node: Option<Node>, at: &Place, name: &str, value: &Value) {
         let type_ = self.type_;
@@ -132,7 +133,14 @@ impl Scan {
         types.extend(guess.map(|guess| (guess, true)));
 
         let as_names = types.iter().filter_map(|(it, is_guess)| Some((parent_ids::by_name(it, text)?, *is_guess)));
-        let as_id = parent_ids::by_id(text).map(|named| (named, !types.is_empty()));
+        // A peer may be in another account, where no read from here shows it, and in another region.
+        let is_peer = name.starts_with("Peer");
+        let as_id = parent_ids::by_id(text).map(|mut named| {
+            if let Some(region) = self.peer_region.filter(|_| is_peer && named.reader == "VPC") {
+                named.id = format!("{region}/{}", named.id);
+            }
+            (named, is_peer || !types.is_empty())
+        });
         let is_scaled = type_.name.starts_with("AWS::ApplicationAutoScaling::") && name.ends_with("Id");
         let as_scaled = is_scaled.then(|| parent_ids::by_scaled_id(text)).flatten().map(|named| (named, true));
         for (named, is_guess) in as_names.chain(as_id).chain(as_scaled).collect_vec() {

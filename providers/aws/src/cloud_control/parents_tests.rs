@@ -95,6 +95,13 @@ fn what_is_passed_on_is_found_at_any_depth_and_in_json() {
 }
 
 #[test]
+fn a_peer_is_looked_for_in_its_region_and_need_not_show() {
+    let peering = json!({"vpcId": "vpc-01234567", "peerVpcId": "vpc-89abcdef", "peerRegion": "us-west-2"});
+    let expected = ["peerVpcId at VPC? us-west-2/vpc-89abcdef", "vpcId at VPC vpc-01234567"];
+    assert_eq!(found("EC2::VPCPeeringConnection", peering), expected);
+}
+
+#[test]
 fn a_mention_and_what_aws_owns_are_no_parents() {
     let statement = json!({"Statement": [{"Resource": TOPIC, "Principal": {"AWS": ROLE}}]});
     let cases = [
@@ -105,6 +112,7 @@ fn a_mention_and_what_aws_owns_are_no_parents() {
         ("Lambda::Function", json!({"functionName": "vpc-01234567", "roleRef": {"name": "vpc-01234567"}})),
         ("Lambda::Permission", json!({"sourceArn": TOPIC, "principal": ROLE})),
         ("S3::BucketPolicy", json!({"policyDocument": statement})),
+        ("ECS::Service", json!({"role": "arn:aws:iam::111122223333:role/aws-service-role/ecs.amazonaws.com/a"})),
         ("SSM::Parameter", json!({"value": ROLE})),
         (
             "IAM::User",
