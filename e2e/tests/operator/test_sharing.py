@@ -77,7 +77,10 @@ def test_every_field_that_attaches_needs_a_share_and_a_withdrawal_strips_nothing
     for it in attempts:
         refused.setdefault(it.kind, set()).update(refused_fields(it))
         it.delete()
-    assert refused == guarded_fields(operator)
+    guarded = guarded_fields(operator)
+    # It holds no id, but its names lie in the owner's zone.
+    guarded["Certificate"].add("domainNames")
+    assert refused == guarded
     for it in attempts:
         it.gone()
     assert account.writes(mark) == []
