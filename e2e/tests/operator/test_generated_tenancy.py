@@ -12,6 +12,7 @@ from tests.operator.tenant import EXTERNAL_NAME, OWNER, Tenant
 TOPIC, SUBSCRIPTION = "AWS::SNS::Topic", "AWS::SNS::Subscription"
 USER, ROLE_POLICY, GROUP = "AWS::IAM::User", "AWS::IAM::RolePolicy", "AWS::Logs::LogGroup"
 LOG_POLICY, WEB_ACL = "AWS::Logs::ResourcePolicy", "AWS::WAFv2::WebACL"
+BUCKET_POLICY = "AWS::S3::BucketPolicy"
 READS = {
     "Version": "2012-10-17",
     "Statement": [{"Effect": "Allow", "Action": "s3:GetObject", "Resource": "*"}],
@@ -116,6 +117,14 @@ def test_a_roles_policy_needs_a_share_for_its_kind_and_yields_to_the_roles_own_f
     refused(it.delete(), "DeletionProtected", "inlinePolicies")
     it.set_spec(deletionPolicy="Orphan").gone()
     assert tenant.account.writes(mark) == []
+
+
+def test_a_bucket_takes_no_policy_from_another_namespace(tenant, team, operator):
+    operator.turn_on(BUCKET_POLICY)
+    name = written(tenant, "Bucket", "data").apply().ready().status["externalName"]
+    it = generated(team, BUCKET_POLICY, "open", bucket=name, policyDocument=READS).apply()
+    assert refused(it, "NotShared", f"Bucket {tenant.namespace}/data") == {"bucket"}
+    assert tenant.account.writes(service="cloudcontrol") == []
 
 
 def test_an_unmanaged_parent_can_be_refused_and_a_named_key_stays(tenant):

@@ -38,6 +38,8 @@ const READERS: &[(&str, &str, &str, &str)] = &[
     ("RDS::DBSnapshot", "DBSnapshot", "rds", "snapshot:"),
     ("RDS::DBSubnetGroup", "DBSubnetGroup", "rds", "subgrp:"),
     ("Route53::HostedZone", "Zone", "route53", "hostedzone/"),
+    // A bucket's ARN is known by its lack of a region and an account.
+    ("S3::Bucket", "Bucket", "", ""),
     ("SQS::Queue", "Queue", "sqs", ""),
     ("SecretsManager::Secret", "Secret", "secretsmanager", "secret:"),
 ];

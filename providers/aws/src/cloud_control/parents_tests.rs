@@ -5,8 +5,9 @@ use windlass_contract::references::unknown;
 use windlass_crds::reference::{Gives, NAME, Relation};
 
 use super::catalogue::names;
+use super::corrections::CORRECTIONS;
 use super::fields::spec_path;
-use super::parent_ids::{FIELDS, ID_TYPES};
+use super::parent_ids::{FIELDS, ID_TYPES, by_name};
 use super::parents::{CONTESTED, parents};
 use super::parents_owner::locate;
 use super::references::references;
@@ -152,7 +153,10 @@ fn the_tables_name_types_and_properties_that_exist() {
     for type_name in ID_TYPES.iter().flat_map(|it| it.1.split_whitespace()) {
         assert_eq!(load(type_name).identifier.len(), 1, "{type_name}");
     }
-    FIELDS.iter().for_each(|(_, type_name)| assert_eq!(short_name(load(type_name)), *type_name));
+    for (_, type_name) in FIELDS {
+        let is_hand_written = CORRECTIONS.hand_written.contains_key(load(type_name).name);
+        assert!(!is_hand_written || by_name(type_name, "a").unwrap().type_name.is_none(), "{type_name} has no reader");
+    }
     for (type_name, property, _) in CONTESTED {
         assert!(load(type_name).root().field(property).is_some(), "{type_name} has no {property}");
     }
