@@ -90,6 +90,11 @@ impl Permissions {
                 }
             }
         }
+        // API Gateway checks the caller's right to pass these roles, and its handlers do not list that.
+        let has_credentials = type_.root().field_names().any(|name| name.ends_with("CredentialsArn"));
+        if may_write && has_credentials && type_.name.starts_with("AWS::ApiGateway") {
+            all.passes_roles_to.extend(role_users(type_));
+        }
         all
     }
 }
@@ -191,6 +196,7 @@ mod tests {
         let passed = |name| of(name, true).passes_roles_to.into_iter().join(" ");
         assert_eq!(passed("AWS::StepFunctions::StateMachine"), "states");
         assert_eq!(passed("AWS::ECS::TaskDefinition"), "ecs ecs-tasks");
+        assert_eq!(passed("AWS::ApiGatewayV2::Api"), "apigateway");
         assert_eq!(passed("AWS::ECR::PublicRepository"), "");
     }
 
