@@ -134,6 +134,11 @@ def test_what_has_no_place_is_reported_and_its_object_only_observes(offline, fie
     assert list(objects.values())[-1]["spec"]["managementPolicies"] == ["Observe"]
 
 
+def test_a_field_without_a_counterpart_is_not_called_a_wrong_value(offline):
+    _, said = convert(offline, [LOSSES["deliveryPolicy"]], exits=2)
+    assert "deliveryPolicy: Windlass has no such setting" in said
+
+
 def test_another_kind_converts_by_the_names_of_its_fields(offline):
     alarm = managed(
         "cloudwatch.MetricAlarm",

@@ -53,8 +53,9 @@ impl<'a> Fields<'a> {
         self.find(path).1
     }
 
-    pub fn keys(&self) -> Vec<&'a str> {
-        self.value.as_object().into_iter().flatten().map(|(key, _)| key.as_str()).collect()
+    /// Every field. None counts as looked up, so one that stays is reported as a setting that Windlass lacks.
+    pub fn entries(&self) -> Vec<(&'a str, &'a Value)> {
+        self.value.as_object().into_iter().flatten().map(|(key, value)| (key.as_str(), value)).collect()
     }
 
     pub fn has(&self, path: &str) -> bool {

@@ -34,8 +34,8 @@ pub fn convert(fields: &mut Fields, schema: &Value) {
         |name: &str| ["Ref", "Refs"].iter().any(|end| name.ends_with(end)) && !name.ends_with(SECRET_REF);
     let names = properties.filter(|name| !is_reference(name)).collect_vec();
     let kind = short_kind(&fields.source.kind).to_lowercase();
-    let matched = fields.keys().into_iter().filter_map(|key| {
-        let stem = reference_stem(key, fields.peek(key));
+    let matched = fields.entries().into_iter().filter_map(|(key, value)| {
+        let stem = reference_stem(key, value);
         Some((counterpart(stem.unwrap_or(key), stem.is_some(), &names, &kind)?, (key, stem)))
     });
     for (to, keys) in matched.into_group_map().into_iter().sorted() {
