@@ -52,6 +52,11 @@ impl Owners {
 
 impl OtherOwners for Owners {
     fn find(&self, mark: &str) -> Option<OtherOwner> {
+        // An owner that cannot be listed may be alive, and so must not count as gone.
+        let kind = mark.split('/').nth(1).and_then(|name| self.store.registry.managed_kind(name));
+        if kind.is_some_and(|kind| self.store.registry.is_hidden(kind)) {
+            return Some(OtherOwner::default());
+        }
         let object = self.object(mark)?;
         let allows_adoption_by = object.annotation(ALLOW_ADOPTION_BY).map(|whom| whom.trim().into());
         Some(OtherOwner {
