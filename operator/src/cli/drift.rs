@@ -5,7 +5,8 @@ use std::process::ExitCode;
 use windlass_commands::drift::{self, Output};
 use windlass_commands::terminal::{Progress, one_line};
 use windlass_commands::{manifests, status};
-use windlass_runtime::{Key, Role};
+use windlass_managed::provider;
+use windlass_runtime::{Key, KindId, Role};
 
 use super::args::Clouds;
 use super::dry_run::DryRunArgs;
@@ -56,9 +57,9 @@ pub async fn print(arguments: Arguments, clouds: &Clouds) -> Result<ExitCode, Fa
         return Err("it needs the cluster that holds the object. Set KUBECONFIG, or give --kubeconfig".into());
     }
     let registry = &env.kinds.registry;
-    let kind = env
-        .kinds
-        .named(word, |kind| status::can_show(registry, kind) && !matches!(registry[kind].role, Role::Config(_)))?;
+    let is_setting =
+        |kind: KindId| matches!(registry[kind].role, Role::Config(_)) || Some(kind) == provider::kind(registry);
+    let kind = env.kinds.named(word, |kind| status::can_show(registry, kind) && !is_setting(kind))?;
     let key = Key::new(kind, if env.kinds.is_namespaced(kind) { env.namespace.as_str() } else { "" }, name);
     let Output { summary, patch, losses, warnings } = drift::keep(&env, &key, arguments.last_repair).await?;
     drop(progress);

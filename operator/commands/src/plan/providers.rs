@@ -54,6 +54,10 @@ fn describe(dry_run: &DryRun, provider: &Object, snapshot: Option<&Snapshot>) {
 
     let mut findings = dry_run.findings.lock();
     let planned = findings.change_of(provider);
+    // Without a cluster, it is not known whether the CRDs are there already.
+    if planned.action == Action::None && snapshot.is_some() && !(new.is_empty() && dropped.is_empty()) {
+        planned.action = if provider.is_terminating() { Action::Prune } else { Action::Update };
+    }
     let notes = [("it turns on", "kind", new), ("it turns off", "kind", dropped), ("that waits for", "object", users)];
     for (verb, noun, names) in notes.into_iter().filter(|(_, _, names)| !names.is_empty()) {
         let more = if names.len() > SHOWN { ", ..." } else { "" };

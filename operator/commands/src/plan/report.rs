@@ -44,7 +44,7 @@ pub struct Account {
 pub struct Entry {
     /// How messages name the kind, such as `Topic.sns`.
     #[serde(skip)]
-    short_name: String,
+    pub short_name: String,
     pub api_version: String,
     pub kind: String,
     pub namespace: Option<String>,
