@@ -2,7 +2,7 @@
 
 import yaml
 
-from tests.operator.tenant import Object
+from tests.operator.tenant import Object, merged
 
 TOPIC, SUBSCRIPTION = "AWS::SNS::Topic", "AWS::SNS::Subscription"
 APPLICATION = """
@@ -53,9 +53,8 @@ def test_a_plan_needs_no_cluster_and_refuses_a_type_that_a_provider_would(outsid
     assert "Table.dynamodb" in plan.entries["Provider", "shop"]["notes"][0]
 
     provider["spec"]["types"].append("AWS::SQS::Queue")
-    objects[1]["spec"]["dependsOn"] = [{"kind": "Repository.ecr", "name": "absent"}]
     text = outsider.run("plan", "-f", outsider.save([provider, objects[1]]), exits=1).stdout
-    for said in ("has a hand-written kind", "Topic.sns default/carts", "Repository.ecr absent"):
+    for said in ("has a hand-written kind", "Topic.sns default/carts"):
         assert said in " ".join(text.split())
 
 
@@ -79,8 +78,11 @@ def test_plan_and_status_read_the_clusters_kinds_and_say_which_are_off(operator,
         "ConfigurationSet.ses is not turned on in the cluster"
         in person.plan([rare], exits=2).caveats
     )
+    needy = merged(queue.manifest, {"spec": {"dependsOn": [{"kind": "Template.ses", "name": "a"}]}})
+    assert "Template.ses is not turned on" in person.plan([needy], exits=0).caveats
     provider["spec"]["types"] = ["AWS::SES::ConfigurationSet"]
     assert "once its Provider is healthy" in person.plan([provider, rare], exits=2).caveats
+    assert person.plan([provider], exits=2).doing("create") == {("Provider", "shop")}
 
     def status(*words, exits=0):
         return person.run("status", *words, "-n", tenant.namespace, exits=exits)

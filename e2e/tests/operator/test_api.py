@@ -75,7 +75,7 @@ def test_no_two_kinds_share_a_name_but_the_config_of_each_cloud(crds):
     assert sorted(configs) == ["aws.windlass.dev", "azure.windlass.dev"]
     expected = [kind.kind for kind in KINDS + OF_OTHER_CLOUDS]
     assert sorted(name for name, _ in named if name != "ProviderConfig") == sorted(
-        [*expected, "TargetGroupBinding", "IngressClassParams"]
+        [*expected, "TargetGroupBinding", "IngressClassParams", "Provider"]
     )
 
 

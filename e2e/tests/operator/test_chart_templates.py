@@ -1,5 +1,7 @@
 """What the Helm chart renders and refuses, without a cluster."""
 
+import json
+import re
 import tomllib
 
 import pytest
@@ -68,6 +70,19 @@ def test_a_service_brings_its_own_crds_and_the_provider_config():
     found = chart.objects("--show-only=templates/crds.yaml", "--set=crds.services={iam,route53}")
     wanted = {kind.kind for kind in KINDS if kind.group.startswith(("iam.", "route53."))}
     assert {crd["spec"]["names"]["kind"] for crd in found} == {"ProviderConfig", *wanted}
+
+
+def test_every_generated_kind_fits_the_policy_a_pattern_and_the_fields_that_name_kinds():
+    found = chart.objects("--set=crds.services={s3},rbac.installCrds=true")
+    installed = {it["spec"]["names"]["kind"] for it in found if "names" in it.get("spec", {})}
+    assert installed == {"Bucket", "Provider", "ProviderConfig"}
+    [policy] = [it["spec"] for it in found if it["kind"] == "ValidatingAdmissionPolicy"]
+    allowed = policy["validations"][0]["expression"].split("'")[1]
+    for group, types in json.loads((REPOSITORY / "crds/manifests/types.json").read_text()).items():
+        assert len(types) <= 150, group
+        for name, plural in types.items():
+            assert re.match(allowed, f"{plural}.{group}")
+            assert len(name.removeprefix("AWS::").replace("::", ".")) <= 63
 
 
 def test_values_reach_the_pod_and_prometheus():

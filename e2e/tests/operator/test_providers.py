@@ -266,6 +266,41 @@ def test_a_kind_that_may_not_be_listed_holds_back_only_deletions(site, tenant):
     queue.gone(timeout=60)
 
 
+def test_a_foreign_crd_is_reported_and_holds_back_nothing(site, tenant):
+    foreign = widget("sns.awscc.windlass.dev")
+    foreign = merged(
+        foreign, {"metadata": {"name": TOPICS}, "spec": {"names": {"plural": "topics"}}}
+    )
+    eventually(partial(site.crd, TOPICS), equals=None)
+    site.api.create(foreign)
+    site.pod.restart()
+    it = provider(tenant, TOPIC)
+    it.wait("Healthy", "False", saying=f"the CRD {TOPICS} does not serve v1alpha1", timeout=60)
+    tenant.make(QUEUE, forceDestroy=True).ready().delete().gone()
+    it.delete().gone()
+    assert site.crd(TOPICS)["spec"]["names"]["kind"] == "Widget"
+    site.api.delete(CRD, TOPICS)
+
+
+def test_every_shard_serves_a_kind_and_only_the_default_one_installs(site, tenant):
+    site.allow_crds()
+    site.install(GROUP)
+    site.cluster.grant_operator("leases.coordination.k8s.io")
+    usual, settings = site.pod.started_with
+    site.pod.stop()
+    it = provider(tenant, ALIAS)
+    tenant.config.change({"metadata": {"labels": {"windlass.dev/shard": "blue"}}})
+    site.pod.start(*usual, "--shard=blue", env=settings)
+    tenant.generated(GROUP).apply().ready(timeout=60)
+    assert (it.status, site.crd(ALIASES)) == ({"observedGeneration": -1}, None)
+    site.pod.stop()
+    site.pod.start(*usual, "--observe-only", env=settings)
+    it.wait("Healthy")
+    it.delete().gone()
+    site.pod.stop()
+    site.pod.start(*usual, env=settings)
+
+
 def test_argo_cd_gets_the_actions_of_the_kinds_that_are_on(site):
     site.install(GROUP)
     script = REPOSITORY / "operator/argocd/with-generated-kinds.sh"
