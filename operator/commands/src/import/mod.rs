@@ -118,7 +118,11 @@ fn warnings_of(entry: &Entry) -> Vec<String> {
     let changed = Some(changed.take(MAX_FIELDS_SHOWN).join(", ")).filter(|fields| !fields.is_empty());
     let changed = changed.map(|fields| format!("applying it would change {fields}. See windlass plan"));
     let refused = entry.problems.iter().map(|problem| format!("applying it would be refused: {problem}"));
-    changed.into_iter().chain(refused).map(|warning| format!("{} {}: {warning}", entry.short_name, entry.name)).collect()
+    changed
+        .into_iter()
+        .chain(refused)
+        .map(|warning| format!("{} {}: {warning}", entry.short_name, entry.name))
+        .collect()
 }
 
 /// Whether the field is the owner tag. Clouds allow different punctuation in a key, so that is ignored.
