@@ -148,7 +148,7 @@ def test_two_teams_share_two_accounts_and_cannot_reach_past_their_limits(
         "another permissions boundary": blog.draft(
             "Role", "*wide", permissionsBoundary=f"{boundary}-2", **TRUST
         ),
-        "adoption of a role without": blog.draft(
+        "adoption of a role or a user without": blog.draft(
             "Role", "*admin", named(unbounded) | ADOPTING, **TRUST
         ),
         "changes to the permissions boundary": blog.draft(
