@@ -23,7 +23,7 @@ const SEQUENCES: [&str; 14] = [
     "Path",
     "Processors",
     "Rules",
-    "Servers",
+    "NameServers",
     "Stages",
     "Steps",
     "Transformations",

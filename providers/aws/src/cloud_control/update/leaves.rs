@@ -81,7 +81,9 @@ impl Leaf {
 
     /// Whether no update can change it.
     pub fn is_fixed(&self) -> bool {
-        self.property.is_create_only() || self.property.type_.is_fixed(&self.property.path)
+        let Property { type_, path, .. } = &self.property;
+        let are_fixed_tags = type_.tagging.as_ref().is_some_and(|it| it.property == *path && !it.is_updatable);
+        self.property.is_create_only() || type_.is_fixed(path) || are_fixed_tags
     }
 
     /// Whether AWS never returns it, or a part of it.

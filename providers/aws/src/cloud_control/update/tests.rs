@@ -8,7 +8,10 @@ use windlass_contract::{Context, Effect, Error, Need, OWNER_TAG, Plan, Progress,
 use super::as_spec;
 use super::leaves::put;
 use crate::cloud_control::api::{Request, State};
+use crate::cloud_control::bundle;
+use crate::cloud_control::compare::property::Property;
 use crate::cloud_control::desired::Desired;
+use crate::cloud_control::node::Form;
 use crate::cloud_control::read::{Live, Reading};
 use crate::cloud_control::resource_type::ResourceType;
 use crate::cloud_control::step::{PatchOperation, Step};
@@ -420,6 +423,7 @@ fn a_warning_is_about_its_own_field() {
         ["Redshift::Cluster", "PubliclyAccessible", false, true, "turns on public access"],
         ["Lambda::Url", "AuthType", "AWS_IAM", "NONE", "takes requests without authentication"],
         ["DynamoDB::Table", "DeletionProtectionEnabled", true, false, "it weakens a protection"],
+        ["DynamoDB::GlobalTable", "Replicas", [{"Region": "a"}, {"Region": "b"}], [{"Region": "a"}], "it deletes a part"],
         ["Logs::LogGroup", "RetentionInDays", 30, 7, "it shortens the time"],
         ["Logs::LogGroup", "RetentionInDays", null, 7, "it shortens the time"],
     ]);
@@ -457,4 +461,43 @@ fn the_resource_as_a_spec_plans_no_change() {
     it.spec = as_spec(&it.desired(), &it.context, &live).unwrap();
     assert_eq!(it.spec, json!({"memorySize": 256, "code": {"zipFile": "x"}, "tags": {"team": "web"}}));
     it.assert_in_sync();
+}
+
+/// A value for each property that a spec can set, down to this depth.
+fn sample(at: &Property, depth: usize) -> Option<Value> {
+    let is_tags = at.type_.tagging.as_ref().is_some_and(|tagging| tagging.property == at.path);
+    let node = at.node.as_ref().filter(|_| depth > 0 && !is_tags && !at.is_read_only() && !at.is_secret())?;
+    match at.form() {
+        Form::Object => {
+            let fields = node.field_names().filter_map(|name| Some((name, sample(&at.child(name), depth - 1)?)));
+            Some(fields.collect::<Value>()).filter(|fields| *fields != json!({}))
+        }
+        Form::List => Some(json!([sample(&at.item(), depth - 1)?])),
+        _ => Some(json!("sample")),
+    }
+}
+
+#[test]
+fn no_type_gets_a_patch_that_aws_must_refuse() {
+    let mut patched = 0;
+    for name in bundle::type_names() {
+        let mut it = Object::restored(&name["AWS::".len()..], Value::Null, json!({}));
+        let root = super::Leaf::root(it.type_, Value::Null);
+        let Some(document) = sample(&root.property, 3) else { continue };
+        it.spec = root.spelt(&document);
+        for change in it.plan().changes {
+            let Step::Update(operations) = change.step else { continue };
+            let mut sent = json!({});
+            for PatchOperation { path, value } in operations {
+                assert_eq!(path.matches('/').count(), 1, "{name}: the parent of {path} is absent");
+                sent[&path[1..]] = value.unwrap();
+            }
+            let count = |value: &Value, test: fn(&Property) -> bool| root.property.find(value, &test).len();
+            assert_eq!(count(&sent, |it| it.is_create_only() || it.is_read_only()), 0, "{name}: {sent}");
+            let is_due = |it: &Property| it.is_write_only() && !it.is_create_only() && it.form() == Form::String;
+            assert_eq!(count(&sent, is_due), count(&document, is_due), "{name}: {sent}");
+            patched += 1;
+        }
+    }
+    assert!(patched > 1000, "{patched}");
 }

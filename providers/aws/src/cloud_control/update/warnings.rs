@@ -15,6 +15,7 @@ use crate::cloud_control::resource_type::as_text;
 
 const LIFTS_PROTECTION: &str = "it weakens a protection against deletion";
 const SHORTENS_RETENTION: &str = "it shortens the time for which data is kept, so older data is deleted";
+const DROPS_PART: &str = "it deletes a part of the resource, with the data in that part";
 
 /// These words are looked for in lower case. In the first list, they say that the user has chosen the keys below.
 const USERS_KEYS: [&str; 2] = ["tags.", "variables."];
@@ -32,6 +33,8 @@ const PROTECTIONS: [&str; 9] = [
     "terminationprotect",
 ];
 const RETENTIONS: [&str; 5] = ["deleteafter", "expirationdays", "expirationindays", "retain", "retention"];
+/// Each item of such a list is a copy or a part of the data.
+const PARTS: [&str; 4] = ["indexes", "replicaregions", "replicas", "volumes"];
 /// A range in such a property gives addresses to the resource, and admits nobody.
 const OWN_RANGES: [&str; 7] = ["inside", "ipam", "pool", "serviceip", "subnet", "transitgatewaycidr", "vpccidr"];
 const DENIED_RANGES: [&str; 5] = ["blocked", "blocklist", "denied", "deny", "exclu"];
@@ -43,6 +46,7 @@ pub struct Warnings {
     pub widens_access: Vec<String>,
     pub lifts_protection: bool,
     shortens_retention: bool,
+    drops_part: bool,
 }
 
 /// A plain value or a policy.
@@ -57,8 +61,10 @@ struct Setting {
 impl Warnings {
     /// `before` is null for a new resource.
     pub fn between(context: &Context, at: &Property, before: &Value, after: &Value) -> Self {
+        let is_shorter = before.as_array().is_some_and(|all| all.len() > access::items(after).len());
+        let drops_part = is_shorter && at.type_.holds_data && has(&at.path.to_lowercase(), &PARTS);
         let [before, after] = [before, after].map(|value| settings(context, &at.path.to_lowercase(), value, &[]));
-        let (mut warnings, kind) = (Self::default(), at.type_.kind().to_lowercase());
+        let (mut warnings, kind) = (Self { drops_part, ..Self::default() }, at.type_.kind().to_lowercase());
         for path in before
             .iter()
             .chain(&after)
@@ -77,7 +83,12 @@ impl Warnings {
     }
 
     pub fn harm(&self) -> Option<&'static str> {
-        self.lifts_protection.then_some(LIFTS_PROTECTION).or(self.shortens_retention.then_some(SHORTENS_RETENTION))
+        let harms = [
+            (self.drops_part, DROPS_PART),
+            (self.lifts_protection, LIFTS_PROTECTION),
+            (self.shortens_retention, SHORTENS_RETENTION),
+        ];
+        harms.into_iter().find_map(|(applies, harm)| applies.then_some(harm))
     }
 }
 
