@@ -7,7 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from sandbox.paths import E2E, REPOSITORY, program, windlass_binary
+from sandbox.paths import E2E, REPOSITORY, corpus, program, windlass_binary
 from sandbox.process import ProcessError, end, spawn
 
 CLIPPY_COMPILER = E2E / "tasks/clippy-compiler"
@@ -99,7 +99,10 @@ def test() -> None:
     os.environ["RUSTC_WORKSPACE_WRAPPER"] = str(CLIPPY_COMPILER)
     others = ["--workspace", *(f"--exclude={crate}" for crate in SIMULATED)]
     run("cargo", "build", *others, "--all-targets", "--locked")
-    run("cargo", "test", *others, "--locked")
+    # The tests that read the recordings are marked as ignored.
+    os.environ["WINDLASS_CORPUS"] = str(corpus())
+    ignored = ["--", "--include-ignored"] if (corpus() / "aws-recorded").is_dir() else []
+    run("cargo", "test", *others, "--locked", *ignored)
     run("cargo", "test", *(f"--package={crate}" for crate in SIMULATED), "--locked")
     # A build without the tests' dependencies has other features, and would compile kube again.
     os.environ["WINDLASS_BIN"] = str(windlass_binary())

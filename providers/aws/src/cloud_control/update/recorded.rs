@@ -2,7 +2,7 @@
 //! the test does nothing unless `WINDLASS_CORPUS` names a folder that has them.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use itertools::Itertools;
 use serde::Deserialize;
@@ -48,12 +48,10 @@ impl Figures {
 }
 
 #[test]
+#[ignore = "needs the recordings in WINDLASS_CORPUS"]
 fn recorded_resources_plan_only_their_real_drift() {
-    let usual = || Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/corpus");
-    let corpus = std::env::var_os("WINDLASS_CORPUS").map_or_else(usual, PathBuf::from);
-    let Ok(lines) = std::fs::read_to_string(corpus.join("aws-recorded/declared-and-live.jsonl")) else {
-        return println!("skipped: WINDLASS_CORPUS names no folder that has aws-recorded");
-    };
+    let corpus = PathBuf::from(std::env::var_os("WINDLASS_CORPUS").unwrap());
+    let lines = std::fs::read_to_string(corpus.join("aws-recorded/declared-and-live.jsonl")).unwrap();
     let mut figures = Figures::default();
     for mut case in lines.lines().map(|line| serde_json::from_str::<Case>(line).unwrap()) {
         let type_ = ResourceType::load(&case.r#type);
