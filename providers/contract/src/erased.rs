@@ -27,6 +27,10 @@ pub trait AnyKind: Send + Sync {
     fn parents(&self, for_provider: &Value) -> Vec<Parent> {
         parents::named_in(self.descriptor().references, for_provider)
     }
+    /// Whether a spec asks for the name of the resource that has these facts, although the cloud assigns the id.
+    fn asks_for_name_of(&self, _for_provider: &Value, _object_name: &str, _facts: &Value) -> bool {
+        false
+    }
 }
 
 /// One object's `spec.forProvider`, with its kind's behaviour.

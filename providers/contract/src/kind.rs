@@ -189,6 +189,8 @@ pub enum Mark {
     Missing,
     /// Missing, on the result of this object's own create, because the store drops tags given at creation.
     Dropped,
+    /// Missing, on a resource whose id a later namesake would have too. So a recorded id does not prove whose it is.
+    Unproven,
     /// The resource cannot bear a mark, so the engine goes by the objects' records.
     /// `is_created` says that this object's own create has just reported it as its result.
     Unsupported {
@@ -204,7 +206,7 @@ impl Mark {
     pub fn owner(&self) -> Option<&str> {
         match self {
             Self::Owner(owner) => Some(owner),
-            Self::Missing | Self::Dropped | Self::Unsupported { .. } => None,
+            Self::Missing | Self::Dropped | Self::Unproven | Self::Unsupported { .. } => None,
         }
     }
 }

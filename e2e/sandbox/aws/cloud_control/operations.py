@@ -31,7 +31,9 @@ def create_resource(call: Invocation) -> Json:
         given = naming.identifier_of(schema, model)
         arn = naming.assign(schema, model, call.account, call.region)
         result = Resource(schema["typeName"], arn, as_stored(schema, model, call.settings))
-        key = key_of(call.region, result.type_name, naming.identifier_of(schema, model) or "")
+        parts = (naming.identifier_of(schema, model) or "").split("|")
+        rewritten = call.settings.get("rewritten_values", {})
+        key = key_of(call.region, result.type_name, "|".join(rewritten.get(it, it) for it in parts))
         return key, result, {"Identifier": given}
 
     return _start(call, "CREATE", prepare)

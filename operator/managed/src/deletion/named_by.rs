@@ -23,7 +23,8 @@ use crate::values::declared;
 pub fn hold(engine: &Engine, owner: &Object, facts: &Value) -> Result<(), Problem> {
     refuse_deletion(engine, owner, facts).map_err(|error| Phase::Delete.problem(error))?;
     let has_identifiers = parents::identifiers(facts).next().is_some();
-    if has_identifiers && let Some(new) = renamed(engine, owner, facts) {
+    let by_identifier = has_identifiers.then(|| renamed(engine, owner, facts)).flatten();
+    if let Some(new) = by_identifier.or_else(|| namesake(engine, owner, facts)) {
         wake_on(engine, owner, Use::Object(new.key.clone()));
         let message = format!(
             "{} names the same resource, but not by its id. If this is a rename, give that object the annotation \
@@ -53,6 +54,19 @@ fn renamed(engine: &Engine, owner: &Object, facts: &Value) -> Option<Arc<Object>
         let listed = fields.filter_map(Value::as_array).flatten().filter_map(Value::as_str);
         let mut named = listed.chain(other.annotation(EXTERNAL_NAME));
         !other.is_terminating() && !other.has_record() && named.any(|id| is_identifier(engine, id, other, owner, facts))
+    })
+}
+
+/// An object beside `owner` that has no resource yet and asks for the name of its resource, as a renamed Topic does.
+fn namesake(engine: &Engine, owner: &Object, facts: &Value) -> Option<Arc<Object>> {
+    let (kind, _) = managed(&engine.registry, owner.key.kind)?;
+    engine.store.in_namespace(owner.key.kind, &owner.key.namespace).into_iter().find(|other| {
+        !other.is_terminating()
+            && other.status["record"]["id"].is_null()
+            && other.annotation(EXTERNAL_NAME).is_none()
+            && other.key != owner.key
+            && kind.asks_for_name_of(&declared(kind, other), &other.key.name, facts)
+            && is_same_place(engine, other, owner)
     })
 }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use jiff::Timestamp;
 use serde_json::Value;
 use tokio::time::Instant;
-use windlass_contract::{Effect, Error, Found, Naming, Observation, Presence, Purpose, Reason, short_hash};
+use windlass_contract::{Effect, Error, Found, Mark, Naming, Observation, Presence, Purpose, Reason, short_hash};
 use windlass_crds::envelope::ManagementAction;
 use windlass_crds::envelope::annotation::ADOPT_FROM;
 use windlass_crds::status::{Loss, Stage};
@@ -46,6 +46,7 @@ pub async fn read(inputs: &Inputs<'_>, reconcile: &mut Reconcile, external: &mut
     let observation = external.declaration.look(external.session.as_ref(), &external.context).await;
     let Observation { mut presence, mut plan } = observation.map_err(|error| Phase::Observe.problem(error))?;
     engine.metrics.observed(&object.key);
+    let is_created = matches!(presence, Presence::Found(Found { mark: Mark::Unsupported { is_created: true }, .. }));
     match &mut presence {
         Presence::Found(found) => untagged::assume_mark(inputs, reconcile, &external.context, found),
         Presence::Unconfirmed(cause) => match unconfirmed::question(inputs, reconcile, &external.context, cause) {
@@ -78,6 +79,10 @@ pub async fn read(inputs: &Inputs<'_>, reconcile: &mut Reconcile, external: &mut
         absence: Some(reconcile.state.absence).filter(|_| doubts_absence(inputs, reconcile)),
         timeouts: Timeouts::new(settling, inputs.naming, external.context.goal, window),
     });
+    // A create may succeed by overwriting another object's resource. Without the id, each poll would send it again.
+    if let Some(record) = reconcile.status.record.as_mut().filter(|_| is_created && inputs.naming == Naming::Assigned) {
+        record.name.clone_from(&reconcile.state.attempt.name);
+    }
     let found = if let Presence::Found(found) = presence { Some(found) } else { None };
     Ok(Reading { found, plan, ownership, began })
 }

@@ -111,13 +111,16 @@ pub fn ownership<AtProvider>(evidence: &Evidence<AtProvider>) -> Ownership {
     };
     let recorded = match found.mark {
         Mark::Dropped => stage == Some(Stage::Requested),
+        Mark::Unproven => false,
         _ => found.id.is_some() && record.is_some_and(|record| record.id == found.id),
     };
     match claimant.judge(resource, found.mark.owner(), recorded) {
         Verdict::Ours => Ownership::Ours,
         Verdict::Adoptable => Ownership::Adoptable,
         // The tags of a new resource can show later than the resource does.
-        Verdict::Refused(_) if found.mark == Mark::Missing && (awaited || fresh) => Ownership::Unsettled,
+        Verdict::Refused(_) if matches!(found.mark, Mark::Missing | Mark::Unproven) && (awaited || fresh) => {
+            Ownership::Unsettled
+        }
         Verdict::Refused(error) => Ownership::Foreign(error),
     }
 }
@@ -239,6 +242,7 @@ mod tests {
         assert_eq!(judged(found(Some("1"), Mark::Missing), recorded(Some("1")), 99), "Ours");
         assert_eq!(judged(found(Some("2"), Mark::Missing), recorded(Some("1")), 99), "NotOwned");
         assert_eq!(judged(found(None, Mark::Missing), recorded(None), 99), "NotOwned");
+        assert_eq!(judged(found(Some("1"), Mark::Unproven), recorded(Some("1")), 99), "NotOwned");
         assert_eq!(judged(found(Some("1"), Mark::Owner("other".into())), recorded(Some("1")), 0), "OwnedByAnother");
     }
 }

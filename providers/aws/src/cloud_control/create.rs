@@ -12,7 +12,7 @@ use windlass_contract::{Class, Context, Error, Goal, Naming, OWNER_TAG, Reason, 
 
 use super::api::{Api, LONGEST_REQUEST, NO_IDENTIFIER, Request, State};
 use super::desired::Desired;
-use super::read::{Live, Reading, search_everything};
+use super::read::{Live, Reading, by_name, search_everything};
 use super::search;
 use crate::failure::{Answer, AnswerExt};
 
@@ -44,10 +44,10 @@ pub async fn follow(api: &Api<'_>, desired: &Desired, request: Option<Request>) 
         State::Failed(error) => Some(error.clone()),
     };
     let is_assigned = type_.naming() == Naming::Assigned;
-    let identifier = if is_assigned { request.identifier.clone() } else { Some(context.name.clone()) };
-    let live = match identifier {
+    let live = match request.identifier.clone() {
+        _ if !is_assigned => by_name(api, Some(&request)).await?,
         // A handler that has failed may report a name or a placeholder, which says nothing about what it has made.
-        Some(identifier) if is_assigned && failure.is_some() => {
+        Some(identifier) if failure.is_some() => {
             let read = api.get(&identifier).await.none_on(&NO_IDENTIFIER)?;
             request.identifier.take_if(|_| read.is_none());
             read.flatten().map(|properties| (identifier, properties))
@@ -158,10 +158,13 @@ async fn unanswered(api: &Api<'_>, desired: &Desired) -> Answer<Reading> {
         true => requests.iter().filter_map(|request| request.identifier.clone()).unique().collect(),
         false => vec![context.name.clone()],
     };
+    // What such a request has left is not among the candidates.
+    let is_unnamed = |request: &Request| request.identifier.is_none() && request.has_failed_with(&INCONCLUSIVE);
+    let is_incomplete = is_assigned && (age > REQUEST_LIFE || requests.iter().any(is_unnamed));
     if type_.has_owner_tag() {
         return match Reading::of(search::among(api, candidates).await?, None) {
             Some(found) => Ok(found),
-            None if is_assigned && age > REQUEST_LIFE => search_everything(api, desired, doubt).await,
+            None if is_incomplete => search_everything(api, desired, doubt).await,
             None => Ok(Reading::Absent),
         };
     }
@@ -170,7 +173,7 @@ async fn unanswered(api: &Api<'_>, desired: &Desired) -> Answer<Reading> {
         existing.extend(api.get(&identifier).await?.map(|properties| (identifier, properties)));
     }
     Ok(match existing.is_empty() {
-        true if is_assigned && age > REQUEST_LIFE => Reading::Unconfirmed(format!("{doubt} too long ago to ask AWS")),
+        true if is_incomplete => Reading::Unconfirmed(format!("{doubt}, and AWS's requests do not say what it made")),
         true => Reading::Absent,
         false if !is_assigned && may_adopt(context) => Reading::of(existing.pop(), None).unwrap_or(Reading::Absent),
         false => {

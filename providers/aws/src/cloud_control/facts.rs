@@ -63,6 +63,13 @@ pub fn identifier(type_: &ResourceType, properties: &Value) -> Option<String> {
     Some(parts.collect::<Option<Vec<_>>>()?.into_iter().map(as_text).join("|"))
 }
 
+/// Whether the identifier ends in the resource's name, as a topic's ARN does. A later namesake then gets it too.
+pub fn is_made_of_name(type_: &ResourceType, identifier: &str, properties: &Value) -> bool {
+    let name = type_.name_property.as_ref().and_then(|name| properties[name].as_str());
+    let start = name.and_then(|name| identifier.strip_suffix(name));
+    start.is_some_and(|start| start.is_empty() || start.ends_with([':', '/', '|']))
+}
+
 /// When the resource was created, if the type reports that. It tells a resource from a later one of the same name.
 pub fn creation_time(type_: &ResourceType, properties: &Value) -> Option<String> {
     const NAMES: [&str; 6] = ["CreatedAt", "CreatedTime", "CreateTime", "CreationDate", "CreationTime", "CreatedDate"];

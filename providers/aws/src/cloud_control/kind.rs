@@ -72,6 +72,12 @@ impl AnyKind for CloudControlKind {
         super::parents::parents(self.type_, for_provider)
     }
 
+    fn asks_for_name_of(&self, for_provider: &Value, object_name: &str, facts: &Value) -> bool {
+        let property = self.type_.name_property.as_ref().filter(|_| self.descriptor.naming == Naming::Assigned);
+        let field = property.map(|property| spec_path(self.type_, property));
+        field.is_some_and(|field| facts[&field] == for_provider[&field].as_str().unwrap_or(object_name))
+    }
+
     fn spec_fields(&self, field: &str) -> Vec<String> {
         vec![field.into()]
     }
@@ -198,6 +204,8 @@ fn found(desired: &Desired, context: &Context, live: &Live) -> Found<Value> {
         Some(tagging) => match Mark::in_tags(&tagging.read(properties)) {
             // A handler may report success although it was not allowed to tag, and the identifier is then the proof.
             Mark::Missing if plan::is_created(live) && type_.naming() == Naming::Assigned => Mark::Dropped,
+            Mark::Missing if plan::has_survived_delete(live) => Mark::Owner(context.claimant.owner.mark()),
+            Mark::Missing if plan::may_be_namesake(desired, context, live) => Mark::Unproven,
             mark => mark,
         },
         None => Mark::Unsupported { is_created: plan::is_created(live) },
@@ -211,7 +219,7 @@ fn found(desired: &Desired, context: &Context, live: &Live) -> Found<Value> {
     connection.entry("id".into()).or_insert_with(|| live.identifier.clone());
     connection.extend((!context.region.is_empty()).then(|| ("region".into(), context.region.clone())));
     Found {
-        id: plan::id(desired, live),
+        id: plan::id(desired, context, live),
         mark,
         availability,
         at_provider: facts::at_provider(type_, properties),

@@ -6,7 +6,7 @@ use aws_sdk_cloudcontrol::types::{HandlerErrorCode as Code, Operation};
 use jiff::Timestamp;
 use serde_json::Value;
 use windlass_contract::{
-    Class, Context, Effect, Error, Goal, Naming, Plan, Progress, Reason, Result, diff, short_hash,
+    Class, Context, Effect, Error, Goal, Naming, OWNER_TAG, Plan, Progress, Reason, Result, diff, short_hash,
 };
 
 use super::api::{LONGEST_REQUEST, Request, State};
@@ -14,12 +14,15 @@ use super::create::{CLIENT_TOKEN, FIRST_SENT};
 use super::desired::Desired;
 use super::facts;
 use super::fields::to_spec;
-use super::read::{Live, Reading};
+use super::read::{IDENTIFIER, Live, Reading};
 use super::step::Step;
 use super::update;
 
 /// The note that says why the create failed. It stays until an update of what the create left has succeeded.
 pub const CREATE_FAILURE: &str = "createFailure";
+/// The note that says that a resource whose identifier is made of its name has shown the owner tag.
+/// It holds the resource's time of creation, if the type reports that.
+const TAG_SEEN: &str = "ownerTagSeen";
 /// Cloud Control's limit, in characters.
 const LONGEST_DOCUMENT: usize = 262_144;
 
@@ -34,18 +37,33 @@ pub fn plan(desired: &Desired, context: &Context, reading: &Reading) -> Result<P
 }
 
 /// [`windlass_contract::Found::id`]. A name alone proves nothing, but without an owner tag there is nothing better.
-pub fn id(desired: &Desired, Live { identifier, properties, .. }: &Live) -> Option<String> {
-    let type_ = desired.type_;
+pub fn id(desired: &Desired, context: &Context, Live { identifier, properties, .. }: &Live) -> Option<String> {
+    let (type_, name) = (desired.type_, &context.name);
     match facts::creation_time(type_, properties) {
         _ if type_.naming() == Naming::Assigned => Some(identifier.clone()),
-        Some(time) => Some(format!("{identifier} {time}")),
-        None => (!type_.has_owner_tag()).then(|| identifier.clone()),
+        Some(time) => Some(format!("{name} {time}")),
+        None => (!type_.has_owner_tag()).then(|| name.clone()),
     }
 }
 
 /// Whether this object's own request has just made the resource.
 pub fn is_created(live: &Live) -> bool {
     matches!(live.request, Some(Request { operation: Some(Operation::Create), state: State::Succeeded, .. }))
+}
+
+/// Whether a resource that lacks the owner tag may have been made by somebody else, after this object's was deleted.
+pub fn may_be_namesake(desired: &Desired, context: &Context, live: &Live) -> bool {
+    let created = facts::creation_time(desired.type_, &live.properties);
+    context.memory.notes.get(TAG_SEEN).is_some_and(|seen| created.as_ref() != Some(seen))
+}
+
+/// Whether this object's delete has just failed. Some handlers remove the tags first.
+pub fn has_survived_delete(live: &Live) -> bool {
+    live.request.as_ref().is_some_and(|request| {
+        matches!(request, Request { operation: Some(Operation::Delete), state: State::Failed(_), .. })
+            && !request.has_failed_with(&[Code::NotFound])
+            && request.age < Duration::from_secs(3600)
+    })
 }
 
 fn create(desired: &Desired, context: &Context, is_repeat: bool) -> Result<Plan<Step>> {
@@ -84,14 +102,30 @@ fn create(desired: &Desired, context: &Context, is_repeat: bool) -> Result<Plan<
 
 fn converge(desired: &Desired, context: &Context, live: &Live) -> Plan<Step> {
     let mut plan = Plan { progress: progress(live), ..Default::default() };
-    let unrecorded = id(desired, live).filter(|id| context.memory.id.as_ref() != Some(id) && !is_created(live));
+    let unrecorded =
+        id(desired, context, live).filter(|id| context.memory.id.as_ref() != Some(id) && !is_created(live));
     if let Some(id) = unrecorded.filter(|_| !desired.type_.has_owner_tag() && !context.claimant.observer) {
         let differences = diff::one("owner", None, Some(&context.claimant.owner.mark()));
         plan.push(Effect::Claim, "owner", differences, Step::Adopt(id));
     }
     update::plan(&mut plan, desired, context, live);
     plan.notes.extend(create_failure(context, live).map(|message| (CREATE_FAILURE.into(), message)));
+    plan.notes.extend(identity_note(desired, context, live).map(|(key, note)| (key.into(), note)));
     plan
+}
+
+/// What later reads need to know besides the record's name and id.
+fn identity_note(desired: &Desired, context: &Context, live: &Live) -> Option<(&'static str, String)> {
+    let (type_, Live { identifier, properties, .. }) = (desired.type_, live);
+    if type_.naming() == Naming::Derived {
+        return (*identifier != context.name).then(|| (IDENTIFIER, identifier.clone()));
+    }
+    let has_tag = type_.tagging.as_ref().is_some_and(|tagging| tagging.read(properties).contains_key(OWNER_TAG));
+    let seen = match has_tag && facts::is_made_of_name(type_, identifier, properties) {
+        true => facts::creation_time(type_, properties).unwrap_or_default(),
+        false => context.memory.notes.get(TAG_SEEN)?.clone(),
+    };
+    Some((TAG_SEEN, seen))
 }
 
 /// Why the create of a resource that exists has failed, if that still stands.
@@ -108,10 +142,10 @@ pub fn create_failure(context: &Context, live: &Live) -> Option<String> {
 
 fn progress(live: &Live) -> Progress {
     let Some(request) = &live.request else { return Progress::Idle };
-    let wait = |reason, doing| Error::waiting(reason, LONGEST_REQUEST, format!("waiting while AWS {doing} it"));
     match (&request.operation, &request.state) {
-        (Some(Operation::Delete), State::InProgress) => Progress::Busy(wait(Reason::Deleting, "deletes")),
-        (_, State::InProgress) => Progress::Busy(wait(Reason::Updating, "updates")),
+        (_, State::InProgress) => {
+            Progress::Busy(Error::waiting(Reason::Updating, LONGEST_REQUEST, "waiting while AWS updates it"))
+        }
         // A failure that may pass is not held against the change, which is sent again with back-off.
         (Some(Operation::Update), State::Failed(error)) if error.class == Class::Terminal => {
             let remedy =
@@ -139,6 +173,20 @@ fn delete(desired: &Desired, context: &Context, live: &Live) -> Result<Plan<Step
         let message = format!("{error}. Mend the cause in AWS, or set spec.deletionPolicy: Orphan to keep it");
         let failure = Error { message, ..error.clone() };
         return Err(failure.reclassified(Class::Waiting { timeout: Duration::ZERO }, error.reason));
+    }
+    // A second delete would do no more than the first, unless it hit a namesake that has been made since.
+    if let Some(Request { operation: Some(Operation::Delete), state: State::Succeeded, age, .. }) = &live.request {
+        let message = "AWS has carried out the delete, and still shows the resource";
+        return Err(match *age < context.consistency_window {
+            true => Error::waiting(Reason::WaitingForCloud, LONGEST_REQUEST, message),
+            false => Error::terminal(
+                Reason::IneffectiveWrite,
+                format!(
+                    "{message}. Its deletion may be scheduled, or it may be a setting that always exists. \
+                     To let the object go now, set spec.deletionPolicy: Orphan"
+                ),
+            ),
+        });
     }
     let mut plan = Plan { progress: progress(live), ..Default::default() };
     let change = plan.push(Effect::Delete, "delete", diff::one("resource", Some(&live.identifier), None), Step::Delete);

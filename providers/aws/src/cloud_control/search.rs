@@ -1,4 +1,4 @@
-//! Finds a resource whose identifier AWS has assigned, by its owner tag.
+//! Finds a resource whose identifier AWS has assigned, by its owner tag or by its name.
 
 use aws_sdk_resourcegroupstagging::Client;
 use aws_sdk_resourcegroupstagging::types::TagFilter;
@@ -11,6 +11,7 @@ use windlass_contract::{Class, OWNER_TAG, Reason};
 use super::api::{Api, NO_IDENTIFIER};
 use super::desired::Desired;
 use super::facts;
+use crate::arn::Arn;
 use crate::failure::{Answer, AnswerExt, Failure};
 use crate::resource::lookup::{rank, refuse_duplicates};
 
@@ -56,8 +57,34 @@ pub async fn among_few(api: &Api<'_>, desired: &Desired) -> Answer<Option<Match>
         let listed = api.list_if_short(model.as_ref()).await?;
         among(api, listed.filter(|listed| listed.len() <= FEW_READS).unwrap_or_default()).await
     };
-    match search.await {
-        // This is a precaution, so a stranger's resource that cannot be read must not stop a create.
+    as_precaution(search.await)
+}
+
+/// Finds the resource whose ARN is made of the name that a create would ask for.
+/// Some creates succeed for such a resource, and would take it from its owner.
+pub async fn namesake(api: &Api<'_>, desired: &Desired) -> Answer<Option<Match>> {
+    let (type_, context) = (api.type_, api.context);
+    let is_arn = matches!(&type_.identifier[..], [part] if part.to_lowercase().ends_with("arn"));
+    let Some(property) = type_.name_property.as_ref().filter(|_| is_arn) else { return Ok(None) };
+    let name = desired.properties[property].as_str().unwrap_or(&context.object_name);
+    let search = async {
+        let mut listed = list(api, desired).await?.into_iter().flatten();
+        let Some(arn) = listed.find(|arn| is_arn_of(arn, name, &context.account)) else { return Ok(None) };
+        let properties = api.get(&arn).await?.filter(|properties| properties[property] == name);
+        Ok(properties.map(|properties| (arn, properties)))
+    };
+    as_precaution(search.await)
+}
+
+/// An ARN that has more than a type and the name may be that of a namesake under another parent.
+fn is_arn_of(arn: &str, name: &str, account: &str) -> bool {
+    let Some(Arn { resource, .. }) = Arn::parse(arn).filter(|arn| arn.account == account) else { return false };
+    resource.split_once([':', '/']).map_or(resource, |(_, rest)| rest) == name
+}
+
+/// A stranger's resource that cannot be read must not stop a create.
+fn as_precaution(search: Answer<Option<Match>>) -> Answer<Option<Match>> {
+    match search {
         Err(Failure { error, .. }) if error.class == Class::Terminal && error.reason != Reason::DuplicateResources => {
             Ok(None)
         }
@@ -106,4 +133,17 @@ pub async fn among(api: &Api<'_>, candidates: Vec<String>) -> Answer<Option<Matc
     }
     refuse_duplicates(api.context, found.iter().map(|(_, identifier, tags, _)| (identifier, tags)))?;
     Ok(found.into_iter().min_by_key(|it| it.0).map(|(_, identifier, _, properties)| (identifier, properties)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_an_arn_that_is_nothing_but_the_name_is_a_namesakes() {
+        let is_namesakes = |end: &str| is_arn_of(&format!("arn:aws:x:eu-west-1:{end}"), "orders", "1");
+        assert_eq!(["1:orders", "1:stateMachine:orders", "1:group/orders"].map(is_namesakes), [true; 3]);
+        let others = ["2:orders", "1:old-orders", "1:app/a1/profile/orders", "1:group/orders/a1"];
+        assert_eq!(others.map(is_namesakes), [false; 4]);
+    }
 }
