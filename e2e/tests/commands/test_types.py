@@ -31,3 +31,9 @@ def test_crds_prints_each_selected_type_once_or_nothing(offline):
     ):
         done = offline.run("crds", "--type", f"AWS::SNS::Topic,{wrong}", exits=1)
         assert (done.stdout, saying in done.stderr) == ("", True)
+
+
+def test_plan_takes_a_generated_service_for_no_service_of_kubernetes(offline):
+    _, service = documents(offline.run("types", "Service.vpclattice").stdout)
+    shown = offline.run("plan", "-f", offline.save([service]), exits=1).stdout
+    assert "Service.vpclattice default/example: could not be read" in shown

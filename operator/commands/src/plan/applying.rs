@@ -10,7 +10,7 @@ pub const FIRST_NODE_PORT: i64 = 30000;
 /// Keeps the fields that others have set. Removes those that an earlier apply has set and the manifest now lacks.
 /// `former` is the object's manifest in the base. Some tools keep their record of earlier applies outside the object.
 pub fn applied(mut manifest: Value, live: Option<&DynamicObject>, former: Option<&Value>) -> Value {
-    if manifest["kind"] == "Namespace" {
+    if manifest["apiVersion"] == "v1" && manifest["kind"] == "Namespace" {
         manifest["metadata"]["labels"]["kubernetes.io/metadata.name"] = manifest["metadata"]["name"].clone();
     }
     let Some(live) = live else { return manifest };
