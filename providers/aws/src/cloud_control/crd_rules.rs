@@ -20,7 +20,7 @@ const IS_CORRECTABLE: &str = "!has(oldSelf.status) || !has(oldSelf.status.record
 
 /// `root` is the schema of the whole object. `references` are those that it has fields for.
 pub fn add(root: &mut Value, type_: &ResourceType, references: &[&Reference]) {
-    let rules = Rules { spec: &root["properties"]["spec"], references };
+    let rules = Rules { for_provider: &root["properties"]["spec"]["properties"]["forProvider"], references };
     let is_outermost = |path: &&str| path.rsplit_once('.').is_none_or(|(parent, _)| !type_.is_fixed(parent));
     let paths = type_
         .root()
@@ -40,14 +40,14 @@ pub fn add(root: &mut Value, type_: &ResourceType, references: &[&Reference]) {
 
 /// A path here is one under `forProvider`.
 struct Rules<'a> {
-    spec: &'a Value,
+    for_provider: &'a Value,
     references: &'a [&'a Reference],
 }
 
 impl Rules<'_> {
     /// The schema of a field that is in no list or map.
     fn schema(&self, path: &str) -> Option<&Value> {
-        path.split('.').try_fold(&self.spec["properties"]["forProvider"], |it, field| it["properties"].get(field))
+        path.split('.').try_fold(self.for_provider, |it, field| it["properties"].get(field))
     }
 
     /// The fields that set the field from another object.
@@ -61,10 +61,9 @@ impl Rules<'_> {
     /// The conditions, of which any means that the field may get its value from elsewhere.
     fn is_filled(&self, spec: &str, path: &str) -> Vec<String> {
         let top = path.split('.').next().unwrap_or(path);
-        let values_from = self.spec["properties"].get("valuesFrom").map(|_| {
-            format!("(has({spec}.valuesFrom) && {spec}.valuesFrom.exists(v, v.to.matches('^{top}([^A-Za-z0-9]|$)')))")
-        });
-        self.reference_fields(path).iter().map(|field| is_set(spec, field)).chain(values_from).collect()
+        let values_from =
+            format!("(has({spec}.valuesFrom) && {spec}.valuesFrom.exists(v, v.to.matches('^{top}([^A-Za-z0-9]|$)')))");
+        self.reference_fields(path).iter().map(|field| is_set(spec, field)).chain([values_from]).collect()
     }
 
     /// The parts of a field that CEL can compare. A reference within it may take the place of a literal value.
