@@ -171,6 +171,8 @@ fn relax_within(schema: &mut Value, place: &Place, outer: &[Value], lifted: &mut
 
     let fields = schema.get_mut("properties").and_then(Value::as_object_mut).into_iter().flatten();
     let fields = fields.filter(|(name, _)| !["Ref", "Refs", "Selector"].iter().any(|ending| name.ends_with(ending)));
+    // The API server refuses a property of this name at any depth of anyOf.
+    let fields = fields.filter(|(name, _)| *name != "metadata");
     let inner: Map<_, _> = fields
         .filter_map(|(name, field)| Some((name.clone(), relax_within(field, &place.field(name), &rules, lifted)?)))
         .collect();
