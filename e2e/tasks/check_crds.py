@@ -23,7 +23,7 @@ def check_crds(arguments: list[str]) -> None:
     with tempfile.TemporaryDirectory() as folder, Cluster(Path(folder), bare=True) as cluster:
         for start in range(0, len(types), _BATCH):
             crds = windlass("crds", "--type", ",".join(types[start : start + _BATCH]))
-            names = re.findall(r"(?m)^  name: (\S+)$", crds)
+            names = re.findall(r"(?m)^  name: (?:>-\s+)?(\S+)$", crds)
             # A client-side apply also shows that the CRD fits into its own annotation.
             command = ("apply", "--dry-run=server", "--output=name", "--filename=-")
             result = cluster.kubectl(*command, input=crds, check=False)

@@ -1,5 +1,6 @@
 //! The CRD of a generated kind.
 
+use itertools::Itertools;
 use serde_json::{Value, json};
 use windlass_contract::Descriptor;
 use windlass_crds::CustomResourceDefinition;
@@ -15,8 +16,19 @@ use super::{crd_rules, facts};
 /// The API server prices a rule in a list without a bound as if the list filled a whole request.
 /// A CRD can afford about fifteen of these.
 const MOST_RULES_IN_LISTS: usize = 10;
+/// Client-side apply keeps the whole CRD in an annotation of 256 KiB, in which kubectl escapes some characters.
+const MOST_BYTES: usize = 245_000;
+/// How much of that the type's own fields may take. Their references and rules are known only afterwards.
+const BYTES_OF_FIELDS: [usize; 4] = [170_000, 130_000, 90_000, 50_000];
 
 pub fn crd(type_: &ResourceType, descriptor: &Descriptor) -> CustomResourceDefinition {
+    let attempts = BYTES_OF_FIELDS.into_iter().map(|bytes| with_fields(type_, descriptor, bytes));
+    let crd = attempts.take_while_inclusive(|crd| crd.to_string().len() > MOST_BYTES).last();
+    // `./dev check-crds` shows that this fails for no type.
+    crd.and_then(|crd| serde_json::from_value(crd).ok()).unwrap_or_default()
+}
+
+fn with_fields(type_: &ResourceType, descriptor: &Descriptor, bytes_of_fields: usize) -> Value {
     let mut crd = generated::crd(&descriptor.resource);
     let root = &mut crd["spec"]["versions"][0]["schema"]["openAPIV3Schema"];
     let about = summary(type_.schema["description"].as_str().unwrap_or_default());
@@ -25,7 +37,7 @@ pub fn crd(type_: &ResourceType, descriptor: &Descriptor) -> CustomResourceDefin
     let for_provider = &mut root["properties"]["spec"]["properties"]["forProvider"];
     let lacks = [(REGION, type_.is_global), (TAGS, type_.tagging.is_none()), (FORCE_DESTROY, !type_.holds_data)];
     let is_lacking = |field: &str| lacks.contains(&(field, true));
-    let mut own = crd_fields::of(type_);
+    let mut own = crd_fields::of(type_, bytes_of_fields);
     if let (Some(fields), Value::Object(own)) = (for_provider["properties"].as_object_mut(), own["properties"].take()) {
         fields.retain(|field, _| !is_lacking(field));
         fields.extend(own);
@@ -38,8 +50,7 @@ pub fn crd(type_: &ResourceType, descriptor: &Descriptor) -> CustomResourceDefin
     crd_rules::add(root, type_, &references);
     windlass_crds::values_from::relax(&mut root["properties"]["spec"]);
     describe_facts(&mut root["properties"]["status"]["properties"]["atProvider"], type_);
-    // A test over all types shows that this does not fail.
-    serde_json::from_value(crd).unwrap_or_default()
+    crd
 }
 
 /// Returns the references that it has added. One in a part that the schema leaves open needs no fields.

@@ -18,8 +18,6 @@ use super::secrets::is_secret;
 /// The API server neither checks nor prunes what such a field holds. `Desired` still checks its names.
 pub const OPEN: &str = "x-kubernetes-preserve-unknown-fields";
 
-/// Client-side apply keeps the whole CRD in an annotation of 256 KiB. The rest is for the envelope and the rules.
-const MOST_BYTES: usize = 170_000;
 const DEEPEST: usize = 16;
 /// A larger bound says nothing, because etcd stores no such object, and it would raise the price of each rule.
 const LARGEST_SIZE: u64 = 1_500_000;
@@ -29,11 +27,11 @@ const LONGEST_DESCRIPTION: usize = 240;
 
 /// The schema of an object with the type's own fields.
 /// A type that is too large loses the descriptions of its inner fields, and then its deepest fields are left open.
-pub fn of(type_: &ResourceType) -> Value {
+pub fn of(type_: &ResourceType, most_bytes: usize) -> Value {
     let shorter = (1..=DEEPEST).rev().map(|deepest| (deepest, 2));
     let fitting = [(DEEPEST, DEEPEST)].into_iter().chain(shorter).find_map(|(deepest, described)| {
-        let mut builder = Builder { type_, deepest, described, ancestors: vec![], bytes: 0 };
-        Some(builder.object(&type_.root(), "")).filter(|_| builder.bytes <= MOST_BYTES)
+        let mut builder = Builder { type_, deepest, described, ancestors: vec![], bytes: 0, most_bytes };
+        Some(builder.object(&type_.root(), "")).filter(|_| builder.bytes <= most_bytes)
     });
     fitting.unwrap_or_default()
 }
@@ -47,6 +45,7 @@ struct Builder<'a> {
     ancestors: Vec<&'a str>,
     /// About how long the schema is so far, as JSON.
     bytes: usize,
+    most_bytes: usize,
 }
 
 impl<'a> Builder<'a> {
@@ -54,7 +53,7 @@ impl<'a> Builder<'a> {
         let (type_, mut fields, mut required) = (self.type_, Map::new(), vec![]);
         for (name, inner) in node.fields() {
             let inner_path = join(path, name);
-            if !type_.is_field(&inner_path) || self.bytes > MOST_BYTES {
+            if !type_.is_field(&inner_path) || self.bytes > self.most_bytes {
                 continue;
             }
             let (mut field, is_secret) = (field_name(type_, path, name), is_secret(type_, &inner_path, &inner));
