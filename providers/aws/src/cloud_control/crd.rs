@@ -17,7 +17,7 @@ use super::{crd_rules, facts};
 /// A CRD can afford about fifteen of these.
 const MOST_RULES_IN_LISTS: usize = 10;
 /// Client-side apply keeps the whole CRD in an annotation of 256 KiB, in which kubectl escapes some characters.
-const MOST_BYTES: usize = 245_000;
+const MOST_BYTES: usize = 250_000;
 /// How much of that the type's own fields may take. Their references and rules are known only afterwards.
 const BYTES_OF_FIELDS: [usize; 4] = [170_000, 130_000, 90_000, 50_000];
 
@@ -46,6 +46,10 @@ fn with_fields(type_: &ResourceType, descriptor: &Descriptor, bytes_of_fields: u
     for_provider["required"] = required.chain((!type_.is_global).then(|| REGION.into())).collect();
     let references = add_references(for_provider, descriptor.references);
     prune(for_provider, false, &mut 0);
+    // The fields of a hundred references can be most of a CRD.
+    if bytes_of_fields < BYTES_OF_FIELDS[0] {
+        drop_inner_descriptions(for_provider, 0);
+    }
 
     crd_rules::add(root, type_, &references);
     windlass_crds::values_from::relax(&mut root["properties"]["spec"]);
@@ -100,6 +104,14 @@ fn prune(schema: &mut Value, is_in_list: bool, seen: &mut usize) {
     schema.get_mut("additionalProperties").into_iter().for_each(|values| prune(values, true, seen));
     let fields = schema.get_mut("properties").and_then(Value::as_object_mut);
     fields.into_iter().flatten().for_each(|(_, field)| prune(field, is_in_list, seen));
+}
+
+fn drop_inner_descriptions(schema: &mut Value, depth: usize) {
+    let Some(schema) = schema.as_object_mut() else { return };
+    schema.retain(|keyword, _| keyword != "description" || depth <= 2);
+    schema.get_mut("items").into_iter().for_each(|items| drop_inner_descriptions(items, depth));
+    let fields = schema.get_mut("properties").and_then(Value::as_object_mut);
+    fields.into_iter().flatten().for_each(|(_, field)| drop_inner_descriptions(field, depth + 1));
 }
 
 /// The facts have no types, because a handler does not always answer as its schema says,

@@ -155,14 +155,25 @@ fn a_crd_has_the_fields_that_fit_its_type() {
     assert!(group.get("arn").is_none() && group["retentionInDays"]["enum"][0] == 1);
     let profile = &user["loginProfile"]["properties"];
     assert!(profile.get("password").is_none() && profile["passwordSecretRef"]["required"] == json!(["name", "key"]));
-    assert!(profile["passwordSecretRef"]["description"].as_str().unwrap().ends_with("drift cannot be seen. The create needs it."));
+    assert!(
+        profile["passwordSecretRef"]["description"]
+            .as_str()
+            .unwrap()
+            .ends_with("drift cannot be seen. The create needs it.")
+    );
     assert_eq!(fields("DynamoDB::Table")["keySchema"]["items"]["properties"]["keyType"]["type"], "string");
     assert_eq!(type_("SNS::Subscription").root().field("FilterPolicy").unwrap().form(), Form::Any);
 }
 
 #[test]
 fn the_largest_and_the_recursive_types_fit_a_client_side_apply() {
-    for name in ["QuickSight::Dashboard", "Lex::Bot", "KinesisFirehose::DeliveryStream", "WAFv2::WebACL", "AmplifyUIBuilder::Component"] {
+    for name in [
+        "QuickSight::Dashboard",
+        "Lex::Bot",
+        "KinesisFirehose::DeliveryStream",
+        "WAFv2::WebACL",
+        "AmplifyUIBuilder::Component",
+    ] {
         let root = root_schema(name);
         let fields = root["properties"]["spec"]["properties"]["forProvider"]["properties"].as_object().unwrap();
         assert!(fields.len() > 10 && root.to_string().len() < 250_000, "{name}: {}", root.to_string().len());
