@@ -42,15 +42,14 @@ def refresh(arguments: list[str]) -> None:
     before = summaries()
     served = {each["type"]: old[each["type"]] for each in before if not each["handWritten"]}
     _refuse(changed_schemas(served, new))
-    if new != old:
-        write_bundle(FOLDER, packed(new, members))
-        try:
-            build()
-            _refuse(changed_meanings(before, summaries(), served))
-        except BaseException:
-            write_bundle(FOLDER, members)
-            raise
-    relations.refresh()
+    write_bundle(FOLDER, packed(new, members))
+    try:
+        build()
+        _refuse(changed_meanings(before, summaries(), served))
+        relations.refresh()
+    except BaseException:
+        write_bundle(FOLDER, members)
+        raise
     added = sorted(set(new) - set(old))
     changed = sum(new.get(name) != schema for name, schema in old.items())
     print(*added, f"{len(new)} types: {len(added)} added, {changed} changed.", sep="\n")

@@ -28,6 +28,7 @@ The tests use recordings and a stand-in. None of these kinds has been run agains
 | Update | *None:* AWS has no update handler, so no field can be changed ({fixed:,} types). |
 | Write-only | AWS does not return these fields, so Windlass cannot see their drift. |
 | Secrets | A field `x` here is set by `xSecretRef`. If AWS generates the value, it goes only to the connection Secret. |
+| Privileged | Why a ProviderConfig has to name the kind in `allow.kinds` ({privileged:,} types). A wildcard does not allow it. |
 
 ## Types that are not served
 
@@ -39,7 +40,7 @@ The following types are refused because a hand-written kind manages the same res
 | Type | Use |
 |---|---|
 """  # noqa: E501
-_COLUMNS = "| Type | Identifier | Owner | Deletion | Update | Write-only | Secrets |\n" + "|---" * 7
+_COLUMNS = "| Type | Identifier | Owner | Deletion | Update | Write-only | Secrets | Privileged |"
 
 
 def summaries() -> list[Json]:
@@ -54,11 +55,12 @@ def text() -> str:
         given=sum(not each["assigned"] for each in served),
         tagged=sum(each["ownerTag"] for each in served),
         data=sum(each["holdsData"] for each in served),
+        privileged=sum(bool(each["privilege"]) for each in served),
         fixed=sum(not each["updatable"] for each in served),
     )
     lines = [f"| `{it['type']}` | {it['kind']} |" for it in everything if it["handWritten"]]
     for service, types in groupby(served, lambda each: each["type"].rpartition("::")[0]):
-        lines += ["", f"## {service}", "", f"{_COLUMNS}|", *map(_row, types)]
+        lines += ["", f"## {service}", "", _COLUMNS, "|---" * 8 + "|", *map(_row, types)]
     return head + "\n".join(lines) + "\n"
 
 
@@ -74,5 +76,6 @@ def _row(summary: Json) -> str:
         "" if summary["updatable"] else "None",
         fields("writeOnly"),
         fields("secrets"),
+        summary["privilege"] or "",
     ]
     return f"| {' | '.join(cells)} |"

@@ -116,6 +116,7 @@ def refresh(tmp_path, monkeypatch):
         }
         for name, value in replaced.items():
             monkeypatch.setattr(schemas, name, value)
+        monkeypatch.setattr(schemas.relations, "refresh", lambda: None)
         schemas.refresh(list(arguments))
         return bundled(tmp_path)
 

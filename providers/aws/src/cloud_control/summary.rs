@@ -10,7 +10,7 @@ use super::corrections::CORRECTIONS;
 use super::crd_fields::summary;
 use super::fields::spec_path;
 use super::resource_type::ResourceType;
-use super::{bundle, secrets};
+use super::{bundle, limits, secrets};
 
 /// The paths are those under `forProvider`.
 #[derive(Serialize)]
@@ -34,6 +34,8 @@ pub struct TypeSummary {
     updatable: bool,
     write_only: Vec<String>,
     secrets: Vec<String>,
+    /// Why a ProviderConfig has to list the kind by name.
+    privilege: Option<&'static str>,
 }
 
 impl TypeSummary {
@@ -58,6 +60,7 @@ impl TypeSummary {
             updatable: type_.has_handler("update"),
             write_only: type_.write_only.iter().filter(is_outermost).filter(is_field).map(in_spec).collect(),
             secrets: secrets::paths(type_).iter().map(in_spec).collect(),
+            privilege: limits::privilege(type_),
         }
     }
 }
