@@ -167,7 +167,8 @@ pub fn by_address(text: &str) -> Option<Named> {
         return by_name("S3::Bucket", path);
     }
     // API Gateway names a function by an ARN inside one of its own.
-    let text = text.split_once("/functions/").map_or(text, |(_, inner)| inner.trim_end_matches("/invocations"));
+    let inner = text.split_once("/functions/").filter(|(outer, _)| outer.split(':').nth(2) == Some("apigateway"));
+    let text = inner.map_or(text, |(_, inner)| inner.trim_end_matches("/invocations"));
     let arn = Arn::parse(text)?;
     let named = |reader| Some(Named { reader, type_name: None, id: text.into() });
     let has_no_account = match arn.service {
@@ -179,7 +180,9 @@ pub fn by_address(text: &str) -> Option<Named> {
     };
     let is_private = is_account(arn.account) || arn.account.contains('*') || (has_no_account && arn.account.is_empty());
     // AWS makes a service-linked role when it is first needed, and only its own service can use it.
-    if !is_private || arn.resource == "root" || arn.resource.starts_with("role/aws-service-role/") {
+    // The path alone proves nothing, because IAM finds a role by its name.
+    let is_linked = arn.resource.starts_with("role/aws-service-role/") && arn.name().starts_with("AWSServiceRole");
+    if !is_private || arn.resource == "root" || is_linked {
         return None;
     }
     let of_id = || by_id(arn.name()).filter(|_| arn.service == "ec2").map(|it| it.reader);

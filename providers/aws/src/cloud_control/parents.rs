@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use itertools::Itertools;
 use parking_lot::Mutex;
-use serde_json::Value;
+use serde_json::{Value, json};
 use windlass_contract::parents::Parent;
 use windlass_contract::references::is_unresolved;
 use windlass_crds::reference::{Inferred, Reference};
@@ -19,9 +19,15 @@ use super::relations::{self, short_name};
 use super::resource_type::ResourceType;
 
 /// What these fields name does not change, receives nothing and lends no rights.
-const MENTIONS: &str = "definition definitionstring definitionsubstitutions description destinationsecuritygroupid \
-    dimensions environment environmentvariables eventpattern filterpolicy permissionsboundary principal principalarn \
-    principals sourcesecuritygroupid tags value variables";
+const MENTIONS: &str = "dashboardbody definition definitionstring definitionsubstitutions description \
+    destinationsecuritygroupid dimensions environment environmentvariables eventpattern filterpolicy \
+    permissionsboundary principal principalarn principals sourcesecuritygroupid tags value variables";
+
+/// Where the schema gives one of these its own fields, those can attach to a subnet or a role like any others.
+const MENTIONS_IF_FREE: [&str; 2] = ["definition", "environment"];
+
+/// The ids in these types are of other regions or accounts, where no read from here shows them.
+const NAME_REMOTE_IDS: [&str; 2] = ["ImageBuilder::DistributionConfiguration", "Redshift::EndpointAuthorization"];
 
 /// A resource uses one of these without being a part of it, even if it can never change to another.
 const LENT: [&str; 9] =
@@ -68,7 +74,16 @@ pub fn is_mention(type_: &ResourceType, field: &str) -> bool {
 pub fn parents(type_: &'static ResourceType, for_provider: &Value) -> Vec<Parent> {
     let mut scan = Scan { type_, peer_region: for_provider["peerRegion"].as_str(), found: vec![] };
     scan.value(Some(type_.root()), &Place::default(), "", for_provider);
+    if let Some(listener) = listener_of_rule(type_, for_provider) {
+        scan.value(Some(type_.root()), &Place::default(), "", &json!({"listenerArn": listener}));
+    }
     scan.found.into_iter().unique_by(|it| (std::ptr::from_ref(it.reference), it.id.clone())).collect()
+}
+
+/// AWS does not return a rule's listener, so only the ARN among the rule's facts tells whose rule it is.
+fn listener_of_rule(type_: &ResourceType, facts: &Value) -> Option<String> {
+    let arn = facts["ruleArn"].as_str().filter(|_| short_name(type_) == "ElasticLoadBalancingV2::ListenerRule")?;
+    Some(arn.rsplit_once('/')?.0.replacen(":listener-rule/", ":listener/", 1))
 }
 
 struct Scan<'a> {
@@ -85,7 +100,11 @@ impl Scan<'_> {
             (Some((Form::Object, node)), Value::Object(fields)) => {
                 for property in node.field_names().unique() {
                     let field = field_name(type_, &at.path, property);
-                    let Some(inner) = fields.get(&field).filter(|_| !is_mention(type_, &field)) else { continue };
+                    let Some(inner) = fields.get(&field) else { continue };
+                    let has_fields = node.field(property).is_some_and(|it| it.form() == Form::Object);
+                    if is_mention(type_, &field) && !(has_fields && MENTIONS_IF_FREE.contains(&field.as_str())) {
+                        continue;
+                    }
                     let place = Place { path: join(&at.path, property), field: join(&at.field, &field) };
                     // The facts of a resource have its own id, which is no parent.
                     if !type_.read_only.covers(&place.path) {
@@ -135,11 +154,13 @@ impl Scan<'_> {
         let as_names = types.iter().filter_map(|(it, is_guess)| Some((parent_ids::by_name(it, text)?, *is_guess)));
         // A peer may be in another account, where no read from here shows it, and in another region.
         let is_peer = name.starts_with("Peer");
+        // A global type has no region in which to look an id up.
+        let is_remote = is_peer || type_.is_global || NAME_REMOTE_IDS.contains(&short_name(type_));
         let as_id = parent_ids::by_id(text).map(|mut named| {
             if let Some(region) = self.peer_region.filter(|_| is_peer && named.reader == "VPC") {
                 named.id = format!("{region}/{}", named.id);
             }
-            (named, is_peer || !types.is_empty())
+            (named, is_remote || !types.is_empty())
         });
         let is_scaled = type_.name.starts_with("AWS::ApplicationAutoScaling::") && name.ends_with("Id");
         let as_scaled = is_scaled.then(|| parent_ids::by_scaled_id(text)).flatten().map(|named| (named, true));

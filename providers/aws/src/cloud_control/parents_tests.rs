@@ -103,6 +103,37 @@ fn a_peer_is_looked_for_in_its_region_and_need_not_show() {
 }
 
 #[test]
+fn an_id_of_another_region_or_account_need_not_show() {
+    let group = json!({"endpointConfigurations": [{"endpointId": "eipalloc-01234567"}]});
+    let expected = ["endpointConfigurations.endpointId at Address? eipalloc-01234567"];
+    assert_eq!(found("GlobalAccelerator::EndpointGroup", group), expected);
+    let grant = json!({"vpcIds": ["vpc-01234567"]});
+    assert_eq!(found("Redshift::EndpointAuthorization", grant), ["vpcIds at VPC? vpc-01234567"]);
+}
+
+#[test]
+fn neither_a_path_nor_the_name_of_an_outer_field_hides_a_role() {
+    for path in ["functions", "aws-service-role/lambda.amazonaws.com"] {
+        let role = ROLE.replace("theirs", &format!("{path}/theirs"));
+        assert_eq!(found("Lambda::Function", json!({"role": role})), [format!("role at Role {role}")]);
+    }
+    let action = json!({"definition": {"iamActionDefinition": {"roles": ["theirs"]}}});
+    assert_eq!(found("Budgets::BudgetsAction", action), ["definition.iamActionDefinition.roles at Role? theirs"]);
+}
+
+#[test]
+fn the_facts_of_a_rule_name_its_listener() {
+    let start = "arn:aws:elasticloadbalancing:eu-west-1:111122223333";
+    assert_eq!(
+        found(
+            "ElasticLoadBalancingV2::ListenerRule",
+            json!({"ruleArn": format!("{start}:listener-rule/app/web/1/2/3")})
+        ),
+        [format!("listenerArn in LoadBalancer {start}:listener/app/web/1/2")]
+    );
+}
+
+#[test]
 fn a_mention_and_what_aws_owns_are_no_parents() {
     let statement = json!({"Statement": [{"Resource": TOPIC, "Principal": {"AWS": ROLE}}]});
     let cases = [
@@ -113,7 +144,12 @@ fn a_mention_and_what_aws_owns_are_no_parents() {
         ("Lambda::Function", json!({"functionName": "vpc-01234567", "roleRef": {"name": "vpc-01234567"}})),
         ("Lambda::Permission", json!({"sourceArn": TOPIC, "principal": ROLE})),
         ("S3::BucketPolicy", json!({"policyDocument": statement})),
-        ("ECS::Service", json!({"role": "arn:aws:iam::111122223333:role/aws-service-role/ecs.amazonaws.com/a"})),
+        (
+            "ECS::Service",
+            json!({"role": ROLE.replace("theirs", "aws-service-role/ecs.amazonaws.com/AWSServiceRoleForECS")}),
+        ),
+        ("CloudWatch::Dashboard", json!({"dashboardBody": json!({"metrics": ["nat-01234567", TOPIC]}).to_string()})),
+        ("StepFunctions::StateMachine", json!({"definition": {"States": {"a": {"TopicArn": TOPIC}}}})),
         ("SSM::Parameter", json!({"value": ROLE})),
         (
             "IAM::User",
