@@ -102,9 +102,10 @@ const NAME_STARTS: &[(&str, &[&str])] = &[
     ("SSM::Parameter", &["/"]),
 ];
 
-/// Their names are DNS names, to which no prefix applies.
-const DOMAINS: &str = "Amplify::Domain ApiGateway::DomainName* ApiGatewayV2::DomainName AppSync::DomainName \
-    Lightsail::Domain ServiceDiscovery::*DnsNamespace VpcLattice::DomainVerification";
+/// Their names are DNS names, or words that AWS prescribes. No prefix applies to those.
+const UNPREFIXED: &str = "Amplify::Domain ApiGateway::DomainName* ApiGatewayV2::DomainName AppSync::DomainName \
+    Cognito::Terms Lightsail::Domain Route53::TrafficPolicyInstance ServiceDiscovery::*DnsNamespace \
+    VpcLattice::DomainVerification";
 
 fn is_among(patterns: &str, type_: &ResourceType) -> bool {
     patterns.split_whitespace().any(|pattern| matches(pattern, short_name(type_)))
@@ -150,7 +151,7 @@ fn has_exempt_name(type_: &ResourceType) -> bool {
     };
     let parents = type_.identifier.iter().filter(|part| is_parent(part)).count();
     // Without a name property, one of the given parts may be the name.
-    is_among(DOMAINS, type_) || parents > usize::from(type_.name_property.is_none())
+    is_among(UNPREFIXED, type_) || parents > usize::from(type_.name_property.is_none())
 }
 
 /// The names of a type without a name property: `Family`, `LayerName` in a LayerVersion, or `CachePolicyConfig.Name`.

@@ -72,6 +72,8 @@ fn the_prefix_applies_to_each_name_that_counts_beyond_a_parent() {
         ("ApiGateway::Stage", ""),
         ("IAM::UserPolicy", ""),
         ("ApiGatewayV2::DomainName", ""),
+        ("Route53::TrafficPolicyInstance", ""),
+        ("Cognito::Terms", ""),
     ];
     assert_eq!(cases.map(|(name, _)| fields(name)), cases.map(|(_, expected)| expected));
 }
