@@ -12,21 +12,26 @@ use super::path::Path;
 
 /// The settings that decide where a resource is, and what may be destroyed or exposed. A deletion and the guards of
 /// `windlass plan` read them from the object itself. So is any field for deletion protection.
-const GUARDS: [&str; 13] = [
+const GUARDS: [&str; 16] = [
     "allowMajorVersionUpgrade",
     "blockDeviceMappings.ebs.deleteOnTermination",
     "blockPublicPolicy",
     "deleteAutomatedBackups",
     "deletionWindowDays",
+    "emptyOnDelete",
+    "forceDelete",
     "forceDestroy",
     "forceUpdate",
     "instanceRefresh.scaleInProtectedInstances",
+    "pendingWindowInDays",
     "preserveOnDelete",
     "recoveryWindowDays",
     "region",
     "resolveConflictsOnUpdate",
     "skipFinalSnapshot",
 ];
+/// How AWS's services spell the protection against a deletion.
+const PROTECTIONS: [&str; 4] = ["deleteprotect", "deletionprotect", "disableapitermination", "terminationprotect"];
 /// With 64 entries, the status then takes a third of what Kubernetes stores for an object.
 const LONGEST_STORED: usize = 8 * 1024;
 
@@ -41,7 +46,7 @@ pub struct Entry<'a> {
 /// Whether `valuesFrom` is refused for the field at this path, which leaves out the items of lists.
 pub fn is_guard(path: &str) -> bool {
     let letters = path.replace(|letter: char| !letter.is_ascii_alphabetic(), "").to_lowercase();
-    let protects = ["deletionprotection", "terminationprotection"].iter().any(|words| letters.contains(words));
+    let protects = PROTECTIONS.iter().any(|words| letters.contains(words));
     GUARDS.contains(&path) || (protects && !path.starts_with("tags."))
 }
 

@@ -102,6 +102,14 @@ fn a_secret_fills_only_a_secret_field_and_nothing_else_fills_one() {
 }
 
 #[test]
+fn a_protection_is_a_guard_however_its_service_spells_it() {
+    for path in ["deleteProtection", "deletionProtected", "disableApiTermination", "emptyOnDelete"] {
+        assert!(super::is_guard(path), "{path}");
+    }
+    assert!(!super::is_guard("dataProtectionPolicy") && !super::is_guard("tags.deleteProtection"));
+}
+
+#[test]
 fn neither_a_path_nor_a_value_reaches_a_guard_or_names_an_object() {
     for to in ["region", "forceDestroy", "deletionProtection", "skipFinalSnapshot"] {
         assert_refused(fill::<instance::Object>(json!({}), &[from_map(to)], "true"), "has to show in the object");
