@@ -7,12 +7,13 @@ import pytest
 from sandbox import eventually
 from tests.operator.kinds import BY_NAME
 from tests.operator.manifests import NEVER_POLLED, come_up, fact, ref, role, typed, written
-from tests.operator.tenant import EXTERNAL_NAME, OWNER, Tenant
+from tests.operator.tenant import EXTERNAL_NAME, OWNER, REGION, Tenant
 
 TOPIC, SUBSCRIPTION = "AWS::SNS::Topic", "AWS::SNS::Subscription"
 USER, ROLE_POLICY, GROUP = "AWS::IAM::User", "AWS::IAM::RolePolicy", "AWS::Logs::LogGroup"
 LOG_POLICY, WEB_ACL = "AWS::Logs::ResourcePolicy", "AWS::WAFv2::WebACL"
-BUCKET_POLICY = "AWS::S3::BucketPolicy"
+BUCKET_POLICY, CLIENT = "AWS::S3::BucketPolicy", "AWS::Cognito::UserPoolClient"
+TABLE, GLOBAL_TABLE = "AWS::DynamoDB::Table", "AWS::DynamoDB::GlobalTable"
 READS = {
     "Version": "2012-10-17",
     "Statement": [{"Effect": "Allow", "Action": "s3:GetObject", "Resource": "*"}],
@@ -207,3 +208,44 @@ def test_hand_written_kinds_refer_to_a_topic_and_respect_the_owner_of_a_web_acl(
 
     balancer = team.make(BY_NAME["LoadBalancer"], webAclArn=fact(acl, "arn"))
     assert refused(balancer, "NotShared", f"WebACL.wafv2 {tenant.namespace}/edge") == {"webAclArn"}
+
+
+def test_an_observer_gets_no_secret_of_another_namespaces_resource(tenant, team, operator):
+    operator.turn_on(CLIENT)
+    publishes = {"writeConnectionSecretToRef": {"name": "details"}}
+    fields = {"userPoolId": "eu-west-1_pool"}
+    owner = generated(tenant, CLIENT, "web", spec=publishes, **fields).apply().ready()
+
+    def observed_keys(by, name, identifier):
+        spec = {"managementPolicies": ["Observe"], "writeConnectionSecretToRef": {"name": name}}
+        generated(by, CLIENT, name, spec=spec, **fields).annotate(EXTERNAL_NAME, identifier).ready()
+        return set(eventually(lambda: by.api.find("Secret", name, by.namespace))["data"])
+
+    own = observed_keys(tenant, "own", owner.status["externalName"])
+    assert {"clientId", "clientSecret"} <= own
+    assert observed_keys(team, "theirs", owner.status["externalName"]) == own - {"clientSecret"}
+
+    unmanaged = tenant.account.cloud_control.create(CLIENT, UserPoolId="eu-west-1_pool")
+    assert "clientSecret" in observed_keys(team, "open", unmanaged)
+    team.config.set_spec(allow={"kinds": ["*.*"], "unmanagedParents": False}).ready()
+    assert "clientSecret" not in observed_keys(team, "closed", unmanaged)
+
+
+def test_a_table_is_not_adopted_as_a_global_table(tenant, team, operator):
+    operator.turn_on(TABLE, GLOBAL_TABLE)
+    fields = {
+        "keySchema": [{"attributeName": "id", "keyType": "HASH"}],
+        "attributeDefinitions": [{"attributeName": "id", "attributeType": "S"}],
+    }
+    table = generated(tenant, TABLE, "orders", **fields).apply().ready()
+    # DynamoDB shows one table under both types, and the stand-in keeps them apart.
+    cloud = tenant.account.cloud_control
+    cloud.plant(GLOBAL_TABLE, "orders")
+    cloud.tamper(GLOBAL_TABLE, "orders", Arn=fact(table, "arn"))
+    team.config.set_spec(allow={"adoption": True}).ready()
+    mark, replicas = tenant.account.mark(), [{"region": REGION}]
+    adopts = {"adoptionPolicy": "IfUnowned"}
+    it = generated(team, GLOBAL_TABLE, "orders", spec=adopts, replicas=replicas, forceDestroy=True)
+    refused(it.apply(), "OwnedByAnother", f"Table.dynamodb {tenant.namespace}/orders")
+    it.delete().gone()
+    assert tenant.account.writes(mark) == []

@@ -6,11 +6,12 @@ use k8s_openapi::ByteString;
 use k8s_openapi::api::core::v1::Secret;
 use k8s_openapi::apimachinery::pkg::apis::meta::v1::OwnerReference;
 use kube::api::ObjectMeta;
-use serde_json::json;
-use windlass_contract::{Error, Reason};
+use serde_json::{Value, json};
+use windlass_contract::{Error, Found, Reason};
 use windlass_runtime::cluster::Write;
 use windlass_runtime::{Api, Exit, Object, Phase, unchanged};
 
+use super::parents::is_inherited;
 use super::state::{Inputs, Rights, View};
 
 const TYPE: &str = "connection.crossplane.io/v1alpha1";
@@ -29,13 +30,32 @@ pub async fn publish(
     });
     let failed = |error| Phase::Publish.problem(error);
     if let Some(address) = &wanted {
-        write(inputs.engine, object, address, &found.connection).await.map_err(failed)?;
+        let mut details = found.connection.clone();
+        if view.rights == Rights::Watch && withholds_secrets(inputs, object, found) {
+            details.retain(|key, _| is_in_status(key, found));
+        }
+        write(inputs.engine, object, address, &details).await.map_err(failed)?;
     }
     if let Some(former) = written.as_ref().filter(|former| Some(*former) != wanted.as_ref()) {
         remove(inputs.engine, object, former).await.map_err(failed)?;
     }
     *written = wanted;
     Ok(())
+}
+
+/// The read of a generated kind returns the secrets that the cloud has made, and any namespace may observe a resource.
+fn withholds_secrets(Inputs { engine, config_kind, .. }: &Inputs, object: &Object, found: &Found<Value>) -> bool {
+    let may_use_unmanaged = || {
+        let config = engine.config(*config_kind, object.config_name());
+        config.is_ok_and(|(_, facts)| facts.allow.unmanaged_parents != Some(false))
+    };
+    let may_know = if found.mark.owner().is_some() { is_inherited(object, found) } else { may_use_unmanaged() };
+    engine.registry[object.key.kind].type_name.is_some() && !may_know
+}
+
+/// Whether the status shows this connection detail too, so that it is no secret.
+fn is_in_status(key: &str, found: &Found<Value>) -> bool {
+    ["id", "region"].contains(&key) || !key.split('.').fold(&found.at_provider, |facts, name| &facts[name]).is_null()
 }
 
 async fn write(api: &Api, object: &Object, address: &str, details: &BTreeMap<String, String>) -> Result<(), Error> {

@@ -103,6 +103,11 @@ pub async fn guard(
 /// An untagged resource may be a part of another namespace's, as a VPC's default security group is.
 async fn check_adoption(inputs: &Inputs<'_>, external: &External, object: &Object, view: &View) -> Result<(), Error> {
     let Some(found) = view.found.as_ref().filter(|found| found.mark.owner().is_none()) else { return Ok(()) };
+    if let Some(owner) = records::owner_of_another_kind(inputs.engine, object, &external.context.name, found) {
+        let (name, owner) = (&external.context.name, inputs.engine.registry.describe(&owner.key));
+        let message = format!("{name} is owned by {owner}. Delete that object with spec.deletionPolicy: Orphan first");
+        return Err(Error::terminal(Reason::OwnedByAnother, message));
+    }
     let Some(finder) = external.session.parent_finder() else { return Ok(()) };
     let Some(reference) = finder.as_part(&inputs.kind.descriptor().name) else { return Ok(()) };
     let id =

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use serde_json::Value;
+use windlass_contract::Found;
 use windlass_contract::parents::{Identity, identifiers};
-use windlass_runtime::{Object, Use};
+use windlass_runtime::{KindId, Object, Use};
 
 use crate::engine::Engine;
 
@@ -30,6 +32,24 @@ pub fn identified_owner(engine: &Engine, Identity { kind, account, region, name 
         object.owned_account().is_some_and(|its| account.as_deref() == Some(its))
             && record["region"] == *region
             && (record["name"] == *name || facts["arn"] == *name || identifiers(facts).any(|id| id == name))
+    })
+}
+
+/// Two generated kinds can manage one resource, and neither need see the other's owner tag. DynamoDB's Table and
+/// GlobalTable are such a pair. The name has to match too, because a part may report its parent's ARN.
+pub fn owner_of_another_kind(
+    engine: &Engine,
+    adopter: &Object,
+    name: &str,
+    found: &Found<Value>,
+) -> Option<Arc<Object>> {
+    let (arn, own) = (found.at_provider["arn"].as_str()?, adopter.key.kind);
+    let is_generated = |kind: KindId| engine.registry[kind].type_name.is_some();
+    let kinds = engine.registry.managed().map(|(kind, _)| kind);
+    let kinds = kinds.filter(|kind| *kind != own && is_generated(*kind) && is_generated(own));
+    kinds.flat_map(|kind| engine.store.all(kind)).find(|other| {
+        let status = &other.status;
+        status["atProvider"]["arn"] == arn && status["record"]["name"] == name && other.owned_account().is_some()
     })
 }
 
