@@ -266,6 +266,20 @@ def test_a_kind_that_may_not_be_listed_holds_back_only_deletions(site, tenant):
     queue.gone(timeout=60)
 
 
+def test_the_operator_works_without_the_right_to_list_providers(site, tenant):
+    rules = site.api.get("ClusterRole", "windlass")["rules"]
+    narrow = [rule for rule in rules if "pkg.windlass.dev" not in rule["apiGroups"]]
+    site.api.patch("ClusterRole", "windlass", {"rules": narrow})
+    may_list = partial(site.cluster.allows, OPERATOR_USER, "list", "providers.pkg.windlass.dev")
+    eventually(may_list, equals=False)
+    site.pod.restart()
+    it = provider(tenant, "AWS::SQS::Queue")
+    tenant.make(QUEUE, forceDestroy=True).ready().delete().gone()
+    site.api.patch("ClusterRole", "windlass", {"rules": rules})
+    it.wait("Stalled", reason="InvalidSpec", timeout=60)
+    it.delete().gone()
+
+
 def test_a_foreign_crd_is_reported_and_holds_back_nothing(site, tenant):
     foreign = widget("sns.awscc.windlass.dev")
     foreign = merged(

@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
+use kube::api::ApiResource;
 use windlass_crds::dialect::Dialect;
+use windlass_crds::provider::Provider;
 
 use crate::cluster::{ApiError, Mirror};
 use crate::{Document, Key, KindId, Store};
@@ -38,10 +40,12 @@ impl Mirror<Document> for KindMirror {
         if !error.has_status(404) {
             tracing::warn!(kind = registry.name(self.kind), cause = error.cause(), "its watch failed");
         }
-        // The chart keeps Crossplane's CRDs when it stops granting them, which must not hold up the other kinds.
-        let is_withdrawn = error.has_status(403) && registry[self.kind].dialect == Dialect::Crossplane;
+        // The chart keeps Crossplane's CRDs when it stops granting them, and RBAC that is written by hand may lack
+        // Providers, which use no other object. Neither must hold up the other kinds.
+        let is_optional = registry[self.kind].dialect == Dialect::Crossplane
+            || registry.find(&ApiResource::erase::<Provider>(&())) == Some(self.kind);
         // Another project's CRD may not have the version that Windlass reads.
-        if is_withdrawn || (error.has_status(404) && !registry[self.kind].has_conditions) {
+        if (error.has_status(403) && is_optional) || (error.has_status(404) && !registry[self.kind].has_conditions) {
             registry.set_listed(self.kind);
         }
     }
