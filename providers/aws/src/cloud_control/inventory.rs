@@ -194,13 +194,19 @@ fn keep_declarable(type_: &ResourceType, path: &str, node: &Node, value: &mut Va
                     return false;
                 }
                 keep_declarable(type_, &path, &inner, value, secrets);
-                is_required || !(is_empty(value) || inner.keyword("default") == Some(&*value))
+                let is_choice = path.contains('.') && is_choice(&inner, value);
+                is_required || is_choice || !(is_empty(value) || inner.keyword("default") == Some(&*value))
             });
         }
         _ => return,
     };
     let Some(element) = element else { return };
     items.into_iter().for_each(|item| keep_declarable(type_, path, &element, item, secrets));
+}
+
+/// Whether it is an empty object that may say something by being there, as in `Action: {Block: {}}`.
+fn is_choice(node: &Node, value: &Value) -> bool {
+    *value == json!({}) && node.form() != Form::Map && !node.field_names().any(|name| node.is_required(name))
 }
 
 /// Whether the user has put something like a password among keys and values, as in a function's environment.
@@ -248,6 +254,17 @@ mod tests {
     fn a_required_value_stays_although_it_is_empty() {
         let filter = imported("AWS::Logs::MetricFilter", "/app|all", json!({"FilterPattern": ""}));
         assert_eq!(filter.for_provider, json!({"logGroupName": "/app", "filterName": "all", "filterPattern": ""}));
+    }
+
+    #[test]
+    fn an_empty_object_that_makes_a_choice_stays() {
+        let statement = json!({"SqliMatchStatement": {"FieldToMatch": {"UriPath": {}}}});
+        let rule = json!({"Action": {"Block": {}}, "Statement": statement, "RuleLabels": []});
+        let properties = json!({"DefaultAction": {"Allow": {}}, "Rules": [rule], "CaptchaConfig": {}});
+        let spec = imported("AWS::WAFv2::WebACL", "shop|1|REGIONAL", properties).for_provider;
+        let statement = json!({"sqliMatchStatement": {"fieldToMatch": {"uriPath": {}}}});
+        assert_eq!(spec["rules"], json!([{"action": {"block": {}}, "statement": statement}]));
+        assert_eq!((&spec["defaultAction"], spec.get("captchaConfig")), (&json!({"allow": {}}), None));
     }
 
     #[test]
