@@ -123,6 +123,7 @@ LOSSES = {
     "deliveryPolicy": managed("sns.Topic", "orders", deliveryPolicy="{}"),
     "topicArn": seen(managed("sns.Topic", "orders"), owner="111122223333"),
     "autoAccept": managed("ec2.VPCPeeringConnection", "p", vpcId="vpc-0a", peerVpcId="vpc-0b"),
+    "userData": managed("ec2.Instance", "worker", instanceType="t3.micro", userData="#!/bin/sh"),
     "enforceConsumerDeletion": managed("kinesis.Stream", "clicks", enforceConsumerDeletion=True),
 }
 
@@ -159,3 +160,19 @@ def test_another_kind_converts_by_the_names_of_its_fields(offline):
     assert external_name(objects, "Api", "shop") == "a1"
     assert external_name(objects, "Route", "home") == "a1|r1"
     assert fields(objects, "Route", "home")["apiIdRef"] == to("shop")
+
+
+def test_a_name_that_does_not_follow_the_objects_is_written_out(offline):
+    pinned = merged(generated.table(), {"metadata": {"annotations": {EXTERNAL_NAME: "orders"}}})
+    pool = managed("cognitoidp.UserPool", "pool")
+    pool["spec"]["forProvider"]["name"] = "pool"
+    objects, _ = convert(offline, [pinned, pool])
+    assert fields(objects, "Table", "orders")["tableName"] == "orders"
+    assert fields(objects, "UserPool", "pool")["userPoolName"] == "pool"
+
+
+def test_an_empty_block_that_makes_a_choice_stays(offline):
+    metrics = {"cloudwatchMetricsEnabled": True, "metricName": "a", "sampledRequestsEnabled": True}
+    given = {"scope": "REGIONAL", "defaultAction": [{"block": [{}]}], "visibilityConfig": [metrics]}
+    objects, _ = convert(offline, [managed("wafv2.WebACL", "shop", **given)])
+    assert fields(objects, "WebACL", "shop")["defaultAction"] == {"block": {}}

@@ -79,13 +79,15 @@ impl Linker<'_> {
             self.within(&mut value, &format!("{path}."), &format!("{place}."));
             if let Value::Array(items) = &mut value {
                 // `valuesFrom` can only add items to the end of a list.
-                let markers: Vec<_> = items.extract_if(.., |item| item.get(MARKER).is_some()).collect();
+                let mut markers: Vec<_> = items.extract_if(.., |item| item.get(MARKER).is_some()).collect();
+                // So those that can only become a plain value come first.
+                markers.sort_by_key(|it| it[MARKER]["kind"].is_string() && it[MARKER]["target"]["name"].is_string());
                 for (index, item) in items.iter_mut().enumerate() {
                     self.within(item, &format!("{path}."), &format!("{place}[{index}]."));
                 }
-                let (plain, before) = (items.len(), self.values_from.len());
+                let before = self.values_from.len();
                 for marker in &markers {
-                    let place = format!("{place}[{}]", plain + self.values_from.len() - before);
+                    let place = format!("{place}[{}]", items.len() + self.values_from.len() - before);
                     items.extend(self.replace(&marker[MARKER], holder, Shape::Many, &path, &place));
                 }
                 if items.is_empty() && !markers.is_empty() {

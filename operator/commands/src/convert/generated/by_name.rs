@@ -28,7 +28,7 @@ const REFERRED: [(&str, &str); 12] = [
 ];
 
 /// Converts what a kind's own converter has not set. Whatever has no counterpart stays, and is reported as a loss.
-pub fn convert(fields: &mut Fields, schema: &Value) {
+pub fn convert(fields: &mut Fields, schema: &Value, is_nested: bool) {
     let properties = schema["properties"].as_object().into_iter().flatten().map(|(name, _)| name.as_str());
     let is_reference =
         |name: &str| ["Ref", "Refs"].iter().any(|end| name.ends_with(end)) && !name.ends_with(SECRET_REF);
@@ -47,10 +47,20 @@ pub fn convert(fields: &mut Fields, schema: &Value) {
         match (stem, plain) {
             _ if fields.out.get(to).is_some() => {}
             (Some(stem), _) => convert_reference(fields, plain.unwrap_or(stem), stem, to, schema),
+            (None, Some(key)) if is_nested && is_choice(fields.peek(key), schema) => {
+                fields.ignore(&[key]);
+                fields.set(to, json!({}));
+            }
             (None, Some(key)) => convert_field(fields, key, to, schema),
             (None, None) => {}
         }
     }
+}
+
+/// Whether it is an empty block that says something by being there, as in `action: {block: {}}`.
+fn is_choice(given: &Value, schema: &Value) -> bool {
+    let may_be_empty = schema["required"].is_null() && schema["additionalProperties"].is_null();
+    (*given == json!({}) || *given == json!([{}])) && schema["type"] == "object" && may_be_empty
 }
 
 fn reference_stem<'a>(key: &'a str, value: &Value) -> Option<&'a str> {
@@ -109,7 +119,9 @@ fn convert_field(fields: &mut Fields, key: &str, to: &str, schema: &Value) {
     });
     match (schema["type"].as_str(), pair_key) {
         _ if to.ends_with(SECRET_REF) => convert_secret(fields, key, to),
-        _ if schema["properties"].is_object() && is_block => fields.block(key, to, |block| convert(block, schema)),
+        _ if schema["properties"].is_object() && is_block => {
+            fields.block(key, to, |block| convert(block, schema, true))
+        }
         _ if schema["properties"].is_object() => {}
         (Some("array"), Some(name)) if is_map => {
             let entries = fields.take(key).as_object().into_iter().flatten();
@@ -117,7 +129,7 @@ fn convert_field(fields: &mut Fields, key: &str, to: &str, schema: &Value) {
             fields.set(to, Some(pairs).filter(|pairs| !pairs.is_empty()));
         }
         (Some("array"), _) if items["properties"].is_object() && is_block => {
-            fields.list(key, to, |item| convert(item, items));
+            fields.list(key, to, |item| convert(item, items, true));
         }
         (Some("array"), _) if given.as_array().is_some_and(|all| !all.is_empty() && all.iter().all(is_plain)) => {
             fields.rename(&[(key, to)]);

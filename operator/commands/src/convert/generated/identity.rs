@@ -18,8 +18,10 @@ pub fn convert(fields: &mut Fields, identifier: &Identifier, naming: Naming, sch
         let reported = [field.as_str(), "name"].into_iter().find_map(|fact| observed(source, fact));
         // Crossplane has no field for a name that it takes from the external name.
         let outside = assigned.is_none().then(|| last_part(source.cloud_name()));
+        // Such a name does not follow the object's. Left out, a prefix from kustomize would make a second resource.
+        let is_fixed = declared.is_some() || reported.is_some() || source.external_name().is_some();
         name = declared.or(reported.or(outside).map(String::from));
-        fields.set(field, name.as_ref().filter(|name| **name != source.name));
+        fields.set(field, name.as_ref().filter(|name| is_fixed || **name != source.name));
     }
     let exists = source.is_live() || source.external_name().is_some_and(|given| Some(given) != name.as_deref());
     if naming == Naming::Assigned && assigned.is_none() && exists {

@@ -41,6 +41,8 @@ const KINDS: [(&str, &str); 6] = [
     ("ec2.EBSVolume", "Volume"),
     ("elasticache.Cluster", "CacheCluster"),
 ];
+/// The kinds whose `userData` is plain text, or a hash of it. The field of that name in AWS's type takes base64.
+const WITH_USER_DATA: [&str; 2] = ["autoscaling.LaunchConfiguration", "ec2.Instance"];
 
 pub struct Generated {
     catalogue: Option<&'static dyn Catalogue>,
@@ -102,7 +104,10 @@ impl Generated {
 /// `schema` is that of `spec.forProvider`.
 pub fn complete(fields: &mut Fields, identifier: &Identifier, naming: Naming, schema: &Value) {
     identity::convert(fields, identifier, naming, schema);
-    by_name::convert(fields, schema);
+    if WITH_USER_DATA.iter().any(|kind| *kind == fields.source.kind) && fields.take_text("userData").is_some() {
+        fields.lose("userData", "Cloud Control takes it in base64, and a change restarts an instance. Encode it");
+    }
+    by_name::convert(fields, schema, false);
     let (source, lists) = (fields.source, fields.out.as_object().into_iter().flatten());
     // Another of Crossplane's kinds may add to a list of a kind that nobody has looked at.
     for (list, members) in lists.filter(|_| source.is_namesake.get()) {
