@@ -1,5 +1,7 @@
 """`windlass types` and `windlass crds --type`."""
 
+import pytest
+
 from sandbox.documents import documents
 
 
@@ -27,7 +29,7 @@ def test_crds_prints_each_selected_type_once_or_nothing(offline):
     ]
     for wrong, saying in (
         ("AWS::IAM::ManagedPolicy", "Use Policy"),
-        ("AWS::SNS", "windlass types"),
+        ("AWS::SNS::Tropic", "windlass types"),
     ):
         done = offline.run("crds", "--type", f"AWS::SNS::Topic,{wrong}", exits=1)
         assert (done.stdout, saying in done.stderr) == ("", True)
@@ -37,3 +39,18 @@ def test_plan_takes_a_generated_service_for_no_service_of_kubernetes(offline):
     _, service = documents(offline.run("types", "Service.vpclattice").stdout)
     shown = offline.run("plan", "-f", offline.save([service]), exits=1).stdout
     assert "Service.vpclattice default/example: could not be read" in shown
+
+
+@pytest.mark.parametrize(
+    ("given", "remedy"),
+    [
+        ("aws::sns::topic", "Did you mean AWS::SNS::Topic?"),
+        ("Topic.sns", "Did you mean AWS::SNS::Topic?"),
+        ("AWS::SNS", "Did you mean AWS::SNS::*?"),
+        ("AWS::SNS::Topic, AWS::SNS::Subscription,", "a type is empty"),
+    ],
+)
+def test_a_misspelt_type_gets_its_remedy(offline, given, remedy):
+    for command in ("crds", "iam-policy"):
+        refused = offline.run(command, f"--type={given}", exits=1)
+        assert (refused.stdout, remedy in refused.stderr) == ("", True)

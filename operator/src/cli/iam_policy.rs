@@ -40,7 +40,8 @@ pub fn print(Arguments { services, types, read_only, commands, roles }: &Argumen
         (false, true) => Holder::Observer,
         (false, false) => Holder::Operator,
     };
-    let Policy { document, remarks } = iam_policy::policy(services, types, holder)?;
+    let types: Vec<String> = types.iter().map(|pattern| pattern.trim().into()).collect();
+    let Policy { document, remarks } = iam_policy::policy(services, &types, holder)?;
     output::print(&format!("{document:#}\n"))?;
     remarks.iter().for_each(|remark| output::print_stderr(remark));
     Ok(())

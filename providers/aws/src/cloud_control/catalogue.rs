@@ -56,9 +56,23 @@ impl Catalogue for CloudControl {
 fn not_served(pattern: &str) -> Error {
     let message = match CORRECTIONS.hand_written.iter().find(|(name, _)| matches(pattern, name)) {
         Some((name, kind)) => format!("{name} has a hand-written kind. Use {kind}, which is installed already"),
-        None => format!("Windlass has no type {pattern}. `windlass types WORD` searches the types"),
+        None if pattern.is_empty() => "a type is empty. Give one such as AWS::SNS::Topic, or remove a comma".into(),
+        None => match meant(pattern) {
+            Some(meant) => format!("Windlass has no type {pattern}. Did you mean {meant}?"),
+            None => format!("Windlass has no type {pattern}. `windlass types WORD` searches the types"),
+        },
     };
     Error::terminal(Reason::InvalidSpec, message)
+}
+
+/// The right spelling of a type in another case, of a kind such as `Topic.sns`, or of a service such as `AWS::SNS`.
+fn meant(pattern: &str) -> Option<String> {
+    CloudControl.all().find_map(|GeneratedKind { type_name, name, .. }| {
+        let (service, _) = type_name.rsplit_once("::")?;
+        let is_type = pattern.eq_ignore_ascii_case(type_name) || pattern.eq_ignore_ascii_case(&name);
+        let is_service = pattern.trim_end_matches([':', '*']).eq_ignore_ascii_case(service);
+        is_type.then(|| type_name.to_owned()).or(is_service.then(|| format!("{service}::*")))
+    })
 }
 
 /// Owner tags and stored objects hold these names, so the rules must never change.
