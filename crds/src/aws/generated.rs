@@ -16,7 +16,7 @@ objects!(
     pub struct Parameters {
         #[serde(flatten)]
         pub common: Regional,
-        /// Lets deletion destroy the resource with all the data that it holds. Default: false.
+        /// Lets deletion destroy the resource with all the data that it holds, or a policy that denies access. Default: false.
         pub force_destroy: Option<bool>,
     }
 

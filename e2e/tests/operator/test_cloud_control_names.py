@@ -9,6 +9,8 @@ from tests.operator.test_cloud_control_creates import ADOPT, TOPIC, cases  # noq
 
 pytestmark = pytest.mark.cloud_control
 
+REGISTRY_POLICY = "AWS::ECR::RegistryPolicy"
+
 
 def operations(tenant, since=0):
     return [call.operation for call in tenant.account.writes(since)]
@@ -99,10 +101,36 @@ def a_lost_create_has_left_what_it_does_not_name(tenant, kind):
     assert kind.inventory(account) == []
 
 
+def a_setting_of_the_account_is_not_overwritten(tenant, _):
+    cloud = tenant.account.cloud_control
+    tenant.config.set_spec(allow={"kinds": ["RegistryPolicy.ecr"]})
+    registry = cloud.create(REGISTRY_POLICY, PolicyText=registry_policy("Allow"))
+    it = tenant.generated(REGISTRY_POLICY, policyText=registry_policy("Deny")).apply()
+    it.stalled("NotOwned", saying=registry)
+    it.delete().gone()
+    assert (operations(tenant), list(cloud.resources(REGISTRY_POLICY))) == ([], [registry])
+
+
+def a_policy_that_denies_is_deleted_only_on_request(tenant, _):
+    tenant.config.set_spec(allow={"kinds": ["RegistryPolicy.ecr"]})
+    it = tenant.generated(REGISTRY_POLICY, policyText=registry_policy("Deny")).apply().ready()
+    it.delete().stalled("DeletionProtected", saying="denies access")
+    assert operations(tenant) == ["CreateResource"]
+    it.declare(forceDestroy=True).gone()
+    assert tenant.account.cloud_control.resources(REGISTRY_POLICY) == {}
+
+
+def registry_policy(effect):
+    statement = {"Effect": effect, "Principal": "*", "Action": "ecr:ReplicateImage", "Resource": "*"}
+    return {"Version": "2012-10-17", "Statement": [statement]}
+
+
 def test_an_object_takes_no_other_resource_and_leaks_none(cases, operator):  # noqa: F811
-    operator.turn_on(LOG_GROUP)
+    operator.turn_on(LOG_GROUP, REGISTRY_POLICY)
     cases(
         (a_strangers_topic_gets_no_create, None),
+        (a_setting_of_the_account_is_not_overwritten, None),
+        (a_policy_that_denies_is_deleted_only_on_request, None),
         (a_renamed_topic_is_kept, None),
         (a_topic_that_was_made_again_by_hand_is_a_strangers, None),
         (aws_changes_the_identifier, None),

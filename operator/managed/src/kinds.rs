@@ -23,6 +23,11 @@ pub(crate) fn adopters_of(mark: &str) -> Use {
     Use::Custom("adopt-from", mark.into())
 }
 
+/// Used by an object with a derived name whose record has this id.
+pub(crate) fn recorders_of(id: &str) -> Use {
+    Use::Custom("recorded-id", id.into())
+}
+
 /// Read by a reconcile that names a resource of this namespace by a literal id.
 pub(crate) fn shares_in(namespace: &str) -> Use {
     Use::Custom("shares", namespace.into())
@@ -124,6 +129,7 @@ fn index_managed(registry: &Registry, kind: &dyn AnyKind, config: KindId, object
     let uses = (referenced.chain(secrets).chain(keyed))
         .chain(configs.map(|name| Use::Object(Key::new(config, "", name))))
         .chain([Use::Object(Key::new(KindId::NAMESPACE, "", namespace))])
+        .chain(record["id"].as_str().filter(|_| kind.descriptor().naming == Naming::Derived).map(recorders_of))
         .chain(name_claim(registry, kind.descriptor().naming, object))
         .chain((holds_data || object.has_deletion_protection()).then_some(PROTECTED));
     Index { uses: uses.collect(), dependencies, lane: Some(Key::new(config, "", object.config_name())) }

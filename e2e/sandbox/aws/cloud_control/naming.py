@@ -60,6 +60,9 @@ def assign(schema: Json, model: Json, account: str, region: str) -> str:
     for path in read_only:
         if path in identifier or len(path) == 1:
             own = arn if is_own(path, "arn") else own_id if is_own(path, "id") else None
+            is_setting = path in identifier and type_name != "AWS::Organizations::Account"
+            if is_setting and path[-1] in ("AccountId", "AwsAccountId", "RegistryId"):
+                own = account
             value = own or _invented(path[-1], _node(schema, path), arn)
             if value is not None:
                 _put(model, path, value)

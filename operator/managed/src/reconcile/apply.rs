@@ -8,7 +8,7 @@ use tokio::time::Instant;
 use windlass_contract::audit::Intent;
 use windlass_contract::{Context, Effect, Error, Ids, Naming, Outcome, Reason};
 use windlass_crds::status::{Operation, Record, Stage};
-use windlass_runtime::{Api, Exit, Health, Object, Phase, Problem, conditions};
+use windlass_runtime::{Api, Exit, Health, Key, Object, Phase, Problem, conditions};
 
 use super::expectations::Cause;
 use super::owners::successor;
@@ -60,7 +60,8 @@ pub async fn apply(
         let outcome = outcome?.map_err(|error| Error { message: context.redact(&error.message), ..error });
         expect(inputs, reconcile, external, change, &intent, *rights, &outcome);
         let ending = Ending::of(&outcome);
-        let done = store_outcome(inputs, &mut reconcile.status, external, change, outcome, &mut ids);
+        let done =
+            store_outcome(inputs, &reconcile.object.key, &mut reconcile.status, external, change, outcome, &mut ids);
         let stored = password::finish(inputs, &reconcile.object, external, change, with_password.as_ref(), ending);
         stored.await.map_err(|error| phase(change).problem(error))?;
         match done {
@@ -214,6 +215,7 @@ fn expect(
 /// Stores the ids of a change that is done. For any other, returns why it is not.
 fn store_outcome(
     inputs: &Inputs,
+    key: &Key,
     status: &mut Status,
     external: &External,
     change: &Change,
@@ -233,8 +235,8 @@ fn store_outcome(
             record::set_id(record, inputs.naming, id);
         }
         (Outcome::Made(id), Some(record)) if change.effect == Effect::Claim && record.stage == Stage::Adopting => {
+            record.first_seen_at = Some(untagged::time_of_adoption(inputs, key, &id));
             record::set_id(record, inputs.naming, id);
-            record.first_seen_at = Some(untagged::time_of_adoption(inputs, &record.name));
             record.stage = Stage::Established;
         }
         (Outcome::Made(id), _) => drop(ids.insert(change.key.clone(), id)),

@@ -85,9 +85,10 @@ fn a_renamed_object_inherits_the_resource() {
 
 #[test]
 fn another_namespace_can_neither_adopt_nor_delete_the_resource() {
-    for naming in NAMINGS {
-        simulate("another namespace", 0, naming, async |world| {
+    for (naming, spelling) in [(Naming::Assigned, None), (Naming::Derived, None), (Naming::Derived, Some("DATA"))] {
+        simulate(("another namespace", spelling), 0, naming, async |world| {
             let name = create(world).await;
+            let name = spelling.map_or(name, |name| json!({"crossplane.io/external-name": name}));
             world.create(&ApiResource::erase::<Namespace>(&()), "", "shop", json!({})).await;
             world.create(&resource("Disk"), "shop", "data", manifest(name, "IfUnowned")).await;
             let theirs = |world: &World| world.read_in(&resource("Disk"), "shop", "data").unwrap_or_default();

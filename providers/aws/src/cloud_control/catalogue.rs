@@ -25,7 +25,7 @@ impl Catalogue for CloudControl {
     }
 
     fn all(&self) -> Box<dyn Iterator<Item = GeneratedKind>> {
-        Box::new(bundle::type_names().filter(|name| !CORRECTIONS.hand_written.contains_key(*name)).map(names))
+        Box::new(bundle::type_names().filter(|name| CORRECTIONS.is_served(name)).map(names))
     }
 
     fn select(&self, pattern: &str) -> Result<Vec<GeneratedKind>> {
@@ -34,7 +34,7 @@ impl Catalogue for CloudControl {
     }
 
     fn load(&self, type_name: &str) -> Result<Arc<dyn AnyKind>> {
-        let type_ = ResourceType::load(type_name).filter(|_| !CORRECTIONS.hand_written.contains_key(type_name));
+        let type_ = ResourceType::load(type_name).filter(|_| CORRECTIONS.is_served(type_name));
         let type_ = type_.ok_or_else(|| not_served(type_name))?;
         Ok(Arc::new(CloudControlKind::new(type_, names(type_.name))))
     }
@@ -54,6 +54,10 @@ impl Catalogue for CloudControl {
 }
 
 fn not_served(pattern: &str) -> Error {
+    if let Some(why) = CORRECTIONS.refused.get(pattern) {
+        let message = format!("Windlass does not serve {pattern}, because {why}. Manage it with another tool");
+        return Error::terminal(Reason::InvalidSpec, message);
+    }
     let message = match CORRECTIONS.hand_written.iter().find(|(name, _)| matches(pattern, name)) {
         Some((name, kind)) => format!("{name} has a hand-written kind. Use {kind}, which is installed already"),
         None if pattern.is_empty() => "a type is empty. Give one such as AWS::SNS::Topic, or remove a comma".into(),

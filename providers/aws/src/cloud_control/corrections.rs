@@ -17,6 +17,8 @@ pub struct Corrections {
     pub stateless: BTreeMap<String, Vec<String>>,
     /// By type, the hand-written kind that serves it.
     pub hand_written: BTreeMap<String, String>,
+    /// By type, why it is not served.
+    pub refused: BTreeMap<String, String>,
     /// By type, the property that holds the resource's name. It is empty if the type has none.
     pub name: BTreeMap<String, String>,
     pub create_only: PathsByType,
@@ -25,6 +27,10 @@ pub struct Corrections {
 }
 
 impl Corrections {
+    pub fn is_served(&self, type_name: &str) -> bool {
+        !self.hand_written.contains_key(type_name) && !self.refused.contains_key(type_name)
+    }
+
     pub fn is_global(&self, type_name: &str) -> bool {
         self.global.iter().any(|pattern| matches(pattern, type_name))
     }

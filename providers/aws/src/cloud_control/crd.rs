@@ -35,7 +35,11 @@ fn with_fields(type_: &ResourceType, descriptor: &Descriptor, bytes_of_fields: u
     root["description"] = json!(format!("{}, through Cloud Control. {about}", type_.name).trim_end());
 
     let for_provider = &mut root["properties"]["spec"]["properties"]["forProvider"];
-    let lacks = [(REGION, type_.is_global), (TAGS, type_.tagging.is_none()), (FORCE_DESTROY, !type_.holds_data)];
+    let lacks = [
+        (REGION, type_.is_global),
+        (TAGS, type_.tagging.is_none()),
+        (FORCE_DESTROY, !type_.holds_data && !type_.may_deny()),
+    ];
     let is_lacking = |field: &str| lacks.contains(&(field, true));
     let mut own = crd_fields::of(type_, bytes_of_fields);
     if let (Some(fields), Value::Object(own)) = (for_provider["properties"].as_object_mut(), own["properties"].take()) {

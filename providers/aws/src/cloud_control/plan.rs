@@ -38,11 +38,13 @@ pub fn plan(desired: &Desired, context: &Context, reading: &Reading) -> Result<P
 
 /// [`windlass_contract::Found::id`]. A name alone proves nothing, but without an owner tag there is nothing better.
 pub fn id(desired: &Desired, context: &Context, Live { identifier, properties, .. }: &Live) -> Option<String> {
-    let (type_, name) = (desired.type_, &context.name);
+    let type_ = desired.type_;
+    // AWS's own spelling shows that two objects mean one resource, where no tag does.
+    let name = facts::identifier(type_, properties).filter(|_| !type_.has_owner_tag()).unwrap_or(context.name.clone());
     match facts::creation_time(type_, properties) {
         _ if type_.naming() == Naming::Assigned => Some(identifier.clone()),
         Some(time) => Some(format!("{name} {time}")),
-        None => (!type_.has_owner_tag()).then(|| name.clone()),
+        None => (!type_.has_owner_tag()).then_some(name),
     }
 }
 
@@ -158,9 +160,11 @@ fn progress(live: &Live) -> Progress {
 
 fn delete(desired: &Desired, context: &Context, live: &Live) -> Result<Plan<Step>> {
     let type_ = desired.type_;
-    if type_.holds_data && !desired.force_destroy {
+    let denies = type_.may_deny() && has_deny(&live.properties);
+    if (type_.holds_data || denies) && !desired.force_destroy {
+        let cause = if denies { "denies access that its deletion would allow" } else { "may hold data" };
         let message = format!(
-            "{} {} may hold data. To destroy it, set spec.forProvider.forceDestroy: true. \
+            "{} {} {cause}. To destroy it, set spec.forProvider.forceDestroy: true. \
              To keep it, set spec.deletionPolicy: Orphan",
             type_.name, live.identifier
         );
@@ -191,5 +195,16 @@ fn delete(desired: &Desired, context: &Context, live: &Live) -> Result<Plan<Step
     let mut plan = Plan { progress: progress(live), ..Default::default() };
     let change = plan.push(Effect::Delete, "delete", diff::one("resource", Some(&live.identifier), None), Step::Delete);
     (change.takes_turns, change.harm) = (true, type_.holds_data.then_some("destroys all that it holds"));
+    change.widen(denies.then(|| "removes a Deny".to_owned()));
     Ok(plan)
+}
+
+/// A policy may be an object, or JSON in a text.
+fn has_deny(value: &Value) -> bool {
+    match value {
+        Value::Object(fields) => value["Effect"] == "Deny" || fields.values().any(has_deny),
+        Value::Array(items) => items.iter().any(has_deny),
+        Value::String(text) => serde_json::from_str(text).is_ok_and(|inner| has_deny(&inner)),
+        _ => false,
+    }
 }

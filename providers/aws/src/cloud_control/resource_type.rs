@@ -106,6 +106,13 @@ impl ResourceType {
         self.create_only.covers(path) || !self.has_handler("update")
     }
 
+    /// Whether it is a policy that can deny access, so that its deletion can let somebody in.
+    pub fn may_deny(&self) -> bool {
+        let is_document =
+            |name: &str| ["Policy", "Document", "PolicyText", "Statement"].iter().any(|it| name.ends_with(it));
+        self.kind().ends_with("Policy") && self.root().field_names().any(is_document)
+    }
+
     /// Whether the spec always tells the identifier, or only AWS does.
     pub fn naming(&self) -> Naming {
         let is_given = |part: &String| {

@@ -6,11 +6,12 @@ use itertools::Itertools;
 use serde_json::Value;
 use windlass_contract::references::is_unresolved;
 use windlass_contract::tags::Tags;
-use windlass_contract::{Class, OWNER_TAG, Reason};
+use windlass_contract::{Class, Context, OWNER_TAG, Reason};
 
 use super::api::{Api, NO_IDENTIFIER};
 use super::desired::Desired;
 use super::facts;
+use super::resource_type::{as_text, value_at};
 use crate::arn::Arn;
 use crate::failure::{Answer, AnswerExt, Failure};
 use crate::resource::lookup::{rank, refuse_duplicates};
@@ -64,6 +65,10 @@ pub async fn among_few(api: &Api<'_>, desired: &Desired) -> Answer<Option<Match>
 /// Some creates succeed for such a resource, and would take it from its owner.
 pub async fn namesake(api: &Api<'_>, desired: &Desired) -> Answer<Option<Match>> {
     let (type_, context) = (api.type_, api.context);
+    if let Some(identifier) = predicted_identifier(desired, context).filter(|_| !type_.has_owner_tag()) {
+        let properties = api.get(&identifier).await.none_on(&NO_IDENTIFIER)?.flatten();
+        return Ok(properties.map(|properties| (identifier, properties)));
+    }
     let is_arn = matches!(&type_.identifier[..], [part] if part.to_lowercase().ends_with("arn"));
     let Some(property) = type_.name_property.as_ref().filter(|_| is_arn) else { return Ok(None) };
     let name = desired.properties[property].as_str().unwrap_or(&context.object_name);
@@ -74,6 +79,17 @@ pub async fn namesake(api: &Api<'_>, desired: &Desired) -> Answer<Option<Match>>
         Ok(properties.map(|properties| (arn, properties)))
     };
     as_precaution(search.await)
+}
+
+/// The identifier of a setting of the account, such as a registry's policy. Its create would overwrite what is there.
+fn predicted_identifier(Desired { type_, properties, .. }: &Desired, context: &Context) -> Option<String> {
+    let part = |part: &String| match (part.as_str(), value_at(properties, part)) {
+        ("AccountId" | "AwsAccountId" | "RegistryId", Value::Null) => Some(context.account.clone()),
+        ("Region", Value::Null) => Some(context.region.clone()),
+        (_, Value::Null) => (type_.name_property.as_ref() == Some(part)).then(|| context.object_name.clone()),
+        (_, value) => Some(as_text(value)).filter(|text| !is_unresolved(text)),
+    };
+    Some(type_.identifier.iter().map(part).collect::<Option<Vec<_>>>()?.join("|"))
 }
 
 /// An ARN that has more than a type and the name may be that of a namesake under another parent.

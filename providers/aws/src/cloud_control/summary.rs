@@ -80,5 +80,10 @@ pub fn find_types(words: &[String]) -> Vec<TypeSummary> {
     let searches: [&dyn Fn(&'static str) -> bool; 3] = [&is_named, &|name| has_words(name), &is_described];
     let mut results = searches.into_iter().map(|fits| bundle::type_names().filter(|name| fits(name)).collect_vec());
     let found = results.find(|found| !found.is_empty()).unwrap_or_default();
-    found.into_iter().filter_map(ResourceType::read).map(|type_| TypeSummary::of(&type_)).collect()
+    found
+        .into_iter()
+        .filter(|name| !CORRECTIONS.refused.contains_key(*name))
+        .filter_map(ResourceType::read)
+        .map(|type_| TypeSummary::of(&type_))
+        .collect()
 }

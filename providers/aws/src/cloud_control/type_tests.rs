@@ -35,7 +35,7 @@ fn every_correction_names_what_exists() {
     assert!(bundle::type_names().is_sorted() && known.len() > 1600);
     let stateless =
         all.stateless.iter().flat_map(|(it, kinds)| kinds.iter().map(move |kind| format!("AWS::{it}::{kind}")));
-    for pattern in stateless.chain(all.global).chain(all.hand_written.into_keys()) {
+    for pattern in stateless.chain(all.global).chain(all.hand_written.into_keys()).chain(all.refused.into_keys()) {
         assert!(known.iter().any(|name| matches(&pattern, name)), "{pattern}");
     }
     let named = all.name.into_iter().map(|(name, it)| (name, Vec::from_iter(Some(it).filter(|it| !it.is_empty()))));
@@ -81,7 +81,7 @@ fn the_kinds_of_a_group_have_distinct_names_that_are_dns_labels() {
 
 #[test]
 fn every_type_can_be_declared() {
-    for name in bundle::type_names().filter(|name| !CORRECTIONS.hand_written.contains_key(*name)) {
+    for name in bundle::type_names().filter(|name| CORRECTIONS.is_served(name)) {
         let type_ = ResourceType::read(name).unwrap();
         let has_distinct_fields = |path: &str, node: &Node| {
             let fields = node.field_names().unique().map(|name| {

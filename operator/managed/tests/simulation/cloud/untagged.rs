@@ -62,7 +62,7 @@ impl Declaration for Untagged {
         let ((disks, requests), memory) = (typed::<FakeSession>(session)?.call(read).await?, &context.memory);
         let request = memory.operation.as_ref().and_then(|token| requests.get(token));
         let name = request.map_or(&context.name, |(_, name)| name);
-        let found = disks.iter().find(|disk| disk.name == *name);
+        let found = disks.iter().find(|disk| disk.name.eq_ignore_ascii_case(name));
         let (is_sent, mut plan) = (memory.create_sent.is_some(), Plan::<Box<dyn AnyStep>>::default());
         let pending = Presence::Pending(Error::waiting(Reason::Provisioning, CREATE_TAKES * 2, "creating"));
         let presence = match (request, found) {
