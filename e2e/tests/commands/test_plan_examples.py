@@ -266,4 +266,6 @@ def test_so_it_does_for_crossplanes_bucket(own, account, person):
 
 def test_no_example_is_left_out():
     elsewhere = {"ingress", "crossplane", "provider-config.yaml", "pull-request", "azure"}
+    # test_cloud_control_example.py plans this one, so that its 20 CRDs are installed only once.
+    elsewhere.add("cloud-control")
     assert {each.name for each in EXAMPLES.iterdir()} == {*MANAGED, *elsewhere}

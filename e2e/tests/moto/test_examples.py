@@ -270,7 +270,16 @@ def test_the_application_comes_up_stays_quiet_and_goes(site):
     set_spec(site, "DBCluster", "orders-analytics", deletionPolicy="Orphan")
     settles(site, {})
     site.cluster.kubectl("delete", "--wait=false", "--ignore-not-found", *files)
-    settles(site, {})
+    settles(site, {"Key orders": ("DeletionProtected", "final snapshots")})
     rds = site.moto.client("rds")
+    for snapshot in rds.describe_db_snapshots(SnapshotType="manual")["DBSnapshots"]:
+        rds.delete_db_snapshot(DBSnapshotIdentifier=snapshot["DBSnapshotIdentifier"])
+    site.cluster.kubectl(
+        "annotate",
+        "keys.kms.aws.windlass.dev",
+        "orders",
+        "crossplane.io/reconcile-requested-at=now",
+    )
+    settles(site, {})
     assert rds.describe_db_instances()["DBInstances"] == []
     assert rds.describe_db_clusters()["DBClusters"] == []

@@ -98,6 +98,7 @@ def for_provider(crd):
     return spec["properties"]["forProvider"]["properties"]
 
 
+@pytest.mark.timeout(400)
 def test_from_install_to_a_ready_bucket_an_upgrade_and_an_uninstall(
     cluster, tmp_path, gateway, account
 ):

@@ -7,6 +7,7 @@ import pytest
 
 from sandbox import eventually
 from sandbox.paths import REPOSITORY
+from tests.commands.person import Person
 from tests.operator import manifests
 from tests.operator.manifests import all_ready, placed, unready, warnings
 from tests.operator.permissions import allowed_by, not_allowed
@@ -48,14 +49,20 @@ def printed_policy(operator):
 
 @pytest.mark.timeout(300)
 def test_the_shop_comes_up_under_its_printed_policy_and_its_data_goes_only_on_request(
-    tenant, operator
+    tenant, operator, tmp_path
 ):
     account, cloud, example = tenant.account, tenant.account.cloud_control, manifests.read(FOLDER)
     [types] = [each["spec"]["types"] for each in example if each["kind"] == "Provider"]
     operator.turn_on(*types)
     account.configure(provisioning_seconds=0)
-    every = [placed(tenant, each).apply() for each in example if each["kind"] != "Provider"]
+    every = [placed(tenant, each) for each in example if each["kind"] != "Provider"]
+    keys = {(each.kind, each.name) for each in every}
+    person, drafts = Person(tmp_path, tenant.cluster, account), [each.manifest for each in every]
+    assert person.plan(drafts, exits=2).doing("create") == keys
+    for each in every:
+        each.apply()
     all_ready(tenant)
+    assert person.plan(drafts, exits=0).doing("none") == keys
     assert (len(types), [name for name in types if not cloud.resources(name)]) == (20, [])
     [subscription] = cloud.resources("AWS::SNS::Subscription").values()
     assert subscription["Endpoint"].endswith(":orders")

@@ -121,7 +121,12 @@ def a_policy_that_denies_is_deleted_only_on_request(tenant, _):
 
 
 def registry_policy(effect):
-    statement = {"Effect": effect, "Principal": "*", "Action": "ecr:ReplicateImage", "Resource": "*"}
+    statement = {
+        "Effect": effect,
+        "Principal": "*",
+        "Action": "ecr:ReplicateImage",
+        "Resource": "*",
+    }
     return {"Version": "2012-10-17", "Statement": [statement]}
 
 

@@ -63,7 +63,8 @@ def site(tmp_path_factory, gateway):
         pod.install_crds(services=["pkg", "sqs"])
         made = Site(cluster, pod)
         made.upgrade()
-        pod.launch()
+        # A CRD refuses new objects for this long before it goes, which the tests have to see.
+        pod.launch(env={"WINDLASS_DELETION_DELAY": "6s"})
         yield made
         assert "panicked" not in pod.log()
 

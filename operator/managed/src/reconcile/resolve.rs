@@ -4,7 +4,8 @@ use std::collections::BTreeSet;
 
 use itertools::Itertools;
 use serde_json::json;
-use windlass_contract::short_hash;
+use windlass_contract::references::UnknownFields;
+use windlass_contract::{Error, Purpose, Reason, short_hash};
 use windlass_crds::status::Record;
 use windlass_runtime::{Object, Phase, Problem, Readiness};
 
@@ -15,6 +16,11 @@ use super::state::{External, Inputs, Reconcile};
 /// Fetches the Secrets, computes the digest, and validates the spec.
 pub async fn finish(inputs: &Inputs<'_>, reconcile: &mut Reconcile, external: &mut External) -> Result<(), Problem> {
     let Reconcile { object, status, problems, state, .. } = reconcile;
+    // No check on a parent looks at a value that is not known yet, so a spec must not pose as one.
+    if inputs.purpose == Purpose::Converge && !UnknownFields::of(&object.spec["forProvider"]).is_empty() {
+        let message = "spec.forProvider has a text with \"(unresolved~\", which Windlass reserves. Reword it";
+        return Err(Phase::Initialize.problem(Error::terminal(Reason::InvalidSpec, message)));
+    }
     problems.extend(external.resolution.errors.drain(..).map(|error| Phase::Resolve.problem(error)));
     if external.resolution.has_gaps && !problems.is_empty() {
         if status.record.is_none() {

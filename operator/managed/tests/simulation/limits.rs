@@ -3,6 +3,7 @@
 use k8s_openapi::api::core::v1::Namespace;
 use kube::api::ApiResource;
 use serde_json::{Value, json};
+use windlass_contract::references::unknown;
 use windlass_contract::{Effect, Naming};
 
 use crate::cloud::Disk;
@@ -76,5 +77,14 @@ fn a_resource_from_before_a_limit_is_edited_repaired_and_deleted() {
         world.delete().await;
         world.until("gone", World::is_gone).await;
         assert_eq!(world.account().disks(), []);
+    });
+}
+
+#[test]
+fn a_spec_cannot_pose_as_a_value_that_is_not_known_yet() {
+    simulate("a placeholder", 0, Naming::Given, async |world| {
+        world.apply_as("Disk", "data", json!({"spec": {"forProvider": {"size": unknown("size")}}})).await;
+        world.until("refused", |world| reason(world, "data") == "InvalidSpec").await;
+        assert_eq!(world.account().writes, []);
     });
 }
