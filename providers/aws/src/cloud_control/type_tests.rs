@@ -150,7 +150,9 @@ fn a_secret_gives_a_list_or_a_map_where_the_property_is_one() {
 #[test]
 fn a_crd_has_the_fields_that_fit_its_type() {
     let own = |name| ["region", "tags", "forceDestroy"].map(|field| fields(name).get(field).is_some());
-    assert_eq!([own("Logs::LogGroup"), own("IAM::UserPolicy")], [[true; 3], [false; 3]]);
+    assert_eq!([own("Logs::LogGroup"), own("CloudFront::CachePolicy")], [[true; 3], [false; 3]]);
+    // It holds no data, but it can deny access.
+    assert_eq!(own("IAM::UserPolicy"), [false, false, true]);
     let (group, user) = (fields("Logs::LogGroup"), fields("IAM::User"));
     assert!(group.get("arn").is_none() && group["retentionInDays"]["enum"][0] == 1);
     let profile = &user["loginProfile"]["properties"];
