@@ -274,12 +274,8 @@ def test_the_application_comes_up_stays_quiet_and_goes(site):
     rds = site.moto.client("rds")
     for snapshot in rds.describe_db_snapshots(SnapshotType="manual")["DBSnapshots"]:
         rds.delete_db_snapshot(DBSnapshotIdentifier=snapshot["DBSnapshotIdentifier"])
-    site.cluster.kubectl(
-        "annotate",
-        "keys.kms.aws.windlass.dev",
-        "orders",
-        "crossplane.io/reconcile-requested-at=now",
-    )
+    now = "crossplane.io/reconcile-requested-at=snapshots-deleted"
+    site.cluster.kubectl("annotate", "--overwrite", "keys.kms.aws.windlass.dev", "orders", now)
     settles(site, {})
     assert rds.describe_db_instances()["DBInstances"] == []
     assert rds.describe_db_clusters()["DBClusters"] == []
