@@ -14,6 +14,7 @@ USER, ROLE_POLICY, GROUP = "AWS::IAM::User", "AWS::IAM::RolePolicy", "AWS::Logs:
 LOG_POLICY, WEB_ACL = "AWS::Logs::ResourcePolicy", "AWS::WAFv2::WebACL"
 BUCKET_POLICY, CLIENT = "AWS::S3::BucketPolicy", "AWS::Cognito::UserPoolClient"
 TABLE, GLOBAL_TABLE = "AWS::DynamoDB::Table", "AWS::DynamoDB::GlobalTable"
+POOL = "AWS::Cognito::UserPool"
 READS = {
     "Version": "2012-10-17",
     "Statement": [{"Effect": "Allow", "Action": "s3:GetObject", "Resource": "*"}],
@@ -211,7 +212,9 @@ def test_hand_written_kinds_refer_to_a_topic_and_respect_the_owner_of_a_web_acl(
 
 
 def test_an_observer_gets_no_secret_of_another_namespaces_resource(tenant, team, operator):
-    operator.turn_on(CLIENT)
+    # Windlass looks for a parent only if its type is on, which must not depend on earlier tests.
+    operator.turn_on(CLIENT, POOL)
+    tenant.account.cloud_control.plant(POOL, "eu-west-1_pool")
     publishes = {"writeConnectionSecretToRef": {"name": "details"}}
     fields = {"userPoolId": "eu-west-1_pool"}
     owner = generated(tenant, CLIENT, "web", spec=publishes, **fields).apply().ready()

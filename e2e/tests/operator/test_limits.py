@@ -117,7 +117,8 @@ def test_the_api_server_holds_the_limit_on_keys(tenant, kind):
 
 def test_no_limit_is_below_the_clouds_own(crd):
     declared = spec_schema(crd)["properties"].get("forProvider", spec_schema(crd))
-    if crd["spec"]["names"]["kind"] == "ProviderConfig":
+    # These stand for nothing in a cloud.
+    if crd["spec"]["names"]["kind"] in ("Provider", "ProviderConfig"):
         declared = {"type": "object"}
     limits = {".".join(path): each[LIMITS[sort_of(each)]] for path, each in sized(declared, ())}
     quotas = QUOTAS.get(crd["spec"]["names"]["kind"], {})
