@@ -49,6 +49,8 @@ def demo(*, with_argocd: bool = False) -> None:
         _announce("Installing the CRDs and starting the operator")
         operator = stack.enter_context(Operator(STATE / "operator", cluster, gateway))
         operator.install_crds()
+        # The chart gives this right only on request, and a Provider needs it.
+        cluster.grant_operator("customresourcedefinitions.apiextensions.k8s.io")
         cluster.api.put_secret("windlass-system", "aws-secret", creds=account.credentials_file)
         front_ends = _prepare_front_ends(account)
         operator.start("run", "--poll=5s", "--sweep=15s", *front_ends, env=DEFAULT_WAITS)
